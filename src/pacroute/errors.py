@@ -1,0 +1,114 @@
+"""One family of errors and one of warnings, each with a stable code and a place in a file."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Self
+
+_LONGEST_QUOTE_CHARS = 60
+
+
+class Problem(Exception):
+    """What errors and warnings share. `column` is a table's column name, or a number from 1."""
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        file: str | None = None,
+        line: int | None = None,
+        column: str | int | None = None,
+    ) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+        self.file, self.line, self.column = file, line, column
+
+    def at(
+        self, *, file: str | None = None, line: int | None = None, column: str | int | None = None
+    ) -> Self:
+        """Set the parts of the place that the caller knows, and return this problem."""
+        self.file = file or self.file
+        self.line = line or self.line
+        self.column = column or self.column
+        return self
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {key: getattr(self, key) for key in ("code", "message", "file", "line", "column")}
+
+    def __str__(self) -> str:
+        parts = (
+            self.file,
+            self.line and f"line {self.line}",
+            self.column and f"column {self.column}",
+        )
+        place = ", ".join(part for part in parts if part)
+        return f"{place}: {self.message}" if place else self.message
+
+
+class PacrouteError(Problem):
+    """Bad input, or a game with no solution. The message names the value and the remedy."""
+
+
+class UsageError(PacrouteError):
+    """Options that are out of range or contradict each other."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("usage", message)
+        self.args = (message,)  # pickling calls the class with these
+
+
+class MissingExtraError(PacrouteError):
+    """A feature needs an optional dependency that is not installed."""
+
+
+class PacrouteWarning(Problem, UserWarning):
+    """The work goes on, but perhaps not as the user meant."""
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message: on one line, and short."""
+    text = str(value)
+    if len(text) > _LONGEST_QUOTE_CHARS:
+        text = text[:_LONGEST_QUOTE_CHARS] + "..."
+    return repr(text)
+
+
+WarningHandler = Callable[[PacrouteWarning], None]
+
+
+def _through_warnings_module(warning: PacrouteWarning) -> None:
+    warnings.warn(warning, stacklevel=3)
+
+
+# A context variable, since `warnings.catch_warnings` mixes up the warnings of parallel threads.
+_handler: ContextVar[WarningHandler] = ContextVar("handler", default=_through_warnings_module)
+
+
+def warn(
+    code: str,
+    message: str,
+    file: str | None = None,
+    line: int | None = None,
+    column: str | int | None = None,
+) -> None:
+    """Issue a PacrouteWarning."""
+    _handler.get()(PacrouteWarning(code, message, file, line, column))
+
+
+@contextmanager
+def recorded_warnings(handler: WarningHandler | None = None) -> Iterator[list[PacrouteWarning]]:
+    """List the block's warnings. They go on to `handler`, or else to where they went before."""
+    recorded: list[PacrouteWarning] = []
+    pass_on = handler or _handler.get()
+
+    def record(warning: PacrouteWarning) -> None:
+        pass_on(warning)
+        recorded.append(warning)
+
+    token = _handler.set(record)
+    try:
+        yield recorded
+    finally:
+        _handler.reset(token)

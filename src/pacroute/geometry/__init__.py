@@ -1,0 +1,1 @@
+"""Positions on the WGS84 Earth, vectors in metres, and pixels on a map."""

@@ -1,0 +1,81 @@
+"""Conversions between positions and Cartesian frames. Altitude counts from the ellipsoid here."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from pyproj import Transformer
+from pyproj.enums import TransformDirection
+
+from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.point3d import Point3D
+from pacroute.geometry.position import Position
+
+
+class Bearing(NamedTuple):
+    """A line of sight: degrees clockwise from north, degrees above the horizon, and metres."""
+
+    azimuth_deg: float
+    elevation_deg: float
+    distance_m: float
+
+
+@cache
+def _to_cartesian() -> Transformer:
+    return Transformer.from_pipeline("+proj=cart +ellps=WGS84")  # longitude first
+
+
+def to_ecef(position: Position) -> Point3D:
+    """The position in the Earth-centred, Earth-fixed frame."""
+    return Point3D(*_to_cartesian().transform(position.lon, position.lat, position.alt))
+
+
+def from_ecef(point: Point3D) -> Position:
+    """The position of a point in the Earth-centred, Earth-fixed frame."""
+    lon, lat, alt = _to_cartesian().transform(
+        point.x, point.y, point.z, direction=TransformDirection.INVERSE
+    )
+    # Rounding to micrometres keeps a position at the lowest valid altitude valid.
+    return Position(lat=lat, lon=lon, alt=round(alt, 6) + 0.0)
+
+
+def ground_ecef_point(position: Position) -> tuple[float, float, float]:
+    """The Earth-centred (x, y, z) of a position, at altitude 0."""
+    return _to_cartesian().transform(position.lon, position.lat, 0.0)
+
+
+def ground_ecef(lat: Floats, lon: Floats) -> Floats:
+    """One Earth-centred row (x, y, z) for each point, at altitude 0."""
+    # Lists, since pyproj takes an array of one for a scalar.
+    return np.column_stack(_to_cartesian().transform(lon.tolist(), lat.tolist(), [0.0] * len(lat)))
+
+
+def _east_north_up_axes(position: Position) -> tuple[Point3D, Point3D, Point3D]:
+    lat, lon = math.radians(position.lat), math.radians(position.lon)
+    east = Point3D(-math.sin(lon), math.cos(lon), 0.0)
+    up = Point3D(math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat))
+    return east, up.cross(east), up
+
+
+def enu_vector(origin: Position, target: Position) -> Point3D:
+    """The straight vector from origin to target: x east, y north, z up, in metres."""
+    chord = to_ecef(target) - to_ecef(origin)
+    return Point3D(*(chord.dot(axis) for axis in _east_north_up_axes(origin)))
+
+
+def add_enu(origin: Position, vector: Point3D) -> Position:
+    """The position at the tip of an east-north-up vector; the inverse of `enu_vector`."""
+    east, north, up = _east_north_up_axes(origin)
+    return from_ecef(to_ecef(origin) + east * vector.x + north * vector.y + up * vector.z)
+
+
+def azimuth_elevation_distance(origin: Position, target: Position) -> Bearing:
+    """The line of sight from origin to target. It is straight, so shorter than `distance`."""
+    vector = enu_vector(origin, target)
+    return Bearing(
+        # The sum keeps a tiny negative angle from becoming 360.
+        azimuth_deg=(math.degrees(math.atan2(vector.x, vector.y)) + 360) % 360,
+        elevation_deg=math.degrees(math.atan2(vector.z, math.hypot(vector.x, vector.y))),
+        distance_m=vector.norm(),
+    )

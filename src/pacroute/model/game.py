@@ -1,0 +1,69 @@
+"""The question: who is there, and what is there to eat."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pacroute.errors import quoted, recorded_warnings, warn
+from pacroute.model.fruits import Fruits
+from pacroute.model.ids import distinct_ids
+from pacroute.model.obstacles import Obstacles
+from pacroute.model.pieces import Fruit, Ghost, Pacman
+from pacroute.model.source import Source
+
+
+@dataclass(frozen=True, init=False)
+class Game:
+    """Pacmans, fruits and obstacles, and the ghosts that the source file held besides."""
+
+    pacmans: tuple[Pacman, ...]
+    fruits: Fruits
+    obstacles: Obstacles | None
+    ghosts: tuple[Ghost, ...]
+    source: Source = field(compare=False, repr=False)
+
+    def __init__(
+        self,
+        *,
+        pacmans: Iterable[Pacman] = (),
+        fruits: Iterable[Fruit] = (),
+        obstacles: Obstacles | None = None,
+        ghosts: Iterable[Ghost] = (),
+        source: Source | None = None,
+    ) -> None:
+        source = source or Source()
+        with recorded_warnings() as warnings:
+            pacmans, fruits = _with_distinct_ids(tuple(pacmans), Fruits.of(fruits), source)
+        vars(self).update(
+            pacmans=pacmans,
+            fruits=fruits,
+            obstacles=obstacles,
+            ghosts=tuple(ghosts),
+            source=replace(source, warnings=(*source.warnings, *warnings)),
+        )
+
+    @classmethod
+    def from_records(
+        cls, records: Iterable[Mapping[str, Any]], *, pacmans: Iterable[Pacman] = ()
+    ) -> "Game":
+        """A game from rows with a game CSV's columns, such as `DataFrame.to_dict("records")`."""
+        raise NotImplementedError
+
+
+def _with_distinct_ids(
+    pacmans: tuple[Pacman, ...], fruits: Fruits, source: Source
+) -> tuple[tuple[Pacman, ...], Fruits]:
+    given_fruit_ids = fruits.ids.tolist()
+    pacman_ids, repeated_pacmans = distinct_ids([pacman.id for pacman in pacmans])
+    fruit_ids, repeated_fruits = distinct_ids(given_fruit_ids)
+    repeats = [(pacman_ids[index], source.pacman_line(index)) for index in repeated_pacmans]
+    repeats += [(fruit_ids[index], source.fruit_line(index)) for index in repeated_fruits]
+    if repeats:
+        new_id, line = repeats[0]
+        others = f", and {len(repeats) - 1} more are numbered likewise" if len(repeats) > 1 else ""
+        message = f"A repeated id becomes {quoted(new_id)}{others}. Give each row its own id."
+        warn("repeated-id", message, source.file, line)
+    return (
+        tuple(replace(pacman, id=name) for pacman, name in zip(pacmans, pacman_ids, strict=True)),
+        fruits if fruit_ids == given_fruit_ids else fruits.replace(ids=fruit_ids),
+    )

@@ -1,0 +1,110 @@
+"""The answer: who goes where, and when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from pacroute.errors import PacrouteWarning
+from pacroute.geometry.geodesic import Floats
+from pacroute.model.clock import DEFAULT_START_TIME, milliseconds, time_stamps
+from pacroute.model.game import Game
+from pacroute.model.route import Route
+from pacroute.model.waypoints import NO_FRUIT, Event
+
+ROUTE_COLUMNS = (
+    "pacman_id", "color", "step", "time", "elapsed_s", "lat", "lon", "alt",
+    "event", "fruit_id", "fruit_index", "distance_m",
+)  # fmt: skip
+DEGREE_DECIMALS = 9
+METRE_DECIMALS = SECOND_DECIMALS = 3
+
+_EVENT_NAMES = [event.name.lower() for event in Event]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """One Route for each Pacman of the game, in the game's order.
+
+    `skipped_fruits` are the indices of those that nobody can reach. Only an optimised plan has
+    `greedy_makespan` and `lower_bound`, in seconds.
+    """
+
+    game: Game
+    routes: tuple[Route, ...]
+    start_time: datetime = DEFAULT_START_TIME
+    skipped_fruits: tuple[int, ...] = ()
+    greedy_makespan: float | None = None
+    lower_bound: float | None = None
+    warnings: tuple[PacrouteWarning, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def makespan(self) -> float:
+        """Seconds until the last Pacman is done."""
+        return max((route.time_s for route in self.routes), default=0.0)
+
+    @property
+    def distance_m(self) -> float:
+        """How far all Pacmans go together."""
+        return sum(route.distance_m for route in self.routes)
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
+        for route in self.routes:
+            points = route.waypoints
+            fruits = [None if index == NO_FRUIT else index for index in points.fruit_index.tolist()]
+            yield from zip(
+                [route.pacman.id] * len(points),
+                [route.color] * len(points),
+                range(len(points)),
+                time_stamps(self.start_time, points.elapsed_s),
+                (milliseconds(points.elapsed_s) / 1000).tolist(),
+                rounded(points.lat, DEGREE_DECIMALS),
+                rounded(points.lon, DEGREE_DECIMALS),
+                rounded(points.alt, METRE_DECIMALS),
+                [_EVENT_NAMES[event] for event in points.event.tolist()],
+                [None if index is None else self.game.fruits.ids[index] for index in fruits],
+                fruits,
+                rounded(points.distance_m, METRE_DECIMALS),
+                strict=True,
+            )
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """The routes CSV's rows, for `pandas.DataFrame`: numbers as numbers, None for empty."""
+        return [dict(zip(ROUTE_COLUMNS, row, strict=True)) for row in self.rows()]
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `pacroute solve --json` prints."""
+        seconds = {
+            "makespan_s": self.makespan,
+            "greedy_makespan_s": self.greedy_makespan,
+            "lower_bound_s": self.lower_bound,
+        }
+        skipped = [self.game.fruits.ids[index] for index in self.skipped_fruits]
+        return {
+            "pacmans": len(self.game.pacmans),
+            "fruits": len(self.game.fruits),
+            **{key: round(s, SECOND_DECIMALS) for key, s in seconds.items() if s is not None},
+            "distance_m": round(self.distance_m, METRE_DECIMALS),
+            "routes": [_route_summary(route) for route in self.routes],
+            **({"skipped_fruits": skipped} if skipped else {}),
+            "warnings": [w.to_dict() for w in (*self.game.source.warnings, *self.warnings)],
+        }
+
+
+def _route_summary(route: Route) -> dict[str, Any]:
+    return {
+        "pacman_id": route.pacman.id,
+        "color": route.color,
+        "fruits": len(route.fruit_indices),
+        "time_s": round(route.time_s, SECOND_DECIMALS),
+        "distance_m": round(route.distance_m, METRE_DECIMALS),
+    }
+
+
+def rounded(values: Floats, decimals: int) -> list[float]:
+    """Values as they are written. Adding 0 turns -0.0 into 0.0."""
+    numbers: list[float] = (np.round(values, decimals) + 0.0).tolist()
+    return numbers

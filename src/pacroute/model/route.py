@@ -1,0 +1,100 @@
+"""One Pacman's part of a plan, and its legs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.geometry.frames import enu_vector
+from pacroute.geometry.geodesic import Floats, along, distance
+from pacroute.geometry.point3d import Point3D
+from pacroute.geometry.position import Position
+from pacroute.model.columns import LazySequence
+from pacroute.model.pieces import Pacman
+from pacroute.model.waypoints import Event, Waypoints
+
+
+@dataclass(frozen=True, kw_only=True)
+class Path:
+    """One leg of a route. It begins at `start_s` and lasts `duration` seconds."""
+
+    source: Position
+    destination: Position
+    start_s: float
+    duration: float
+    pacman: Pacman
+    color: str
+
+    @property
+    def vector(self) -> Point3D:
+        """From source to destination: east, north and up, in metres."""
+        return enu_vector(self.source, self.destination)
+
+    @property
+    def distance_m(self) -> float:
+        """The length along the geodesic."""
+        return distance(self.source, self.destination)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Route:
+    """Where one Pacman goes, and when. `color` is `#rrggbb`."""
+
+    pacman: Pacman
+    color: str
+    waypoints: Waypoints
+
+    @property
+    def time_s(self) -> float:
+        """When the Pacman is done."""
+        return float(self.waypoints.elapsed_s[-1])
+
+    @property
+    def distance_m(self) -> float:
+        """How far it goes in all."""
+        return float(self.waypoints.distance_m[-1])
+
+    @property
+    def fruit_indices(self) -> NDArray[np.int64]:
+        """The fruits that it eats, in order, as indices into the game's."""
+        return self.waypoints.fruit_index.compress(self.waypoints.event == Event.EAT)
+
+    @property
+    def eat_times_s(self) -> Floats:
+        """When it eats each of `fruit_indices`."""
+        return self.waypoints.elapsed_s.compress(self.waypoints.event == Event.EAT)
+
+    @property
+    def paths(self) -> Sequence[Path]:
+        """The legs from each waypoint to the next; a dwell is a leg that goes nowhere."""
+        return Paths(self)
+
+    def position_at(self, elapsed_s: float) -> Position:
+        """Where the Pacman is at this time. It waits at both ends of its route."""
+        reached = int(np.searchsorted(self.waypoints.elapsed_s, max(elapsed_s, 0), side="right"))
+        if reached == len(self.waypoints):
+            return self.waypoints[-1].position
+        leg = self.paths[reached - 1]
+        return along(leg.source, leg.destination, (elapsed_s - leg.start_s) / leg.duration)
+
+
+class Paths(LazySequence[Path]):
+    """A route's legs."""
+
+    def __init__(self, route: Route) -> None:
+        self._route = route
+
+    def _item(self, index: int) -> Path:
+        source, destination = self._route.waypoints[index : index + 2]
+        return Path(
+            source=source.position,
+            destination=destination.position,
+            start_s=source.elapsed_s,
+            duration=destination.elapsed_s - source.elapsed_s,
+            pacman=self._route.pacman,
+            color=self._route.color,
+        )
+
+    def __len__(self) -> int:
+        return len(self._route.waypoints) - 1

@@ -1,0 +1,28 @@
+"""Where a game came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pacroute.errors import PacrouteWarning
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """What messages need to point at a row. It is no part of a game's value."""
+
+    file: str | None = None
+    pacman_lines: Sequence[int] = ()
+    fruit_lines: Sequence[int] = ()
+    warnings: tuple[PacrouteWarning, ...] = ()
+
+    def pacman_line(self, index: int) -> int | None:
+        """The line that holds this Pacman, if it came from one."""
+        return _line(self.pacman_lines, index)
+
+    def fruit_line(self, index: int) -> int | None:
+        """The line that holds this fruit, if it came from one."""
+        return _line(self.fruit_lines, index)
+
+
+def _line(lines: Sequence[int], index: int) -> int | None:
+    return int(lines[index]) if index < len(lines) else None
