@@ -1,0 +1,1 @@
+"""From a Game to a Plan."""

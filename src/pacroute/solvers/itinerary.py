@@ -1,0 +1,63 @@
+"""What a solver decides: one Pacman's stops, still without times."""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+
+from pacroute.geometry.geodesic import Floats, leg_lengths_m
+from pacroute.geometry.position import Position
+from pacroute.model.columns import frozen
+from pacroute.model.pieces import Pacman
+from pacroute.model.waypoints import NO_FRUIT, Event, Waypoints
+
+
+class Itinerary:
+    """Grows stop by stop. Every solver's times come from `timed`, so from the game's distance."""
+
+    def __init__(self, pacman: Pacman) -> None:
+        self.pacman = pacman
+        self._coordinates = array("d")
+        self._events = array("b")
+        self._fruits = array("q")
+        self._add(pacman.position, Event.START)
+
+    def turn_at(self, corners: Iterable[Position]) -> None:
+        """Go through these positions."""
+        for corner in corners:
+            self._add(corner, Event.TURN)
+
+    def eat_from(self, position: Position, fruit: int) -> None:
+        """Go straight to `position`, and eat the fruit with this index from there."""
+        self._add(position, Event.EAT, fruit)
+
+    def end_at_home(self) -> None:
+        """Go straight back to the start."""
+        self._add(self.pacman.position, Event.HOME)
+
+    def _add(self, position: Position, event: Event, fruit: int = NO_FRUIT) -> None:
+        self.here = position
+        self._coordinates.extend((position.lat, position.lon, position.alt))
+        self._events.append(event)
+        self._fruits.append(fruit)
+
+    def timed(self, dwell_s: Floats) -> Waypoints:
+        """The stops with their times, and a `leave` after each fruit with a `dwell_s` above 0."""
+        fruits = np.array(self._fruits)
+        stay_s = np.zeros(len(fruits))
+        stay_s[fruits != NO_FRUIT] = dwell_s[fruits[fruits != NO_FRUIT]]
+        stop = np.repeat(np.arange(len(fruits)), np.where(stay_s > 0, 2, 1))
+        is_leave = np.diff(stop, prepend=-1) == 0
+        lat, lon, alt = np.reshape(self._coordinates, (-1, 3))[stop].T
+        with np.errstate(over="ignore"):  # an endless route is refused later, with its reason
+            distance_m = np.cumsum(np.append(0.0, leg_lengths_m(lat, lon, alt)))
+            elapsed_s = distance_m / self.pacman.speed + np.cumsum(stay_s[stop] * is_leave)
+        return Waypoints(
+            lat=frozen(lat),
+            lon=frozen(lon),
+            alt=frozen(alt),
+            elapsed_s=frozen(elapsed_s),
+            distance_m=frozen(distance_m),
+            event=frozen(np.where(is_leave, Event.LEAVE, np.array(self._events)[stop]), np.int8),
+            fruit_index=frozen(fruits[stop], np.int64),
+        )

@@ -1,0 +1,1 @@
+"""How far it is, and which way, on each kind of ground."""
