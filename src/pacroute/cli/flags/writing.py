@@ -1,0 +1,27 @@
+"""The flags that say what the outputs show."""
+
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+from pacroute.formats.write_options import AltitudeMode, WriteOptions
+
+_Option = partial(Option, rich_help_panel="Writing")
+
+
+def writing_flags(
+    altitude_mode: Annotated[
+        AltitudeMode | None,
+        _Option(
+            metavar="MODE",
+            help="KML's clampToGround, relativeToGround or absolute. "
+            "By default the first if all altitudes are 0, else the second.",
+        ),
+    ] = None,
+    no_fruit: Annotated[
+        bool, _Option("--no-fruit", help="Draw the routes without the fruits.")
+    ] = False,
+) -> WriteOptions:
+    """What the outputs show."""
+    return WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit)

@@ -1,0 +1,45 @@
+"""The main job, from a game's path to its outputs, as `solve` and `batch` both do it."""
+
+from dataclasses import dataclass, field
+
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.reading import load_game
+from pacroute.formats.write_options import WriteOptions
+from pacroute.formats.writing import Output, check_outputs, save
+from pacroute.model.plan import Plan
+from pacroute.progress import Progress, no_progress
+from pacroute.solvers.options import SolveOptions
+from pacroute.solvers.solve import SearchInterrupted, plan_game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """Read one game, solve it and write it."""
+
+    path: str
+    outputs: tuple[Output, ...]
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    solving: SolveOptions = field(default_factory=SolveOptions)
+    writing: WriteOptions = field(default_factory=WriteOptions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """A finished job. `interrupted` means that Ctrl-C cut the search short."""
+
+    plan: Plan
+    written: list[str]
+    interrupted: bool = False
+
+
+def run_job(job: Job, progress: Progress = no_progress) -> Outcome:
+    """Do the job. If it raises, nothing has been written."""
+    check_outputs(job.outputs, [job.path])
+    progress("Reading", 0)
+    game = load_game(job.path, job.reading)
+    try:
+        plan, interrupted = plan_game(game, job.solving, progress), False
+    except SearchInterrupted as interruption:
+        plan, interrupted = interruption.plan, True
+    progress("Writing", 0)
+    return Outcome(plan=plan, written=save(plan, job.outputs, job.writing), interrupted=interrupted)
