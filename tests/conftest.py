@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.command import run_in_process
+from tests.support.programs import chromium_browser
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsysbinary):
+    """`cli("solve", "game.csv", stdin=b"")` runs the command in this test's own folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments, stdin=b"": run_in_process(arguments, stdin, monkeypatch, capsysbinary)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """A Playwright browser: headless Chromium."""
+    with chromium_browser() as running:
+        yield running
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    return _failed_if_skipped(report)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    report = yield
+    return _failed_if_skipped(report)
+
+
+def _failed_if_skipped(report):
+    if report.skipped and os.environ.get("PACROUTE_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may skip here: {report.longrepr}"
+    return report
