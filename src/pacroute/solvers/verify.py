@@ -1,0 +1,198 @@
+"""Whether routes solve a game: one judge for every solver's Plan and for a routes CSV."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.geometry.geodesic import WGS84, Floats, distance, leg_lengths_m
+from pacroute.model.game import Game
+from pacroute.model.pieces import Pacman
+from pacroute.model.plan import Plan
+from pacroute.model.waypoints import Event, Waypoints
+from pacroute.solvers.options import SolveOptions
+from pacroute.terrain.choose import terrain_for
+from pacroute.terrain.protocol import Terrain
+
+# Files hold millimetres and milliseconds, so a difference of two values may be off by one of them.
+_SLACK_M = _SLACK_S = 0.002
+
+Steps = NDArray[np.intp]
+
+
+class Trail(NamedTuple):
+    """What one Pacman is said to do, with the line of each waypoint if it came from a file."""
+
+    waypoints: Waypoints
+    lines: Sequence[int] = ()
+
+
+def verify_plan(plan: Plan, options: SolveOptions | None = None) -> None:
+    """Raise the first rule that the plan breaks. `options` are those that it was solved with."""
+    if tuple(route.pacman for route in plan.routes) != plan.game.pacmans:
+        raise PacrouteError("wrong-pacmans", "The plan needs one route for each Pacman, in order.")
+    trails = [Trail(route.waypoints) for route in plan.routes]
+    for error in broken_rules(plan.game, trails, options or SolveOptions()):
+        raise error
+    if sorted(plan.skipped_fruits) != uneaten_fruits(plan.game, trails):
+        raise PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
+
+
+def broken_rules(
+    game: Game, trails: Sequence[Trail], options: SolveOptions
+) -> Iterator[PacrouteError]:
+    """Each rule that a trail breaks, at its first step. There is one trail for each Pacman.
+
+    Waiting is allowed, and so is any detour: this judges validity, not quality.
+    """
+    terrain = terrain_for(game, options.clearance)
+    dwell_s = game.fruits.dwell_s(options.dwell)
+    is_eaten = np.zeros(len(game.fruits), dtype=bool)
+    for pacman, trail in zip(game.pacmans, trails, strict=True):
+        judge = _Judge(game, pacman, trail)
+        yield from judge.start()
+        yield from judge.pace()
+        yield from judge.odometer()
+        yield from judge.reach()
+        yield from judge.first_bites(is_eaten)
+        yield from judge.dwell(dwell_s)
+        if game.obstacles is not None:
+            yield from judge.obstacles(terrain)
+        if options.return_home:
+            yield from judge.homecoming()
+    yield from _leftovers(game, trails, terrain, options.skip_unreachable)
+
+
+def uneaten_fruits(game: Game, trails: Sequence[Trail]) -> list[int]:
+    """The indices of the fruits that no trail eats."""
+    is_left = np.ones(len(game.fruits), dtype=bool)
+    for points, _ in trails:
+        is_left[points.fruit_index[points.event == Event.EAT]] = False
+    left: list[int] = np.flatnonzero(is_left).tolist()
+    return left
+
+
+def _leftovers(
+    game: Game, trails: Sequence[Trail], terrain: Terrain, skip_unreachable: bool
+) -> Iterator[PacrouteError]:
+    fruits, left = game.fruits, uneaten_fruits(game, trails)
+    if left and skip_unreachable:
+        rulers = [terrain.ruler(pacman.position) for pacman in game.pacmans]
+        places = {i: (fruits.lat[i], fruits.lon[i], fruits.alt[i]) for i in left}
+        left = [i for i in left if any(ruler(*places[i])[0] < math.inf for ruler in rulers)]
+    if left:
+        others = f", nor {len(left) - 1:,} more" if len(left) > 1 else ""
+        message = f"Nobody eats fruit {quoted(fruits.ids[left[0]])}{others}. Solve the game again."
+        yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(left[0]))
+
+
+class _Judge:
+    """The rules for one trail. Each yields one error at most, however often it is broken."""
+
+    def __init__(self, game: Game, pacman: Pacman, trail: Trail) -> None:
+        self._fruits, self._pacman = game.fruits, pacman
+        self._points, self._lines = points, _ = trail
+        self._leg_m = np.append(0.0, leg_lengths_m(points.lat, points.lon, points.alt))
+        self._meals = np.flatnonzero(points.event == Event.EAT)
+        self._eaten = points.fruit_index[self._meals]
+
+    def start(self) -> Iterator[PacrouteError]:
+        first = self._points[0]
+        if (away_m := distance(first.position, self._pacman.position)) > _SLACK_M:
+            fault = f"starts {away_m:,.3f} m from its place in the game"
+            yield self._error("wrong-start", [0], fault)
+        elif first.event != "start" or abs(first.elapsed_s) > _SLACK_S:
+            yield self._error("wrong-start", [0], "does not begin with a start at 0 s")
+
+    def pace(self) -> Iterator[PacrouteError]:
+        """The clock's lead over the walking may only grow; so rounding cannot add up either."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            walk_s = np.maximum(self._leg_m - _SLACK_M, 0) / self._pacman.speed
+            lead_s = self._points.elapsed_s - np.cumsum(walk_s)
+            early_s = np.maximum.accumulate(lead_s) - lead_s
+            steps = np.flatnonzero(np.diff(lead_s, prepend=lead_s[0]) < -_SLACK_S)
+        if not len(steps):
+            steps = np.flatnonzero(~(early_s <= _SLACK_S))[:1]
+        if len(steps):
+            fault = (
+                f"arrives {early_s[steps[0]]:,.3f} s sooner "
+                f"than its {self._pacman.speed:g} m/s allow"
+            )
+            yield self._error("too-fast", steps, fault)
+
+    def odometer(self) -> Iterator[PacrouteError]:
+        stated_m = np.diff(self._points.distance_m, prepend=0.0)
+        steps = np.flatnonzero(~(np.abs(stated_m - self._leg_m) <= 2 * _SLACK_M))
+        if len(steps):
+            fault = (
+                f"goes {self._leg_m[steps[0]]:,.3f} m, "
+                f"while distance_m grows by {stated_m[steps[0]]:,.3f}"
+            )
+            yield self._error("wrong-distance", steps, fault)
+
+    def reach(self) -> Iterator[PacrouteError]:
+        points, fruits, meals, eaten = self._points, self._fruits, self._meals, self._eaten
+        ends = (points.lon[meals], points.lat[meals], fruits.lon[eaten], fruits.lat[eaten])
+        ground_m = WGS84.inv(*(column.tolist() for column in ends))[2]
+        away_m = np.hypot(ground_m, fruits.alt[eaten] - points.alt[meals])
+        is_far = ~(away_m <= self._pacman.radius + _SLACK_M)
+        if len(steps := meals[is_far]):
+            fault = (
+                f"eats {self._fruit_at(steps[0])} from {away_m[is_far][0]:,.3f} m away, "
+                f"beyond its radius of {self._pacman.radius:g} m"
+            )
+            yield self._error("out-of-reach", steps, fault)
+
+    def first_bites(self, is_eaten: NDArray[np.bool_]) -> Iterator[PacrouteError]:
+        """`is_eaten` marks the earlier trails' fruits, and gets this one's."""
+        is_repeat = np.ones(len(self._eaten), dtype=bool)
+        is_repeat[np.unique(self._eaten, return_index=True)[1]] = False
+        steps = self._meals[is_repeat | is_eaten[self._eaten]]
+        is_eaten[self._eaten] = True
+        if len(steps):
+            fault = f"eats {self._fruit_at(steps[0])}, which another row eats too"
+            yield self._error("eaten-twice", steps, fault)
+
+    def dwell(self, dwell_s: Floats) -> Iterator[PacrouteError]:
+        points, meals = self._points, self._meals
+        after = np.minimum(meals + 1, len(points) - 1)
+        stands = (points.event[after] == Event.LEAVE) & (self._leg_m[after] <= _SLACK_M)
+        stay_s = (points.elapsed_s[after] - points.elapsed_s[meals]) * stands
+        is_short = stay_s < dwell_s[self._eaten] - _SLACK_S
+        if len(steps := meals[is_short]):
+            fault = (
+                f"stands at {self._fruit_at(steps[0])} for {stay_s[is_short][0]:,.3f} s from eat "
+                f"to leave, short of the dwell of {dwell_s[self._eaten][is_short][0]:g} s"
+            )
+            yield self._error("short-dwell", steps, fault)
+
+    def obstacles(self, terrain: Terrain) -> Iterator[PacrouteError]:
+        at = [point.position for point in self._points]
+        moves: list[int] = np.flatnonzero(self._leg_m > 0).tolist()
+        if steps := [step for step in moves if not terrain.is_clear(at[step - 1], at[step])]:
+            yield self._error("enters-zone", steps, "enters a zone on the way to this point")
+        spots = zip(self._meals.tolist(), map(self._fruits.position, self._eaten), strict=True)
+        if steps := [
+            step
+            for step, spot in spots
+            if distance(at[step], spot) > _SLACK_M and not terrain.is_clear(at[step], spot)
+        ]:
+            fault = f"eats {self._fruit_at(steps[0])} through a zone"
+            yield self._error("through-zone", steps, fault)
+
+    def homecoming(self) -> Iterator[PacrouteError]:
+        if (away_m := distance(self._points[-1].position, self._pacman.position)) > _SLACK_M:
+            fault = f"ends {away_m:,.3f} m from home"
+            yield self._error("not-home", [len(self._points) - 1], fault)
+
+    def _fruit_at(self, step: int) -> str:
+        return f"fruit {quoted(self._fruits.ids[self._points.fruit_index[step]])}"
+
+    def _error(self, code: str, steps: Sequence[int] | Steps, fault: str) -> PacrouteError:
+        step = int(steps[0])
+        others = f" (and likewise at {len(steps) - 1:,} more)" if len(steps) > 1 else ""
+        message = f"At step {step}, Pacman {quoted(self._pacman.id)} {fault}{others}."
+        return PacrouteError(code, message, line=self._lines[step] if self._lines else None)
