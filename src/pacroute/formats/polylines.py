@@ -41,10 +41,8 @@ def dense_track(route: Route) -> Track:
 
 
 def with_increasing_times(track: Track) -> Track:
-    """Of points that share a written time keep the last, but always begin at the start."""
-    written_ms = milliseconds(track.elapsed_s)
-    keep = np.append(np.diff(written_ms) > 0, True) & (written_ms > 0)
-    keep[0] = True
+    """Of points that share a written time, keep the last."""
+    keep = np.append(np.diff(milliseconds(track.elapsed_s)) > 0, True)
     return Track(*(column[keep] for column in track))
 
 

@@ -1,0 +1,33 @@
+"""KMZ: one doc.kml and its icons, zipped."""
+
+import stat
+from collections.abc import Callable
+from typing import BinaryIO, cast
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from pacroute.formats.kml import plan_writing
+from pacroute.formats.kml.icons import ICON_NAMES, archive_address, icon_png
+from pacroute.formats.write_options import WriteOptions
+from pacroute.model.plan import Plan
+
+
+def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the plan's KML, with icons that need no network."""
+    _pack(
+        stream, lambda document: plan_writing.write_plan(plan, document, options, archive_address)
+    )
+
+
+def _pack(stream: BinaryIO, write_document: Callable[[BinaryIO], None]) -> None:
+    with ZipFile(stream, "w") as archive:
+        with archive.open(_entry("doc.kml"), "w") as document:
+            write_document(cast(BinaryIO, document))
+        for name in ICON_NAMES:
+            archive.writestr(_entry(archive_address(name)), icon_png(name))
+
+
+def _entry(path: str) -> ZipInfo:
+    entry = ZipInfo(path)  # dated 1980, not by the clock, so that reruns give the same bytes
+    entry.compress_type = ZIP_DEFLATED
+    entry.external_attr = (stat.S_IFREG | 0o644) << 16
+    return entry
