@@ -1,15 +1,23 @@
 """From a path to a Game."""
 
+import os
 import sys
+from codecs import BOM_UTF8
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
-from pacroute.errors import PacrouteError, recorded_warnings
-from pacroute.formats.read_options import ReadOptions
+from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.formats.limits import FILE_BYTES
+from pacroute.formats.read_options import ReadOptions, ZonesFile
 from pacroute.formats.registry import format_named, format_of
 from pacroute.model.game import Game
+from pacroute.model.zones import Zone, Zones
 
 STANDARD_INPUT_NAME = "<stdin>"
+
+_BLOCK_BYTES = 1 << 20
 
 
 def load_game(path: str, options: ReadOptions) -> Game:
@@ -18,16 +26,27 @@ def load_game(path: str, options: ReadOptions) -> Game:
 
 
 def parse_game(data: bytes, file: str, options: ReadOptions) -> Game:
-    """Read a file's bytes. Its name gives the format, CSV by default, and stands in messages."""
-    by_extension = format_of(file)
-    name = options.format or (by_extension.name if by_extension else "csv")
+    """Read a file's bytes. Its name, or else its start, gives the format."""
+    name = options.format or _format_name(data, file)
     read = format_named(name, "read_game").load("read_game")
-    try:
-        with recorded_warnings() as warnings:
+    with recorded_warnings() as warnings:
+        try:
+            FILE_BYTES.check(len(data))
             game: Game = read(data, file, options)
-    except PacrouteError as error:
-        raise error.at(file=file) from None
-    return replace(game, source=replace(game.source, file=file, warnings=tuple(warnings)))
+        except PacrouteError as error:
+            raise error.at(file=file) from None
+        obstacles = game.obstacles
+        if options.zones and (added := _parse_zones(options.zones)):
+            obstacles = Zones([*(obstacles if isinstance(obstacles, Zones) else ()), *added])
+    source = replace(game.source, file=file, warnings=tuple(warnings))
+    return replace(game, obstacles=obstacles, source=source)
+
+
+def load_zones_file(path: str | os.PathLike[str] | None) -> ZonesFile | None:
+    """What `ReadOptions.zones` takes."""
+    if path is None:
+        return None
+    return ZonesFile(display_name(os.fspath(path)), read_bytes(os.fspath(path)))
 
 
 def display_name(path: str) -> str:
@@ -38,9 +57,46 @@ def display_name(path: str) -> str:
 def read_bytes(path: str) -> bytes:
     """A whole file, or standard input for `-`."""
     try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        if path == "-":
+            return _read_within_limit(sys.stdin.buffer)
+        with Path(path).open("rb") as stream:
+            FILE_BYTES.check(os.fstat(stream.fileno()).st_size)
+            return _read_within_limit(stream)
+    except PacrouteError as error:
+        raise error.at(file=display_name(path)) from None
     except FileNotFoundError:
         raise PacrouteError("no-file", "There is no such file. Check the path.", path) from None
     except OSError as error:
         message = f"This cannot be read ({error.strerror}). Give a file that you may read."
         raise PacrouteError("unreadable", message, display_name(path)) from None
+
+
+def _read_within_limit(stream: BinaryIO) -> bytes:
+    """A pipe has no size to ask for, and may never end."""
+    whole = BytesIO()
+    while block := stream.read(_BLOCK_BYTES):
+        FILE_BYTES.check(whole.tell() + len(block))
+        whole.write(block)
+    return whole.getvalue()
+
+
+def _format_name(data: bytes, file: str) -> str:
+    if known := format_of(file):
+        return known.name
+    start = data[:2000].removeprefix(BOM_UTF8).lstrip()
+    if start.startswith(b"PK\x03\x04"):
+        return "kmz" if b".kml" in start else "xlsx"
+    if start.startswith(b"<") and (b"<kml" in start or b"<gpx" in start):
+        return "kml" if b"<kml" in start else "gpx"
+    return "geojson" if start.startswith(b"{") else "csv"
+
+
+def _parse_zones(given: ZonesFile) -> list[Zone]:
+    try:
+        read = format_named(_format_name(given.data, given.file), "read_zones").load("read_zones")
+        zones: list[Zone] = read(given.data, given.file)
+    except PacrouteError as error:
+        raise error.at(file=given.file) from None
+    if not zones:
+        warn("no-zones", "This file has no polygon. Draw each zone as one.", given.file)
+    return zones

@@ -9,6 +9,7 @@ from pacroute.model.fruits import Fruits
 from pacroute.model.ids import distinct_ids
 from pacroute.model.obstacles import Obstacles
 from pacroute.model.pieces import Fruit, Ghost, Pacman
+from pacroute.model.records.options import RecordOptions, listed_pacmans
 from pacroute.model.source import Source
 
 
@@ -44,10 +45,35 @@ class Game:
 
     @classmethod
     def from_records(
-        cls, records: Iterable[Mapping[str, Any]], *, pacmans: Iterable[Pacman] = ()
+        cls,
+        records: Iterable[Mapping[Any, Any]],
+        *,
+        pacmans: Iterable[Pacman | str] = (),
+        columns: Mapping[str, str] | None = None,
+        swap_lat_lon: bool = False,
+        crs: str | None = None,
+        speed: float | None = None,
+        radius: float | None = None,
     ) -> "Game":
-        """A game from rows with a game CSV's columns, such as `DataFrame.to_dict("records")`."""
-        raise NotImplementedError
+        """A game from rows with a game CSV's columns, such as `DataFrame.to_dict("records")`.
+
+        None and NaN are empty cells. The keywords are those of `read_game`. In a message, `line`
+        counts the records from 1.
+        """
+        from pacroute.model.records.reading import game_from_records  # which imports Game
+
+        options = RecordOptions(
+            pacmans=listed_pacmans(pacmans),
+            columns=dict(columns or {}),
+            swap_lat_lon=swap_lat_lon,
+            crs=crs,
+            speed=speed,
+            radius=radius,
+        )
+        if hasattr(records, "to_dict"):  # iterating over a DataFrame would give its column names
+            records = records.to_dict("records")
+        rows = list(records)
+        return game_from_records(rows, options, lines=range(1, len(rows) + 1))
 
 
 def _with_distinct_ids(
