@@ -15,7 +15,15 @@ def write(
     format: str | None = None,
     altitude_mode: AltitudeMode | None = None,
     no_fruit: bool = False,
-) -> None:
-    """Write a plan or a game, whole or not at all. `format` overrides the extension."""
+    split: bool = False,
+) -> list[str]:
+    """Write a plan or a game, whole or not at all, and return the paths written.
+
+    format: overrides the extension.
+    altitude_mode: for KML; by default on the ground if all altitudes are 0, else above it.
+    no_fruit: draw the routes without the fruits.
+    split: one file for each Pacman of a plan, with its id added to the name.
+    """
     outputs = choose_outputs([os.fspath(path)], format, ability_to_write(subject))
-    save(subject, outputs, WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit))
+    options = WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit, split=split)
+    return save(subject, outputs, options)

@@ -1,5 +1,6 @@
 """From a Game or a Plan to files."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from io import BytesIO
@@ -7,10 +8,19 @@ from typing import BinaryIO, NamedTuple
 
 from pacroute.errors import PacrouteError, UsageError
 from pacroute.formats.registry import Ability, Format, format_named, format_names, format_of
-from pacroute.formats.staging import STANDARD_OUTPUT, check_writable, is_same_file, write_together
+from pacroute.formats.split import part_path, split_plan
+from pacroute.formats.staging import (
+    STANDARD_OUTPUT,
+    Writer,
+    check_writable,
+    is_same_file,
+    write_together,
+)
 from pacroute.formats.write_options import WriteOptions
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
+
+_PIPES = (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
 
 
 class Output(NamedTuple):
@@ -45,22 +55,64 @@ def choose_outputs(
     return outputs
 
 
-def check_outputs(outputs: Sequence[Output], inputs: Iterable[str | None]) -> None:
+def check_outputs(
+    outputs: Sequence[Output], inputs: Iterable[str | None], split: bool = False
+) -> None:
     """Refuse outputs that cannot be written, or would replace an input or each other."""
+    if split:
+        _require_files(outputs)
+    check_paths([output.path for output in outputs], inputs)
+
+
+def check_paths(paths: Iterable[str], inputs: Iterable[str | None]) -> None:
+    """`check_outputs`, for paths whose format does not matter."""
     read_paths = [path for path in inputs if path]
-    for index, (path, _) in enumerate(outputs):
+    targets = set()
+    for path in paths:
         if any(is_same_file(path, read_path) for read_path in read_paths):
             message = "This is an input, and inputs are never overwritten. Choose another output."
             raise PacrouteError("overwrites-input", message, path)
-        if any(path == other.path or is_same_file(path, other.path) for other in outputs[:index]):
+        target = path if path in _PIPES else os.path.normcase(os.path.realpath(path))
+        if target in targets:
             raise UsageError("This output is given twice. Give it once.").at(file=path)
+        targets.add(target)
         check_writable(path)
 
 
-def save(subject: Game | Plan, outputs: Sequence[Output], options: WriteOptions) -> list[str]:
-    """Write all the outputs or none, and return their paths."""
-    write_together([(path, partial(_write, subject, format, options)) for path, format in outputs])
-    return [output.path for output in outputs]
+def save(
+    subject: Game | Plan,
+    outputs: Sequence[Output],
+    options: WriteOptions,
+    inputs: Iterable[str | None] = (),
+) -> list[str]:
+    """Write all the outputs or none, and return their paths.
+
+    Under `options.split` the paths depend on the Pacmans, so only now can they be checked
+    against the `inputs` and the game's own file.
+    """
+    files = writers(subject, outputs, options)
+    paths = [path for path, _ in files]
+    if options.split and isinstance(subject, Plan):
+        check_paths(paths, [subject.game.source.file, *inputs])
+    write_together(files)
+    return paths
+
+
+def writers(
+    subject: Game | Plan, outputs: Sequence[Output], options: WriteOptions
+) -> list[tuple[str, Writer]]:
+    """Each file's path, and the function that fills it. This touches no disk."""
+    if not options.split:
+        return [(path, partial(_write, subject, format, options)) for path, format in outputs]
+    if not isinstance(subject, Plan):
+        raise UsageError("Only a plan can be split by Pacman. Solve the game, or drop --split.")
+    _require_files(outputs)
+    parts = split_plan(subject)
+    return [
+        (part_path(path, label), partial(_write, part, format, options))
+        for path, format in outputs
+        for label, part in parts.items()
+    ]
 
 
 def render(subject: Game | Plan, format_name: str, options: WriteOptions) -> bytes:
@@ -75,6 +127,11 @@ def ability_to_write(subject: Game | Plan) -> Ability:
     if not isinstance(subject, Game | Plan):
         raise TypeError(f"expected a Game or a Plan, not {type(subject).__name__}")
     return "write_plan" if isinstance(subject, Plan) else "write_game"
+
+
+def _require_files(outputs: Sequence[Output]) -> None:
+    if not outputs or any(output.path in _PIPES for output in outputs):
+        raise UsageError("--split writes a file for each Pacman. Name them with -o FILE.")
 
 
 def _write(subject: Game | Plan, format: Format, options: WriteOptions, stream: BinaryIO) -> None:

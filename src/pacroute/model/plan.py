@@ -50,6 +50,13 @@ class Plan:
         """How far all Pacmans go together."""
         return sum(route.distance_m for route in self.routes)
 
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """What a GeoJSON file of the plan holds, for `GeoDataFrame.from_features`."""
+        from pacroute.model.plan_features import plan_features
+
+        return {"type": "FeatureCollection", "features": list(plan_features(self))}
+
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
         for route in self.routes:

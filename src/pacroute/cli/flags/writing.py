@@ -22,6 +22,10 @@ def writing_flags(
     no_fruit: Annotated[
         bool, _Option("--no-fruit", help="Draw the routes without the fruits.")
     ] = False,
+    split: Annotated[
+        bool,
+        _Option("--split", help="One file for each Pacman, with its stops numbered: OUT-NAME.gpx."),
+    ] = False,
 ) -> WriteOptions:
     """What the outputs show."""
-    return WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit)
+    return WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit, split=split)

@@ -1,0 +1,78 @@
+"""The elements of GPX 1.1, and the file round them.
+
+ElementTree writes them, since gpxpy leaves the text of extensions unescaped.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import BinaryIO
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import numpy as np
+
+from pacroute.formats.gpx.extension_names import PREFIX, extension_tag
+from pacroute.formats.xml_text import xml_safe
+
+CREATOR = "pacroute"
+
+_OPENING = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n'
+    f'<gpx version="1.1" creator="{CREATOR}" xmlns="http://www.topografix.com/GPX/1/1"'
+    f' xmlns:{PREFIX}="urn:pacroute:gpx:1"'
+    ' xmlns:gpx_style="http://www.topografix.com/GPX/gpx_style/0/2"'
+    ' xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+    ' xsi:schemaLocation="http://www.topografix.com/GPX/1/1'
+    ' http://www.topografix.com/GPX/1/1/gpx.xsd">\n'
+)
+_SCHEMA_ORDER = ("ele", "time", "name", "cmt", "desc", "src", "number", "sym", "type")
+
+
+def write_document(elements: Iterable[Element], stream: BinaryIO) -> None:
+    """Write waypoints, then routes, then tracks, each as soon as it is made."""
+    stream.write(_OPENING.encode())
+    for element in elements:
+        # Parsers would turn a bare carriage return into a line feed.
+        stream.write(tostring(element, "unicode").replace("\r", "&#13;").encode() + b"\n")
+    stream.write(b"</gpx>\n")
+
+
+def point(
+    tag: str, lat: float, lon: float, fields: Mapping[str, str], cells: Mapping[str, str] = {}
+) -> Element:
+    """A `wpt`, `rtept` or `trkpt`. The `cells`, for which GPX has no field, are extensions."""
+    # GPX's longitudes stop short of +180.
+    element = Element(tag, lat=decimal(lat), lon=decimal(-180.0 if lon == 180 else lon))
+    _add_fields(element, fields)
+    if cells:
+        extensions = SubElement(element, "extensions")
+        for name, cell in cells.items():
+            SubElement(extensions, extension_tag(name)).text = xml_safe(cell)
+    return element
+
+
+def line(tag: str, fields: Mapping[str, str], color: str, children: Iterable[Element]) -> Element:
+    """A `rte` or a `trk` in a `#rrggbb` colour."""
+    element = Element(tag)
+    _add_fields(element, fields)
+    style = SubElement(SubElement(element, "extensions"), "gpx_style:line")
+    SubElement(style, "gpx_style:color").text = color.removeprefix("#")
+    return with_children(element, children)
+
+
+def with_children(element: Element, children: Iterable[Element]) -> Element:
+    """Add the children, each on a line of its own."""
+    element.extend(children)
+    for child in element:
+        child.tail = "\n"
+    return element
+
+
+def decimal(number: float) -> str:
+    """Every digit, and no exponent, which xsd:decimal forbids."""
+    text = repr(number)
+    return np.format_float_positional(number) if "e" in text else text
+
+
+def _add_fields(element: Element, fields: Mapping[str, str]) -> None:
+    for name in _SCHEMA_ORDER:
+        if name in fields:
+            SubElement(element, name).text = xml_safe(fields[name])

@@ -1,0 +1,69 @@
+"""`--split`: a plan and a file name for each Pacman."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pacroute.model.plan import Plan
+
+_LONGEST_LABEL_BYTES = 60
+# `.routes.csv` stays whole, since that ending is how a folder scan tells routes from games.
+_ENDING = re.compile(r"(\.routes)?\.[^.]*$|$", re.IGNORECASE)
+
+
+def split_plan(plan: Plan) -> dict[str, Plan]:
+    """Each Pacman's own plan, under a label that is safe in a file name."""
+    labels = _distinct([_safe(route.pacman.id) or str(i) for i, route in enumerate(plan.routes)])
+    return {
+        label: replace(plan, routes=(route,), skipped_fruits=())
+        for label, route in zip(labels, plan.routes, strict=True)
+    }
+
+
+def part_path(path: str, label: str) -> str:
+    """`out/day.gpx` and `Ana` give `out/day-Ana.gpx`."""
+    stem, ending = _stem_and_ending(path)
+    return f"{stem}-{label}{ending}"
+
+
+def may_be_part_of(path: str, output: str) -> bool:
+    """Whether splitting `output` would write `path` for a Pacman of some name."""
+    stem, ending = _stem_and_ending(os.path.normpath(output))
+    match = re.fullmatch(f"{re.escape(stem)}-(.+){re.escape(ending)}", os.path.normpath(path))
+    return match is not None and all(map(_is_safe, match[1]))
+
+
+def _stem_and_ending(path: str) -> tuple[str, str]:
+    name = os.path.basename(path)
+    cut = len(path) - len(name) + next(_ENDING.finditer(name)).start()
+    return path[:cut], path[cut:]
+
+
+def _is_safe(character: str) -> bool:
+    """Letters, their accents and digits, in any script."""
+    return character in "-_" or unicodedata.category(character)[0] in "LMN"
+
+
+def _safe(text: str) -> str:
+    spaced = "".join(c if _is_safe(c) else " " for c in unicodedata.normalize("NFC", text))
+    return "_".join(spaced.split()).encode()[:_LONGEST_LABEL_BYTES].decode(errors="ignore")
+
+
+def _distinct(labels: Sequence[str]) -> list[str]:
+    """Distinct also on disks that ignore letter case, as those of Windows and macOS do."""
+    uses: dict[str, int] = {}
+    distinct = []
+    for label in labels:
+        candidate = label
+        while _folded(candidate) in uses:
+            uses[_folded(label)] += 1
+            candidate = f"{label}_{uses[_folded(label)]}"
+        uses[_folded(candidate)] = 1
+        distinct.append(candidate)
+    return distinct
+
+
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKD", label.upper().casefold())
