@@ -12,13 +12,13 @@ from pacroute.formats.kml.adapter import Coordinate, KmlWriter
 from pacroute.formats.kml.balloons import balloon, route_balloon
 from pacroute.formats.kml.icons import IconAddress, embedded_address
 from pacroute.formats.kml.view import framing_view
-from pacroute.formats.polylines import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.formats.write_options import WriteOptions
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.obstacles import Outline
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, rounded
+from pacroute.model.polylines import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.model.route import Route
 
 # What Google Earth on the web is reported to take.
