@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 
 _LONGEST_LABEL_BYTES = 60
@@ -14,31 +15,24 @@ _ENDING = re.compile(r"(\.routes)?\.[^.]*$|$", re.IGNORECASE)
 
 
 def split_plan(plan: Plan) -> dict[str, Plan]:
-    """Each Pacman's own plan, under a label that is safe in a file name."""
-    labels = _distinct([_safe(route.pacman.id) or str(i) for i, route in enumerate(plan.routes)])
+    """Each Pacman's own plan, under its label."""
+    labels = pacman_labels(plan.game.pacmans)
     return {
         label: replace(plan, routes=(route,), skipped_fruits=())
         for label, route in zip(labels, plan.routes, strict=True)
     }
 
 
+def pacman_labels(pacmans: Sequence[Pacman]) -> list[str]:
+    """Their ids, made safe for file names and kept distinct."""
+    return _distinct([_safe(pacman.id) or str(index) for index, pacman in enumerate(pacmans)])
+
+
 def part_path(path: str, label: str) -> str:
     """`out/day.gpx` and `Ana` give `out/day-Ana.gpx`."""
-    stem, ending = _stem_and_ending(path)
-    return f"{stem}-{label}{ending}"
-
-
-def may_be_part_of(path: str, output: str) -> bool:
-    """Whether splitting `output` would write `path` for a Pacman of some name."""
-    stem, ending = _stem_and_ending(os.path.normpath(output))
-    match = re.fullmatch(f"{re.escape(stem)}-(.+){re.escape(ending)}", os.path.normpath(path))
-    return match is not None and all(map(_is_safe, match[1]))
-
-
-def _stem_and_ending(path: str) -> tuple[str, str]:
     name = os.path.basename(path)
     cut = len(path) - len(name) + next(_ENDING.finditer(name)).start()
-    return path[:cut], path[cut:]
+    return f"{path[:cut]}-{label}{path[cut:]}"
 
 
 def _is_safe(character: str) -> bool:
