@@ -1,0 +1,42 @@
+import subprocess
+import sys
+from importlib.metadata import version
+
+from tests.support.command import PACROUTE, SAMPLES, run_as_process
+
+
+def test_the_version_is_the_packages():
+    assert run_as_process("--version").out == f"pacroute {version('pacroute')}\n"
+
+
+def modules_loaded_by(*arguments):
+    log = run_as_process(*arguments, PYTHONPROFILEIMPORTTIME="1").err
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_heavy_libraries_load_only_where_they_are_needed(tmp_path):
+    assert modules_loaded_by("--help") & {"typer", "numpy", "pyproj"} == {"typer"}
+    loaded = modules_loaded_by("solve", SAMPLES / "tiny.csv", "-o", tmp_path / "plan.kml")
+    assert loaded & {"pyproj", "scipy", "shapely", "numba", "matplotlib"} == {"pyproj"}
+
+
+def test_a_fault_of_ours_is_one_line_and_exit_3(cli, monkeypatch):
+    monkeypatch.setattr("pacroute.job.plan_game", lambda *_: 1 / 0)
+    result = cli("solve", SAMPLES / "tiny.csv", "--json")
+    assert (result.code, result.json["error"]["code"]) == (3, "internal")
+    assert result.err.count("\n") == 1
+
+
+def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    result = cli("solve", SAMPLES / "tiny.csv", "-o", "plan.png")
+    assert result.code == 3
+    assert result.err.endswith('run: pip install ".[plot]"\n')
+
+
+def test_a_reader_that_stops_early_causes_no_message():
+    command = [*PACROUTE, "solve", SAMPLES / "airfield_1000.csv", "-o", "-", "--to", "kml"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"<?xml")
+        process.stdout.close()
+        assert process.stderr.read() == b""

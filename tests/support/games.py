@@ -1,0 +1,57 @@
+"""Games that tend to break things, and an independent distance."""
+
+import math
+
+from geographiclib.geodesic import Geodesic
+from hypothesis import strategies as st
+
+from pacroute import Fruit, Game, Pacman, Position
+
+AWKWARD_TEXTS = ["<b>&amp;", "a]]>b", "<![CDATA[x", "פקמן", "🍒", "=1+1", 'say "hi", ok', "a\r\nb"]
+
+latitudes = st.floats(-90, 90) | st.sampled_from([-90.0, 90.0, 0.0, 89.9999])
+longitudes = st.floats(-180, 180) | st.sampled_from([-180.0, 180.0, 0.0, 179.9999])
+positions = st.builds(Position, lat=latitudes, lon=longitudes, alt=st.floats(-400, 9000))
+
+
+def reference_distance(a, b):
+    """The game's distance by geographiclib, for anything with lat, lon and alt."""
+    return math.hypot(Geodesic.WGS84.Inverse(a.lat, a.lon, b.lat, b.lon)["s12"], b.alt - a.alt)
+
+
+def game_of(pacmans, fruits):
+    """From (lat, lon, speed[, radius]) and (lat, lon[, alt]) tuples."""
+    return Game(
+        pacmans=[
+            Pacman(**dict(zip(("lat", "lon", "speed", "radius"), row, strict=False)))
+            for row in pacmans
+        ],
+        fruits=[Fruit(**dict(zip(("lat", "lon", "alt"), row, strict=False))) for row in fruits],
+    )
+
+
+HARD_GAMES = {
+    "date line": game_of(
+        [(-16.8, 179.99, 5, 10), (-16.7, -179.9, 3)],
+        [(-16.79, -179.99), (-16.78, 179.98), (-16.7, 180), (-16.71, -180)],
+    ),
+    "pole": game_of([(89.99, 10, 2), (90, 0, 1, 5)], [(89.99, -170), (90, 77), (89.98, 100)]),
+    "oceans": game_of(
+        [(51.5, -0.1, 250), (35.7, 139.7, 200, 1000)],
+        [(40.7, -74), (-33.9, 18.4), (37.8, -122.4), (-33.9, 151.2)],
+    ),
+    "altitudes": game_of([(46.5, 8, 10, 3)], [(46.501, 8, 120), (46.501, 8, 30), (46.5, 8.002)]),
+    "one eats nothing": game_of([(10, 10, 5), (11, 11, 1)], [(10.001, 10), (10.002, 10)]),
+    "nobody moves": game_of([(10, 10, 1, 500)], [(10.001, 10), (10, 10)]),
+    "shared spot": game_of([(10, 10, 2)], [(10.001, 10)] * 3 + [(10.002, 10)]),
+    "awkward names": Game(
+        pacmans=[
+            Pacman(id=text, lat=32.1 + n / 1000, lon=35.2, speed=1)
+            for n, text in enumerate(AWKWARD_TEXTS)
+        ],
+        fruits=[
+            Fruit(id=text, lat=32.1 + n / 1000, lon=35.201, extra={text: text})
+            for n, text in enumerate(AWKWARD_TEXTS)
+        ],
+    ),
+}
