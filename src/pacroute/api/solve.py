@@ -1,5 +1,6 @@
 """`pacroute.solve`."""
 
+import os
 from datetime import datetime
 
 from pacroute.model.game import Game
@@ -14,6 +15,7 @@ def solve(
     start_time: datetime | str | None = None,
     return_home: bool = False,
     dwell: float = 0.0,
+    zones: str | os.PathLike[str] | None = None,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     optimize: bool = False,
@@ -26,6 +28,7 @@ def solve(
     start_time: a datetime, ISO 8601 text or "now"; 2000-01-01T00:00:00Z by default.
     return_home: each Pacman ends where it began.
     dwell: seconds at each fruit that has no dwell of its own.
+    zones: a GeoJSON, KML or KMZ file whose polygons join the game's no-go zones.
     clearance: metres to keep from every zone.
     skip_unreachable: leave out the fruits that nobody can reach, instead of raising.
     effort: multiplies the search's fixed amount of work.

@@ -45,7 +45,8 @@ def _unwrapped_ring(ring: Ring) -> Floats:
         return points
     pole_lat = math.copysign(90, np.trapezoid(points[:, 1], points[:, 0]) * turns.sum())
     nearest = int(np.argmax(points[:-1, 1] * pole_lat))  # from here, no edge is in the way
-    points = np.vstack((points[nearest:-1], points[: nearest + 1] + (360 * turns.sum(), 0)))
+    lap = np.array((360 * turns.sum(), 0))
+    points = np.vstack((points[nearest:-1], points[: nearest + 1] + lap))
     return np.vstack((points, (points[-1, 0], pole_lat), (points[0, 0], pole_lat)))
 
 

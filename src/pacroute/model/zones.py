@@ -78,6 +78,12 @@ class Zone:
 
         return cut_at_date_line(unwrapped_polygon(self.outline, self.holes))
 
+    def covers(self, place: Position) -> bool:
+        """Whether the place is in the zone or on its edge."""
+        from shapely import intersects_xy
+
+        return bool(intersects_xy(self.shape, place.lon, place.lat))
+
     @property
     def _title(self) -> str:
         return f"Zone {quoted(self.id)}" if self.id else "A zone"

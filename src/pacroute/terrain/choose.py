@@ -1,10 +1,25 @@
-"""From a game's obstacles to its Terrain."""
+"""From a game's obstacles to its Terrain. Only the one in use loads its libraries."""
 
+from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
+from pacroute.model.grid import Grid
+from pacroute.model.zones import Zones
 from pacroute.terrain.open_ground import OpenGround
 from pacroute.terrain.protocol import Terrain
 
 
 def terrain_for(game: Game, clearance_m: float = 0.0) -> Terrain:
     """The ground that this game is played on. Ways keep `clearance_m` from every zone."""
+    obstacles = game.obstacles
+    if isinstance(obstacles, Grid):
+        from pacroute.terrain.grid import GridTerrain
+
+        return GridTerrain(obstacles)
+    if isinstance(obstacles, Zones) and obstacles.outlines():
+        from pacroute.terrain.zones.ground import ZonedGround
+
+        try:
+            return ZonedGround(obstacles, clearance_m)
+        except PacrouteError as error:
+            raise error.at(file=error.file or obstacles[-1].file or game.source.file) from None
     return OpenGround()

@@ -1,0 +1,101 @@
+"""Legs that stay out of the zones however a map draws them: as a geodesic, or straight."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
+from pacroute.terrain.zones.area import Area
+from pacroute.terrain.zones.edges import left_of_line
+from pacroute.terrain.zones.limits import ALLOWED_DEPTH_DEG, PLANNED_DEPTH_DEG, WALL_SAG_DEG
+from pacroute.terrain.zones.sphere import lat_lon, unit
+
+_HARMLESS_SAG_DEG = 0.8 * (PLANNED_DEPTH_DEG - WALL_SAG_DEG)
+_FINEST_SAG_DEG = (ALLOWED_DEPTH_DEG - PLANNED_DEPTH_DEG) / 4
+_SHORTEST_LEG_M = 0.01
+_WIDEST_STEP_DEG = 1.0
+
+
+class Spot(NamedTuple):
+    """A place, and the direction that it looks from. `is_moved` if that is off a wall's back."""
+
+    lat: float
+    lon: float
+    eye: Floats
+    is_moved: bool = False
+
+
+def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
+    """The points that keep a leg between two spots that see each other out of the zones.
+
+    Any part of a resulting leg stays out too, so a Pacman may stop on it and eat from there.
+    """
+    if not (a.is_moved or b.is_moved) and _sag_bound_deg(a, b) < _HARMLESS_SAG_DEG:
+        return []
+    if math.dist(a.eye, b.eye) < _SHORTEST_LEG_M:
+        return []
+    points, sag_deg = _geodesic_points(a, b, steps=16)
+    # The hull holds the straight drawing of every part of the geodesic.
+    if not any(
+        shapely.dwithin(area.inside, hull, 2 * sag_deg)
+        or area.is_squeezed_through(hull, lap[[0, -1]])
+        for lap in _laps(points)
+        for hull in [shapely.linestrings(lap).convex_hull]
+    ):
+        return []
+    eye = unit(a.eye + b.eye) * WGS84.a
+    lat, lon = lat_lon(eye)
+    middle = Spot(float(lat), float(lon), eye)
+    return [*turns_between(area, a, middle), middle, *turns_between(area, middle, b)]
+
+
+def stays_out(area: Area, a: Spot, b: Spot) -> bool:
+    """Whether both drawings of the leg keep the rules."""
+    points, sag_deg = _geodesic_points(a, b, steps=16)
+    if sag_deg > _FINEST_SAG_DEG:
+        points, _ = _geodesic_points(a, b, math.ceil(16 * math.sqrt(sag_deg / _FINEST_SAG_DEG)))
+    return not any(
+        area.forbidden.intersects(line) or area.is_squeezed_through(line, lap[[0, -1]])
+        for lap in _laps(points)
+        for line in (shapely.linestrings(lap), shapely.linestrings(lap[[0, -1]]))
+    )
+
+
+def _sag_bound_deg(a: Spot, b: Spot) -> float:
+    """How far the drawings of a short leg can be from each other and from the line of sight."""
+    east = abs(math.radians(math.remainder(b.lon - a.lon, 360)))
+    north = abs(math.radians(b.lat - a.lat))
+    slope = math.tan(math.radians(max(abs(a.lat), abs(b.lat))))
+    bend = east * east / 2 + 2 * slope * east * north + WGS84.es * (east * east + north * north)
+    return math.degrees(bend / 8)
+
+
+def _geodesic_points(a: Spot, b: Spot, steps: int) -> tuple[Floats, float]:
+    """Unwrapped rows of (lon, lat) along the geodesic, and how far it may stray from their line."""
+    azimuth_deg, _, length_m = WGS84.inv(a.lon, a.lat, b.lon, b.lat)
+
+    def points_at(metres: Floats) -> Floats:
+        ones = np.ones(len(metres))
+        lon, lat, _ = WGS84.fwd(a.lon * ones, a.lat * ones, azimuth_deg * ones, metres)
+        return np.column_stack((a.lon + wrapped_deg(lon - a.lon), lat))
+
+    metres = np.linspace(0, length_m, steps + 1)
+    while True:  # near a pole, most of the bend is in a small part of the leg
+        points, halfway_m = points_at(metres), (metres[:-1] + metres[1:]) / 2
+        is_wide = np.abs(np.diff(points[:, 0])) > _WIDEST_STEP_DEG
+        is_wide &= np.diff(metres) > _SHORTEST_LEG_M
+        if not is_wide.any():
+            break
+        metres = np.union1d(metres, halfway_m[is_wide])
+    sag_deg = np.abs(left_of_line(points[:-1], points[1:], points_at(halfway_m))).max()
+    return points, float(sag_deg)
+
+
+def _laps(points: Floats) -> list[Floats]:
+    """A line, and its copy on the map's other side if it runs over the date line."""
+    last_lon = points[-1, 0]
+    if abs(last_lon) <= 180:
+        return [points]
+    return [points, points - np.array((math.copysign(360, last_lon), 0))]
