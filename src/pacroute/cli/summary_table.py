@@ -9,13 +9,16 @@ from rich.table import Table
 from rich.text import Text
 
 from pacroute.cli.console import printable
+from pacroute.wording import duration
 
 
 def print_summary(summary: dict[str, Any], written: Sequence[str]) -> None:
     """Print `Plan.summary()` as a table, and name the files written."""
     console = Console(highlight=False, markup=False, emoji=False)
     console.print(_table(summary, with_swatches=console.is_terminal))
-    lines = [f"Makespan: {_duration(summary['makespan_s'])}", *_search_lines(summary)]
+    makespan_s = summary["makespan_s"]
+    in_words = f" ({duration(makespan_s)})" if makespan_s >= 60 else ""
+    lines = [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
     lines += [f"Wrote {printable(path)}" for path in written]
     console.print("\n".join(lines), soft_wrap=True)
 
@@ -48,11 +51,3 @@ def _search_lines(summary: dict[str, Any]) -> list[str]:
         gap = 1 - bound_s / makespan_s
         lines.append(f"Lower bound: {bound_s:.3f} s; gap {gap:.1%}, the most that is left to save")
     return lines
-
-
-def _duration(seconds: float) -> str:
-    minutes, rest_s = divmod(round(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{seconds:.3f} s ({hours:,} h {minutes} min)"
-    return f"{seconds:.3f} s ({minutes} min {rest_s} s)" if minutes else f"{seconds:.3f} s"

@@ -1,4 +1,4 @@
-"""What a drawing of a plan holds."""
+"""What a drawing of a plan or a game holds."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
 from pacroute.model.plan import Plan
+from pacroute.model.polylines import dense_track
 
 
 def drawn_fruits(plan: Plan) -> NDArray[np.int64]:
@@ -25,12 +27,28 @@ def polygon_rings(outline: Outline) -> Iterator[list[Floats]]:
 def drawn_points(plan: Plan, outlines: Sequence[Outline]) -> Floats:
     """Three rows, latitude, longitude and altitude, of everything that a view has to frame."""
     fruits, shown = plan.game.fruits, drawn_fruits(plan)
-    waypoints = (route.waypoints for route in plan.routes)
-    rings = (rings[0] for outline in outlines for rings in polygon_rings(outline))
     return np.hstack(
         [
             (fruits.lat[shown], fruits.lon[shown], fruits.alt[shown]),
-            *((points.lat, points.lon, points.alt) for points in waypoints),
-            *((ring[:, 1], ring[:, 0], np.zeros(len(ring))) for ring in rings),
+            *((track.lat, track.lon, track.alt) for track in map(dense_track, plan.routes)),
+            *_outline_points(outlines),
         ]
     )
+
+
+def game_points(game: Game, outlines: Sequence[Outline]) -> Floats:
+    """Like `drawn_points`, for an unsolved game."""
+    starts = [(pacman.lat, pacman.lon, pacman.alt) for pacman in game.pacmans]
+    return np.hstack(
+        [
+            (game.fruits.lat, game.fruits.lon, game.fruits.alt),
+            np.reshape(starts, (-1, 3)).T,
+            *_outline_points(outlines),
+        ]
+    )
+
+
+def _outline_points(outlines: Sequence[Outline]) -> Iterator[Floats]:
+    for outline in outlines:
+        for outer, *_ in polygon_rings(outline):
+            yield np.array((outer[:, 1], outer[:, 0], np.zeros(len(outer))))

@@ -9,12 +9,13 @@ from typing import Any, Literal
 from pacroute.errors import UsageError, quoted
 from pacroute.extras import require_extra
 
-Ability = Literal["read_game", "write_game", "write_plan"]
+Ability = Literal["read_game", "write_game", "write_plan", "read_zones"]
 
 _ABILITY_PHRASES = {
     "read_game": "read a game from",
     "write_game": "write a game as",
     "write_plan": "write a plan as",
+    "read_zones": "read zones from",
 }
 
 
@@ -25,6 +26,7 @@ class Format:
     read_game(data: bytes, file: str, options: ReadOptions) -> Game
     write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None
     write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None
+    read_zones(data: bytes, file: str) -> list[Zone]
 
     `needs` is an extra's name, then the modules that it installs.
     """
@@ -51,12 +53,22 @@ class Format:
         return function
 
 
-_ALL: tuple[Ability, ...] = ("read_game", "write_game", "write_plan")
+_GAMES: tuple[Ability, ...] = ("read_game", "write_game")
+_GAMES_AND_PLANS: tuple[Ability, ...] = (*_GAMES, "write_plan")
+_PICTURES: tuple[Ability, ...] = ("write_game", "write_plan")
 
 FORMATS = (
-    Format("csv", (".csv",), "csv", _ALL),
-    Format("kml", (".kml",), "kml", ("write_plan",)),
-    Format("kmz", (".kmz",), "kmz", ("write_plan",)),
+    Format("csv", (".csv",), "csv", _GAMES_AND_PLANS),
+    Format("tsv", (".tsv", ".tab"), "tsv", _GAMES),
+    Format("xlsx", (".xlsx", ".xlsm"), "xlsx", _GAMES, needs=("xlsx", "openpyxl")),
+    Format("kml", (".kml",), "kml", (*_GAMES_AND_PLANS, "read_zones")),
+    Format("kmz", (".kmz",), "kmz", (*_GAMES_AND_PLANS, "read_zones")),
+    Format("geojson", (".geojson", ".json"), "geojson", (*_GAMES_AND_PLANS, "read_zones")),
+    Format("gpx", (".gpx",), "gpx", _GAMES_AND_PLANS),
+    Format("html", (".html", ".htm"), "html", ("write_plan",)),
+    Format("png", (".png",), "png", _PICTURES, needs=("plot", "matplotlib")),
+    Format("svg", (".svg",), "svg", _PICTURES, needs=("plot", "matplotlib")),
+    Format("maze", (), "maze_text", ("write_plan",)),
 )
 
 
