@@ -25,7 +25,7 @@ class Area:
     If they come near the date line, a copy lies a lap to either side, so that it is no edge.
     """
 
-    def __init__(self, shapes: Sequence[shapely.MultiPolygon]) -> None:
+    def __init__(self, shapes: Sequence[shapely.Geometry]) -> None:
         merged = shapely.union_all(shapes)
         west, south, east, north = merged.bounds
         poles = [pole for pole, reach in ((-90, -south), (90, north)) if reach > 90 - TOUCHING_DEG]

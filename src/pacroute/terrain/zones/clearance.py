@@ -7,9 +7,10 @@ import shapely
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
-from pacroute.geometry.polygons import cut_at_date_line, unwrapped_polygon
+from pacroute.geometry.polygons import cut_at_date_line
 from pacroute.model.zones import Zone
-from pacroute.terrain.zones.edges import Edges, ranks_within
+from pacroute.terrain.zones.area import Area
+from pacroute.terrain.zones.edges import ranks_within
 from pacroute.terrain.zones.limits import MOST_WALLS, require_few_made_corners
 
 _WIDEST_STEP_DEG = 15.0  # the corners of such an arc stand out by under 1% of the margin
@@ -18,7 +19,7 @@ _SIDE_SAG_M = 0.01
 _METRES_PER_DEG = math.radians(WGS84.a)
 
 
-def grown(zone: Zone, margin_m: float) -> shapely.MultiPolygon:
+def grown(zone: Zone, margin_m: float) -> shapely.Geometry:
     """The zone and all ground within the margin of it, cut at the date line.
 
     Shapely's buffer has one scale for both axes and cuts its arcs short. So this joins a polygon
@@ -26,12 +27,11 @@ def grown(zone: Zone, margin_m: float) -> shapely.MultiPolygon:
     """
     if not margin_m or zone.shape.is_empty:
         return zone.shape
-    polygon = shapely.remove_repeated_points(unwrapped_polygon(zone.outline, zone.holes))
-    edges = Edges.of(polygon)
+    edges = Area([zone.shape]).edges()
     pieces = np.ceil(np.hypot(*(edges.ends - edges.starts).T) / _LONGEST_EDGE_DEG).astype(np.intp)
     require_few_made_corners(pieces.sum(), MOST_WALLS)
     edges = edges.divided(pieces)
-    step_deg = _arc_step_deg(zone, np.abs(edges.starts[:, 1]).max(), margin_m)
+    step_deg = _arc_step_deg(zone, np.abs(edges.starts[:, 1]).max(initial=0), margin_m)
     require_few_made_corners(math.ceil(360 / step_deg), MOST_WALLS)
     heading = edges.ends - edges.starts
     arriving = heading[np.argsort(edges.following)]
@@ -39,11 +39,12 @@ def grown(zone: Zone, margin_m: float) -> shapely.MultiPolygon:
         _disc(corner, np.array(headings), margin_m, step_deg)
         for corner, *headings in zip(edges.starts, arriving, heading, strict=True)
     ]
+    laps = 360 * np.round((edges.ends - edges.starts[edges.following]) / 360)
     strips = [
-        shapely.linestrings(np.vstack((disc, discs[following]))).convex_hull
-        for disc, following in zip(discs, edges.following, strict=True)
+        shapely.linestrings(np.vstack((disc, discs[following] + lap))).convex_hull
+        for disc, following, lap in zip(discs, edges.following, laps, strict=True)
     ]
-    return cut_at_date_line(shapely.union_all([polygon, *strips]))
+    return zone.shape | cut_at_date_line(shapely.union_all(strips))
 
 
 def _arc_step_deg(zone: Zone, highest_lat: float, margin_m: float) -> float:

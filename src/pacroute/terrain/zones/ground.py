@@ -41,7 +41,7 @@ class ZonedGround:
         self.area = Area(self._shapes)
         self.walls = Walls(self.area.edges())
         self._spot = lru_cache(_REMEMBERED_POINTS)(self._new_spot)
-        self._sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
+        self.sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
         self._view = lru_cache(16)(self._new_view)
 
     @cached_property
@@ -127,7 +127,7 @@ class ZonedGround:
     def _detour(self, start: Spot, end: Spot) -> Detour:
         if self._view(start.lat, start.lon).sees(end.eye):
             return Detour(_ground_m(start, end), _NO_CORNER, _NO_CORNER)
-        return self.graph.detour(self._sight(start.lat, start.lon), self._sight(end.lat, end.lon))
+        return self.graph.detour(self.sight(start.lat, start.lon), self.sight(end.lat, end.lon))
 
     def _way_m(self, start: Spot, end: Spot) -> tuple[float, float]:
         """The metres on the ground of the shortest way, and of its last leg."""

@@ -68,7 +68,7 @@ def _straightened(edges: Edges) -> Edges:
         require_few_made_corners(int(pieces.sum()), MOST_WALLS)
         edges = edges.divided(pieces.astype(np.intp))
         pieces = np.maximum(np.ceil(np.sqrt(_sag_deg(edges) / WALL_SAG_DEG)), 1)
-        if pieces.max() == 1:
+        if (pieces == 1).all():
             return edges
 
 
