@@ -50,7 +50,8 @@ class Grid:
     @cached_property
     def frame(self) -> GridFrame:
         """Where the cells lie on the globe."""
-        return GridFrame(*self.is_open.shape, self.placement)
+        rows, columns = self.is_open.shape
+        return GridFrame(rows, columns, self.placement)
 
     @property
     def steps(self) -> tuple[int, int, int, int]:

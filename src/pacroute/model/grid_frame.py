@@ -85,4 +85,5 @@ def _degree_lengths_m(lat: float) -> Floats:
     """The metres in a degree of latitude, and in one of longitude."""
     flatness = 1 - WGS84.es * math.sin(math.radians(lat)) ** 2
     shares = (1 - WGS84.es) / flatness, math.cos(math.radians(lat))
-    return np.array(shares) * math.radians(WGS84.a / math.sqrt(flatness))
+    lengths_m: Floats = np.array(shares) * math.radians(WGS84.a / math.sqrt(flatness))
+    return lengths_m

@@ -1,0 +1,170 @@
+"""Find the cells of a maze whose walls are cells too: plain, spaced or wide."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from pacroute.errors import PacrouteError
+from pacroute.formats.maze_options import MazeReadOptions
+from pacroute.formats.maze_text.header import Header
+from pacroute.formats.maze_text.legend import WALLS
+from pacroute.formats.maze_text.sheet import (
+    BLANK,
+    Sheet,
+    characters_of,
+    first_cell,
+    is_among,
+    regular_drawing,
+)
+from pacroute.model.grid import Bools
+from pacroute.model.grid_drawing import CodePoints, Drawing
+
+_SEPARATORS = "\t,;"
+_FEWEST_WIDE_CELLS = 5  # in a smaller maze, walls may well come in pairs by chance
+
+
+def read_blocks(
+    lines: Sequence[str], header: Header, options: MazeReadOptions, dots_are_food: bool
+) -> Sheet:
+    """The cells, in the layout that the options give or else the text shows."""
+    return _Blocks(lines, header, options, dots_are_food).sheet()
+
+
+class _Blocks:
+    def __init__(
+        self, lines: Sequence[str], header: Header, options: MazeReadOptions, dots_are_food: bool
+    ) -> None:
+        self.lines, self.options = lines, options
+        self.first_line, self.size = header.line_count + 1, header.size
+        self.layout = "plain" if header.is_moving_ai else options.layout
+        self.separators = set(_SEPARATORS) - options.named_symbols
+        text = "".join(lines)
+        hallways = set(options.hallway)
+        if not dots_are_food and "." not in options.named_symbols:
+            hallways.add(".")
+        self.hallways_show = " " not in options.named_symbols and (
+            any(symbol in text for symbol in hallways) or ("0" in text and "1" in text)
+        )
+        stray = " " + "".join(self.separators)
+        trimmed = [line.rstrip(stray) for line in lines]
+        filled = [row for row, line in enumerate(trimmed) if line] or [0]
+        self.top = filled[0]
+        self.characters = characters_of([line or "\0" for line in trimmed[: filled[-1] + 1]])
+        self.is_symbol = ~is_among(self.characters, {*BLANK, *self.separators})
+        self.used_columns = np.flatnonzero(self.is_symbol.any(axis=0))
+        self.left = int(min(self.used_columns, default=0))
+
+    def sheet(self) -> Sheet:
+        if self.layout == "spaced" or (self.layout is None and self._is_spaced()):
+            return self._spaced()
+        if self.layout == "wide":
+            return self._wide()
+        if self.layout is None:
+            self._refuse_if_wide()
+        if self.hallways_show and ord(" ") not in self.characters[:, self.left :]:
+            return self._every(1, self.characters, self.top, self.left)
+        return self._every(1, characters_of(self.lines), 0, 0)  # all spaces are cells
+
+    @cached_property
+    def pitch(self) -> int:
+        """The widest step from column to column that misses no symbol."""
+        return max(1, int(np.gcd.reduce(np.diff(self.used_columns))))
+
+    @cached_property
+    def is_joined(self) -> Bools:
+        """Which symbols follow another with nothing between."""
+        return self.is_symbol & np.pad(self.is_symbol, ((0, 0), (1, 0)))[:, :-1]
+
+    def _is_spaced(self) -> bool:
+        counts = self.is_symbol[self.top :].sum(axis=1)
+        joined_rows: Bools = np.any(self.is_joined[self.top :], axis=1)
+        if self.hallways_show:
+            # One slip must not turn the spaces of all other rows into cells.
+            starts_spaced = counts[0] >= 3 and not joined_rows[0] and counts[0] >= np.median(counts)
+            is_mostly_spaced = starts_spaced and joined_rows.mean() <= 1 / 4
+            return bool(counts.max() > 1 and (is_mostly_spaced or not joined_rows.any()))
+        if self.pitch == 1 or self._size_counts_characters():
+            return False
+        columns = (self.used_columns[-1] - self.left) // self.pitch + 1
+        has_frame = len(counts) >= 3 and max(counts[0], counts[-1]) >= max(3, columns - 2)
+        is_classic = counts.min() == columns and ord("M") in self.characters and self.pitch == 2
+        if has_frame or is_classic or (self.size and {*self.size} == {len(counts), columns}):
+            return True
+        if self.pitch > 2:
+            return False
+        raise self._ambiguous(
+            "Every second column is blank, so the spaces may be hallways or may only part the "
+            "cells. Give --layout plain for the first, or --layout spaced."
+        )
+
+    def _size_counts_characters(self) -> bool:
+        return self.size is not None and sorted(self.size) == sorted(self.characters.shape)
+
+    def _spaced(self) -> Sheet:
+        if self.is_joined.any():
+            row, column = divmod(first_cell(self.is_joined), self.is_joined.shape[1])
+            raise PacrouteError(
+                "bad-layout",
+                "This symbol has no space before it, though the maze is spaced. Add the space, or "
+                "give --layout plain if spaces are hallways.",
+                None,
+                self.first_line + row,
+                column + 1,
+            )
+        if not self.hallways_show:
+            return self._every(self.pitch, characters_of(self.lines), self.top, self.left)
+        return self._symbol_by_symbol()
+
+    def _symbol_by_symbol(self) -> Sheet:
+        """However many separators there are. A short row's last cells lie just past its end."""
+        is_symbol = self.is_symbol[self.top :]
+        counts = is_symbol.sum(axis=1)
+        is_there = np.arange(counts.max()) < counts[:, None]
+        ends = (self.characters[self.top :] != 0).sum(axis=1)
+        columns = (ends[:, None] + 2 * (np.arange(counts.max()) - counts[:, None]) + 1).clip(0)
+        columns[is_there] = np.flatnonzero(is_symbol) % is_symbol.shape[1]
+        spare = max(0, columns.max() + 1 - is_symbol.shape[1])
+        return Sheet.of(
+            Drawing(
+                characters=np.pad(self.characters[self.top :], ((0, 0), (0, spare))),
+                rows=np.broadcast_to(np.arange(len(counts))[:, None], columns.shape),
+                columns=columns,
+                first_line=self.first_line + self.top,
+            )
+        )
+
+    def _every(self, pitch: int, characters: CodePoints, top: int, left: int) -> Sheet:
+        text = characters[top:]
+        columns = range(left, text.shape[1], pitch)
+        return Sheet.of(regular_drawing(text, self.first_line + top, range(len(text)), columns))
+
+    @cached_property
+    def wall_width(self) -> int:
+        """The most characters of which every wall and every gap is a multiple."""
+        is_wall = is_among(self.characters, self.options.wall or WALLS)
+        edges = np.flatnonzero(np.diff(is_wall, axis=1, prepend=False, append=False).any(axis=0))
+        return max(1, int(np.gcd.reduce(np.diff(edges))))
+
+    def _refuse_if_wide(self) -> None:
+        width, span = self.wall_width, self.characters.shape[1] - self.left
+        may_be_wide = width > 1 and span >= _FEWEST_WIDE_CELLS * width and span % width == 0
+        if may_be_wide and not self._size_counts_characters():
+            raise self._ambiguous(
+                f"All walls and hallways are {width} characters wide. Give --layout wide if a move "
+                f"crosses {width} characters, or --layout plain if it crosses one."
+            )
+
+    def _wide(self) -> Sheet:
+        """Each cell is drawn at its mark, if it has one, and otherwise at its first character."""
+        width, text = self.wall_width, self.characters[self.top :]
+        text = np.pad(text, ((0, 0), (0, -(text.shape[1] - self.left) % width)))
+        drawing = self._every(width, text, 0, self.left).drawing
+        parts = text[:, self.left :].reshape(len(text), -1, width)
+        is_mark = ~is_among(parts, BLANK + "." + self.options.hallway)
+        columns = drawing.columns + is_mark.argmax(axis=2)
+        return Sheet.of(replace(drawing, columns=columns, first_line=self.first_line + self.top))
+
+    def _ambiguous(self, message: str) -> PacrouteError:
+        return PacrouteError("ambiguous-layout", message, None, self.first_line + self.top, 1)

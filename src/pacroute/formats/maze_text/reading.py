@@ -1,0 +1,153 @@
+"""From a maze's text to a Maze."""
+
+from dataclasses import dataclass, replace
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.formats.maze_options import MazeReadOptions
+from pacroute.formats.maze_text.blocks import read_blocks
+from pacroute.formats.maze_text.ends import Ends, find_ends
+from pacroute.formats.maze_text.header import Header, read_header
+from pacroute.formats.maze_text.legend import (
+    Legend,
+    choose_legend,
+    frame_symbol,
+    moving_ai_legend,
+    warn_of_assumed_wall,
+)
+from pacroute.formats.maze_text.line_art import is_line_art, read_line_art
+from pacroute.formats.maze_text.sheet import PAST_END, Sheet, decode_lines, first_cell
+from pacroute.maze.maze import Maze
+from pacroute.model.grid import Grid
+from pacroute.model.grid_frame import Placement
+
+
+def parse_maze(
+    data: bytes, file: str, options: MazeReadOptions, placement: Placement | None = None
+) -> Maze:
+    """Read a file's bytes. Its name stands in messages, and `.lay` means a Berkeley layout."""
+    try:
+        return _parse(data, file, options, placement or Placement())
+    except PacrouteError as error:
+        raise error.at(file=file) from None
+
+
+def _parse(data: bytes, file: str, options: MazeReadOptions, placement: Placement) -> Maze:
+    lines = decode_lines(data)
+    header = read_header(lines)
+    is_lay_file = file.lower().endswith(".lay")
+    sheet = _read_sheet(lines[header.line_count :], header, options, is_lay_file)
+    sheet = header.fitted(sheet)
+    if header.is_moving_ai:
+        legend = moving_ai_legend(sheet, options)
+    else:
+        legend = choose_legend(sheet, options, is_lay_file, file)
+    if not options.short_rows:
+        _require_whole_rows(sheet, header, legend)
+    reading = _Reading(sheet, find_ends(sheet, legend, header, options), placement, file)
+
+    walls = legend.walls | ({_wall_digit(reading, legend)} if legend.is_binary else set())
+    maze = reading.maze(walls if options.short_rows == "open" else walls | {PAST_END})
+    _require_open_ends(maze, sheet)
+    if not options.short_rows and ord(PAST_END) in sheet.symbols:
+        _require_same_answer(sheet, maze, reading.maze(walls))
+    if header.other_numbers and not (options.start and options.goals):
+        message = "The numbers on this line are ignored. Give --start and --goal if they are those."
+        warn("ignored-numbers", message, file, min(header.other_numbers), 1)
+    return maze
+
+
+def _read_sheet(
+    rows: list[str], header: Header, options: MazeReadOptions, is_lay_file: bool
+) -> Sheet:
+    if not any(row.strip() for row in rows):
+        message = "There is no maze here. Give rows of symbols, such as '# M . C #'."
+        raise PacrouteError("empty", message, None, header.line_count + 1, 1)
+    if is_line_art(rows, options):
+        return read_line_art(rows, header.line_count + 1, options)
+    dots_are_food = is_lay_file and any("P" in row for row in rows)
+    return read_blocks(rows, header, options, dots_are_food)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """All but which symbols are walls, so that doubtful choices can be tried."""
+
+    sheet: Sheet
+    ends: Ends
+    placement: Placement
+    file: str
+
+    def maze(self, walls: set[str]) -> Maze:
+        is_wall = self.sheet.holds(walls)
+        if PAST_END in walls:
+            is_wall |= self.sheet.symbols == ord(PAST_END)
+        grid = Grid(is_wall=is_wall, placement=self.placement, drawing=self.ends.drawing)
+        if self.sheet.thin_walls is not None:
+            tiles = self.sheet.thin_walls.copy()
+            tiles[1::2, 1::2] = is_wall
+            grid = replace(grid, is_wall=tiles, has_thin_walls=True)
+        return Maze(grid=grid, start=self.ends.start, goals=self.ends.goals, file=self.file)
+
+
+def _wall_digit(reading: _Reading, legend: Legend) -> str:
+    """1 is the usual wall, but some authors mean 0."""
+    sheet = reading.sheet
+    frame = frame_symbol(sheet)
+    if frame == "1" or "1" not in sheet.present:
+        return "1"
+    if_one, if_zero = (
+        reading.maze(legend.walls | {digit, PAST_END}).fewest_moves() for digit in "10"
+    )
+    if frame == "0" and if_zero is not None and if_one in (None, if_zero):
+        warn_of_assumed_wall(sheet, "0", "it runs round the maze", reading.file)
+        return "0"
+    if if_zero in (None, if_one):
+        if if_one is not None:
+            warn_of_assumed_wall(sheet, "1", "0 would give no other path", reading.file)
+        return "1"
+    raise sheet.error_at(
+        first_cell(sheet.holds("01")),
+        "ambiguous-symbols",
+        "Either 0 or 1 could be the wall, and the answers differ. Give --wall 1 or --wall 0.",
+    )
+
+
+def _require_whole_rows(sheet: Sheet, header: Header, legend: Legend) -> None:
+    """Editors strip trailing spaces, so where those are hallways only an empty row is wrong."""
+    width = sheet.symbols.shape[1]
+    lengths = (sheet.symbols != ord(PAST_END)).sum(axis=1)
+    usual = width if header.size else int(sorted(lengths)[len(lengths) // 2])
+    is_wrong = lengths == 0 if " " in legend.hallways else lengths != usual
+    if is_wrong.any():
+        row = first_cell(is_wrong)
+        rule = "the size line says" if header.size else "others have"
+        raise sheet.error_at(
+            row * width + min(lengths[row], usual),
+            "size-mismatch" if header.size else "uneven-rows",
+            f"This row has {lengths[row]} cells, but {rule} {usual}. Correct it, or fill the "
+            "short rows with --short-rows wall or --short-rows open.",
+        )
+
+
+def _require_same_answer(sheet: Sheet, walled: Maze, opened: Maze) -> None:
+    if walled.fewest_moves() != opened.fewest_moves():
+        raise sheet.error_at(
+            first_cell(sheet.symbols == ord(PAST_END)),
+            "uneven-rows",
+            "This row is shorter than others, and the answer depends on what lies past the short "
+            "rows' ends. Give --short-rows wall or --short-rows open.",
+        )
+
+
+def _require_open_ends(maze: Maze, sheet: Sheet) -> None:
+    for flag, cells in (("--start", [maze.start]), ("--goal", maze.goals)):
+        for cell in cells:
+            if not maze.grid.is_open.flat[cell]:
+                row, column = divmod(cell, sheet.symbols.shape[1])
+                symbol = sheet.symbol_at(cell).replace(PAST_END, " ")
+                raise sheet.error_at(
+                    cell,
+                    "bad-cell",
+                    f"{flag} {row},{column} is in a wall, {quoted(symbol)}. Give an open cell as "
+                    "ROW,COL, counted from 0.",
+                )

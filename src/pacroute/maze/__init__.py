@@ -1,0 +1,1 @@
+"""Mazes: one mouse, one cheese, and the ways to get there."""
