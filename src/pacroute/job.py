@@ -1,15 +1,19 @@
 """The main job, from a game's path to its outputs, as `solve` and `batch` both do it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pacroute.errors import PacrouteError, PacrouteWarning
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.reading import load_game
 from pacroute.formats.write_options import WriteOptions
 from pacroute.formats.writing import Output, check_outputs, save
+from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.progress import Progress, no_progress
 from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.solve import SearchInterrupted, plan_game
+from pacroute.strictness import Strictness
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +38,35 @@ class Outcome:
 
 def run_job(job: Job, progress: Progress = no_progress) -> Outcome:
     """Do the job. If it raises, nothing has been written."""
-    check_outputs(job.outputs, [job.path])
+    inputs = job.reading.inputs(job.path)
+    check_outputs(job.outputs, inputs, split=job.writing.split)
     progress("Reading", 0)
-    game = load_game(job.path, job.reading)
-    try:
-        plan, interrupted = plan_game(game, job.solving, progress), False
-    except SearchInterrupted as interruption:
-        plan, interrupted = interruption.plan, True
+    plan, interrupted = best_plan(load_game(job.path, job.reading), job.solving, progress)
     progress("Writing", 0)
-    return Outcome(plan=plan, written=save(plan, job.outputs, job.writing), interrupted=interrupted)
+    written = save(plan, job.outputs, job.writing, inputs)
+    return Outcome(plan=plan, written=written, interrupted=interrupted)
+
+
+def best_plan(
+    game: Game, options: SolveOptions, progress: Progress = no_progress
+) -> tuple[Plan, bool]:
+    """The game's plan, and whether Ctrl-C cut its search short."""
+    try:
+        return plan_game(game, options, progress), False
+    except SearchInterrupted as interruption:
+        return interruption.plan, True
+
+
+def sort_out(
+    warnings: Iterable[PacrouteWarning], strictness: Strictness
+) -> tuple[list[PacrouteError], list[PacrouteWarning]]:
+    """The errors that `--strict` makes of these warnings, and those that stay warnings."""
+    errors, allowed = [], []
+    for warning in warnings:
+        try:
+            strictness.judge(warning)
+        except PacrouteError as error:
+            errors.append(error)
+        else:
+            allowed.append(warning)
+    return errors, allowed

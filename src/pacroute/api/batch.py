@@ -1,0 +1,89 @@
+"""`pacroute.solve_files`."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import fields
+from typing import Any
+
+from pacroute.batch.options import BatchOptions
+from pacroute.batch.run import run_batch
+from pacroute.errors import warn
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.reading import load_zones_file
+from pacroute.formats.write_options import WriteOptions
+from pacroute.model.clock import parse_start_time
+from pacroute.model.records.options import listed_pacmans
+from pacroute.solvers.options import SolveOptions
+from pacroute.strictness import Strictness
+
+PathLike = str | os.PathLike[str]
+
+_CONVERSIONS: dict[str, Any] = {
+    "pacmans": listed_pacmans,
+    "zones": load_zones_file,
+    "columns": lambda columns: dict(columns or {}),
+    "start_time": parse_start_time,  # once, so that "now" is the same for every game
+}
+
+
+def solve_files(
+    paths: PathLike | Iterable[PathLike],
+    out_dir: PathLike,
+    *,
+    to: str | Iterable[str] = "kml,csv",
+    root: PathLike | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    summary: PathLike | None = None,
+    strict: bool = False,
+    allow: str | Iterable[str] = (),
+    **options: Any,
+) -> dict[str, Any]:
+    """Solve files, folders and globs, and return the object that `pacroute batch --json` prints.
+
+    A game that fails raises nothing: it is counted in `failed`, and has an `error`.
+
+    to: the formats to write for each game.
+    root: the folder whose tree `out_dir` mirrors; by default the deepest that holds all `paths`.
+    jobs: the cores to use, all by default; with an executor, the games handed to it at a time.
+    executor: runs the games instead of processes on this machine. It needs no access to the files.
+    summary: a CSV file to write, with a row for each game.
+    strict, allow: make every warning an error, except those with these codes.
+    options: the keywords of `read_game` and `solve`, and `altitude_mode`, `no_fruit` and `split`.
+    """
+    reading, solving, writing = (
+        _take(kind, options) for kind in (ReadOptions, SolveOptions, WriteOptions)
+    )
+    if options:
+        raise TypeError(f"solve_files() got an unexpected keyword argument {min(options)!r}")
+    batch = BatchOptions(
+        out_dir=os.fspath(out_dir),
+        to=_texts(to),
+        root=None if root is None else os.fspath(root),
+        jobs=jobs,
+        summary=None if summary is None else os.fspath(summary),
+        reading=reading,
+        solving=solving,
+        writing=writing,
+        strictness=Strictness(strict=strict, allow=_texts(allow)),
+    )
+    report = run_batch(_texts(paths), batch, executor)
+    for part in (*report["files"], report):
+        for warning in part["warnings"]:
+            warn(**warning)
+    return report
+
+
+def _take(kind: Any, keywords: dict[str, Any]) -> Any:
+    """An options class, built from those keywords that are its fields, which are removed."""
+    names = {field.name for field in fields(kind)} - {"workers"}  # `jobs` decides that
+    given = {name: keywords.pop(name) for name in names.intersection(keywords)}
+    converted = {name: read(given[name]) for name, read in _CONVERSIONS.items() if name in given}
+    return kind(**{**given, **converted})
+
+
+def _texts(values: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
+    if isinstance(values, str | os.PathLike):
+        return (os.fspath(values),)
+    return tuple(os.fspath(value) for value in values)

@@ -1,0 +1,1 @@
+"""Many games at once. This process reads and writes the files; workers turn bytes into bytes."""
