@@ -1,9 +1,10 @@
 """How a game or a plan is to be written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from pacroute.errors import UsageError, quoted
+from pacroute.formats.background import Background
 
 AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
 
@@ -15,6 +16,7 @@ class WriteOptions:
     altitude_mode: AltitudeMode | None = None
     no_fruit: bool = False
     split: bool = False
+    background: Background = field(default_factory=Background)
 
     def __post_init__(self) -> None:
         if self.altitude_mode not in (None, *get_args(AltitudeMode)):
@@ -22,3 +24,7 @@ class WriteOptions:
                 f"The altitude mode {quoted(self.altitude_mode)} is unknown. "
                 f"Give one of {', '.join(get_args(AltitudeMode))}."
             )
+
+    def inputs(self) -> list[str]:
+        """The files that writing takes in, and that no output may replace."""
+        return [self.background.image.file] if self.background.image else []

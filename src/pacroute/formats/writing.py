@@ -92,8 +92,8 @@ def save(
     """
     files = writers(subject, outputs, options)
     paths = [path for path, _ in files]
-    if options.split and isinstance(subject, Plan):
-        check_paths(paths, [subject.game.source.file, *inputs])
+    own_file = subject.game.source.file if options.split and isinstance(subject, Plan) else None
+    check_paths(paths, [own_file, *inputs, *options.inputs()])
     write_together(files)
     return paths
 

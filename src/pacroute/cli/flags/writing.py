@@ -5,6 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
+from pacroute.cli.flags.background import (
+    Attribution,
+    BottomRight,
+    Image,
+    Tiles,
+    TopLeft,
+    background_flags,
+)
 from pacroute.formats.write_options import AltitudeMode, WriteOptions
 
 _Option = partial(Option, rich_help_panel="Writing")
@@ -26,6 +34,16 @@ def writing_flags(
         bool,
         _Option("--split", help="One file for each Pacman, with its stops numbered: OUT-NAME.gpx."),
     ] = False,
+    tiles: Tiles = None,
+    attribution: Attribution = "",
+    image: Image = None,
+    top_left: TopLeft = None,
+    bottom_right: BottomRight = None,
 ) -> WriteOptions:
     """What the outputs show."""
-    return WriteOptions(altitude_mode=altitude_mode, no_fruit=no_fruit, split=split)
+    return WriteOptions(
+        altitude_mode=altitude_mode,
+        no_fruit=no_fruit,
+        split=split,
+        background=background_flags(tiles, attribution, image, top_left, bottom_right),
+    )
