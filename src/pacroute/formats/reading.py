@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.errors import PacrouteError, UsageError, recorded_warnings, warn
 from pacroute.formats.limits import FILE_BYTES
 from pacroute.formats.read_options import ReadOptions, ZonesFile
 from pacroute.formats.registry import format_named, format_of
@@ -35,11 +35,19 @@ def parse_game(data: bytes, file: str, options: ReadOptions) -> Game:
             game: Game = read(data, file, options)
         except PacrouteError as error:
             raise error.at(file=file) from None
-        obstacles = game.obstacles
-        if options.zones and (added := _parse_zones(options.zones)):
-            obstacles = Zones([*(obstacles if isinstance(obstacles, Zones) else ()), *added])
-    source = replace(game.source, file=file, warnings=tuple(warnings))
-    return replace(game, obstacles=obstacles, source=source)
+    game = game.with_source(replace(game.source, file=file, warnings=tuple(warnings)))
+    return with_zones(game, options.zones) if options.zones else game
+
+
+def with_zones(game: Game, given: ZonesFile) -> Game:
+    """The game with a file's polygons after its own zones."""
+    own = () if game.obstacles is None else game.obstacles
+    if not isinstance(own, Zones | tuple):
+        raise UsageError("A maze has walls, and takes no zones. Leave the zones out.")
+    with recorded_warnings() as warnings:
+        zones = [*own, *_parse_zones(given)]
+    source = replace(game.source, warnings=(*game.source.warnings, *warnings))
+    return replace(game, obstacles=Zones(zones) if zones else None, source=source)
 
 
 def load_zones_file(path: str | os.PathLike[str] | None) -> ZonesFile | None:
@@ -99,4 +107,4 @@ def _parse_zones(given: ZonesFile) -> list[Zone]:
         raise error.at(file=given.file) from None
     if not zones:
         warn("no-zones", "This file has no polygon. Draw each zone as one.", given.file)
-    return zones
+    return [zone if zone.file else replace(zone, file=given.file) for zone in zones]

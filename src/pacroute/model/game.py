@@ -1,6 +1,7 @@
 """The question: who is there, and what is there to eat."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -42,6 +43,19 @@ class Game:
             ghosts=tuple(ghosts),
             source=replace(source, warnings=(*source.warnings, *warnings)),
         )
+
+    def with_source(self, source: Source) -> "Game":
+        """The same game from another place, without checking a million ids again."""
+        moved = copy(self)
+        vars(moved)["source"] = source
+        return moved
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The game as a GeoJSON FeatureCollection, which GeoPandas takes."""
+        from pacroute.model.game_features import game_features  # which imports Game
+
+        return {"type": "FeatureCollection", "features": list(game_features(self))}
 
     @classmethod
     def from_records(

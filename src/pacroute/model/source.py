@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pacroute.errors import PacrouteWarning
+
+Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,8 +16,8 @@ class Source:
     """What messages need to point at a row. It is no part of a game's value."""
 
     file: str | None = None
-    pacman_lines: Sequence[int] = ()
-    fruit_lines: Sequence[int] = ()
+    pacman_lines: Lines = ()
+    fruit_lines: Lines = ()
     warnings: tuple[PacrouteWarning, ...] = ()
 
     def pacman_line(self, index: int) -> int | None:
@@ -24,5 +29,5 @@ class Source:
         return _line(self.fruit_lines, index)
 
 
-def _line(lines: Sequence[int], index: int) -> int | None:
-    return int(lines[index]) if index < len(lines) else None
+def _line(lines: Lines, index: int) -> int | None:
+    return (int(lines[index]) or None) if index < len(lines) else None

@@ -1,17 +1,28 @@
-"""From records to a Game."""
+"""From records, such as a DataFrame's rows or a GeoJSON's properties, to a Game."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import chain, repeat
 from typing import Any
 
+import numpy as np
+
+from pacroute.errors import PacrouteError, quoted
 from pacroute.model.game import Game
-from pacroute.model.pieces import Fruit, Ghost, Pacman
+from pacroute.model.pieces import clean_text
+from pacroute.model.records.assembly import game_from_table
+from pacroute.model.records.names import as_extra, extra_key, meaning
 from pacroute.model.records.options import RecordOptions
-from pacroute.model.source import Source
-from pacroute.model.zones import Zone, Zones
+from pacroute.model.records.table import Table
+from pacroute.model.zones import Zone
+
+_PLACE_ROLES = ("lat", "lon", "north/south", "east/west")
+_LARGEST_EXACT_WHOLE = 2**53
 
 
 def game_from_records(
-    records: Iterable[Mapping[str, Any]],
+    records: Iterable[Mapping[Any, Any]],
     options: RecordOptions,
     *,
     file: str | None = None,
@@ -19,36 +30,49 @@ def game_from_records(
     zones: Sequence[Zone] = (),
 ) -> Game:
     """The game in some records. `lines` has the line of each, where the format has lines."""
-    pacmans, fruits, ghosts, pacman_lines, fruit_lines = [], [], [], [], []
-    for index, record in enumerate(records):
-        cells = {k.lower(): v for k, v in record.items() if v not in (None, "")}
-        kind = str(cells.pop("type", "F")).upper()[0]
-        own = {k: cells.pop(k) for k in ("id", "lat", "lon", "alt") if k in cells}
-        own.setdefault("id", cells.pop("name", "") if "id" not in own else "")
-        both = cells.pop("speed/weight", None)
-        if kind == "F":
-            weight, dwell = cells.pop("weight", both or 1), cells.pop("dwell", None)
-            fruits.append(Fruit(**own, weight=weight, dwell=dwell, extra=cells))
-            fruit_lines += lines[index : index + 1]
-        elif kind == "G":
-            ghosts.append(Ghost(**own))
-        elif kind != "B":
-            speed, radius = cells.pop("speed", both or options.speed), cells.pop("radius", 0)
-            pacmans.append(
-                Pacman(**own, speed=speed, radius=radius, is_player=kind == "M", extra=cells)
-            )
-            pacman_lines += lines[index : index + 1]
-    return Game(
-        pacmans=pacmans + [pacman for pacman, _ in options.added_pacmans()],
-        fruits=fruits,
-        ghosts=ghosts,
-        obstacles=Zones(zones) if zones else None,
-        source=Source(file=file, pacman_lines=pacman_lines, fruit_lines=fruit_lines),
-    )
+    rows = list(records)
+    for row in rows:
+        if not isinstance(row, Mapping):
+            message = f"{quoted(row)} is no record. Give a mapping from column names to values."
+            raise PacrouteError("not-a-table", message, file)
+    keys = list(dict.fromkeys(chain.from_iterable(rows)))
+    if not rows:
+        keys = list(dict.fromkeys(["lat", "lon", *options.columns.values()]))
+    cells = ([cell_text(row.get(key)) for key in keys] for row in rows)
+    header = (0, [cell_text(key) for key in keys])
+    table = Table.of(header, zip(chain(lines, repeat(0)), cells, strict=False))
+    return game_from_table(table, options, file, zones)
 
 
 def point_record(
     properties: Mapping[str, Any], *, lat: Any, lon: Any, alt: Any = None
 ) -> dict[str, Any]:
     """The record of a point whose geometry, not a property such as `lat`, says where it is."""
-    return {**properties, "lat": lat, "lon": lon, **({} if alt is None else {"alt": alt})}
+    record = {"lat": lat, "lon": lon} if alt is None else {"lat": lat, "lon": lon, "alt": alt}
+    for name, value in properties.items():
+        role = meant.role if (meant := meaning(name)) else None
+        if role in ("x", "y"):
+            name = as_extra(name)  # under --crs these would outrank the geometry
+        elif role in _PLACE_ROLES or (role == "alt" and alt is not None):
+            name = extra_key(name)
+        record[name] = value
+    return record
+
+
+def cell_text(value: Any) -> str:
+    """A value as a table would show it. None, NaN, and pandas' NA and NaT are empty."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float | np.floating):
+        # One gap in a column of whole numbers turns all of them into floats, ids too.
+        is_whole = value.is_integer() and abs(float(value)) < _LARGEST_EXACT_WHOLE
+        return "" if value != value else f"{value:.0f}" if is_whole else str(value)
+    if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
+        return value.date().isoformat()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return f"{cell_text(value.total_seconds())} s"
+    if isinstance(value, dict | list):
+        value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return clean_text(value)

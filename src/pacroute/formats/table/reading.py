@@ -1,0 +1,39 @@
+"""From the rows of a file to a Game."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from pacroute.formats.csv_cells import without_formula_guard
+from pacroute.formats.limits import CELLS, COLUMNS
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.table.header import game_header_score, refuse_data_above
+from pacroute.formats.table.text_rows import TextRows
+from pacroute.model.game import Game
+from pacroute.model.records.assembly import game_from_table
+from pacroute.model.records.table import Row, Table
+
+
+def read_text_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """Read a CSV or a TSV: the file's header tells which it is."""
+    rows = TextRows(data, game_header_score(options), options.encoding, file)
+    line, names = next(rows, (1, ()))
+    header = (line, [without_formula_guard(name.strip()) for name in names])
+    refuse_data_above(rows.titles, header, options)
+    table = Table.of(header, within_limits(rows), rows.delimiter)
+    for cells in table.columns.values() if b"'" in data else ():
+        for row in np.flatnonzero(np.strings.startswith(cells, "'")):
+            cells[row] = without_formula_guard(cells[row])
+    return game_from_table(table, options, file)
+
+
+def within_limits(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, until a table that holds them would be too large."""
+    widest, most_rows = 1, CELLS.most
+    for count, row in enumerate(rows, 1):
+        if len(row[1]) > widest:
+            COLUMNS.check(widest := len(row[1]), row[0])
+            most_rows = CELLS.most // widest
+        if count > most_rows:
+            raise CELLS.error(row[0])
+        yield row

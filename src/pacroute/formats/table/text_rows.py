@@ -1,0 +1,140 @@
+"""The rows of a text table, in any encoding and with any delimiter."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from io import BytesIO, TextIOWrapper
+from itertools import chain, islice
+
+from pacroute.errors import PacrouteError, warn
+from pacroute.formats.limits import COLUMNS, LINE_CHARS, ROWS
+from pacroute.formats.table.encoding import choose_encoding
+from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
+from pacroute.model.records.table import Row
+
+_DELIMITERS = ",;\t|"
+_SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
+_DECIMAL = re.compile(r" *-?\d+[.,]\d+\s*")
+_CONTROL_BYTES = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+class TextRows(Iterator[Row]):
+    """The header, then each row that is not empty, with the line on which it starts.
+
+    The header is the row that `score` likes best or, if it likes none, the widest.
+    """
+
+    def __init__(
+        self, data: bytes, score: Score, encoding: str | None = None, file: str | None = None
+    ) -> None:
+        ROWS.check(max(data.count(b"\n"), data.count(b"\r\n") or data.count(b"\r")) - SEARCHED_ROWS)
+        # The limit is the whole process's, so it is only ever raised.
+        csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARS.most))
+        lines = _lines(data, choose_encoding(data, encoding, file))
+        top = list(islice(lines, SEARCHED_ROWS))
+        start, self.delimiter = _locate_header(top, score)
+        self.titles = [(at + 1, _cells(top[at : at + 1], self.delimiter)) for at in range(start)]
+        self._rows = _rows(chain(top[start:], lines), start + 1, self.delimiter, file)
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._rows
+
+    def __next__(self) -> Row:
+        return next(self._rows)
+
+
+def text_rows(data: bytes, is_header: Score) -> Iterator[Row]:
+    """The header and the rows of a table that is no game."""
+    return TextRows(data, is_header)
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    if encoding in ("utf-8", "cp1252"):
+        data = data.removesuffix(b"\x1a")  # how DOS ended a file
+    stream, most = TextIOWrapper(BytesIO(data), encoding, newline=""), LINE_CHARS.most
+    number = 1
+    while line := stream.readline(most + 1):
+        if len(line) > most:
+            raise LINE_CHARS.error(number)
+        number += 1
+        yield line
+
+
+def _locate_header(top: list[str], score: Score) -> tuple[int, str]:
+    stated = _SEP_LINE.fullmatch(top[0]) if top else None
+    starts = [at for at in range(bool(stated), len(top)) if top[at].strip(f"{_DELIMITERS} \r\n")]
+    if not starts:
+        raise PacrouteError("empty-file", "This file is empty. Give one with a header and rows.")
+    delimiters = stated[1] if stated else _DELIMITERS
+    places = [(at, delimiter) for at in starts for delimiter in delimiters]
+
+    def cells_at(place: tuple[int, str]) -> list[str]:
+        cells = _cells(top[place[0] : place[0] + 20], place[1])
+        COLUMNS.check(len(cells), place[0] + 1)
+        return cells
+
+    if found := find_header(((place, cells_at(place)) for place in places), score):
+        return found
+    first = top[starts[0]].lstrip()
+    if _CONTROL_BYTES.search(first) or first.startswith(("<", "{", "[")):
+        message = "This is no table. Give a CSV, or name the file's format with --from."
+        raise PacrouteError("not-a-table", message)
+    return max(places[:40], key=lambda place: _count_words(cells_at(place)))
+
+
+def _count_words(cells: list[str]) -> int:
+    return sum(cell.strip()[:1].isalpha() for cell in cells)
+
+
+def _cells(lines: list[str], delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " "))
+    except csv.Error:
+        return []
+
+
+def _rows(lines: Iterable[str], line: int, delimiter: str, file: str | None) -> Iterator[Row]:
+    taken: list[str] = []
+
+    def noting_lines() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+        taken.append("")  # a row that asks for this has a quote still open
+
+    try:
+        for cells in csv.reader(
+            noting_lines(), delimiter=delimiter, skipinitialspace=delimiter != " "
+        ):
+            if len(taken) > 1:
+                _check_quotes(taken, delimiter, file, line)
+            if any(cells):
+                yield line, cells
+            line += len(taken)
+            taken.clear()
+    except csv.Error:  # the cell has outgrown the limit
+        raise _unclosed_quote(line) from None
+
+
+def _check_quotes(lines: list[str], delimiter: str, file: str | None, line: int) -> None:
+    """Only a quote makes a row span lines. `csv` forgives padding and a lost quote alike."""
+    mark = re.escape(delimiter)
+    cell = rf'(?: *+"(?:[^"]++|"")*+" *+|(?! *")[^{mark}\r\n]*+)'
+    if not re.fullmatch(rf"{cell}(?:{mark}{cell})*+[\r\n]*", "".join(lines)):
+        raise _unclosed_quote(line)
+    first, *others = (
+        {at for at, part in enumerate(text.split(delimiter)) if _DECIMAL.fullmatch(part)}
+        for text in lines
+    )
+    # Cells after the closing quote have fewer cells before them on their line than the row has.
+    if any(len(first & other) >= 2 and min(first) == min(other) for other in others):
+        message = (
+            f"A quoted cell runs on to line {line + len(lines) - 1}, over what looks like another "
+            "row. If it is one, delete the stray quotes."
+        )
+        warn("swallowed-row", message, file, line)
+
+
+def _unclosed_quote(line: int) -> PacrouteError:
+    message = 'A quote opens in this row and does not close. Close it, and write "" for one inside.'
+    return PacrouteError("unclosed-quote", message, line=line)

@@ -1,0 +1,124 @@
+"""What each row is."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.model.records.layout import CHOSEN, Layout
+from pacroute.model.records.names import EXACT
+from pacroute.model.records.problems import MOST_LISTED, Problems
+from pacroute.model.records.table import Indices, Mask, Table
+from pacroute.model.records.units import squashed
+
+
+class Kind(IntEnum):
+    """The row types, and what else a row may turn out to be."""
+
+    PACMAN = 0
+    PLAYER = 1
+    FRUIT = 2
+    GHOST = 3
+    BOX = 4
+    UNSAID = 5
+    UNKNOWN = 6
+    NO_DATA = 7
+
+
+_WORDS = {
+    Kind.PACMAN: "p pacman pacmans packman pacmen agent vehicle drone robot walker courier",
+    Kind.PLAYER: "m me player",
+    Kind.FRUIT: "f fruit fruits target point place pin waypoint stop site",
+    Kind.GHOST: "g ghost ghosts",
+    Kind.BOX: "b box block zone nogo obstacle",
+}
+_KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_ONLY_OURS = {"p", "f", "pacman", "fruit"}
+_FOOTERS = ("total", "sum", "count", "source", "note", "generated", "exported", "end")
+
+
+def kind_of(word: str) -> Kind:
+    """The row type that a letter or a word names."""
+    return _KIND_OF.get(squashed(word), Kind.UNKNOWN)
+
+
+class Kinds:
+    """Each row's Kind. `column` is where the types stand, or None in a plain list of places."""
+
+    def __init__(self, table: Table, layout: Layout, problems: Problems, file: str | None) -> None:
+        self._table, self._layout = table, layout
+        self.column: int | None = None
+        self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
+        self._read_types()
+        self._drop_rows_without_data(file)
+        if self.column is not None:
+            self._settle_doubts(self.column, problems, file)
+
+    def mask(self, *kinds: Kind) -> Mask:
+        """Which rows are of these kinds."""
+        return np.isin(self._kinds, kinds)
+
+    def rows(self, *kinds: Kind) -> Indices:
+        """The rows of these kinds."""
+        return np.flatnonzero(self.mask(*kinds))
+
+    def _read_types(self) -> None:
+        for column in self._layout.candidates("type"):
+            cells = self._table.column(column.at).tolist()
+            distinct = set(cells) - {""}
+            words = set(map(squashed, distinct))
+            if column.rank == CHOSEN or self._are_row_types(words, column.rank):
+                kinds = {"": Kind.UNSAID} | {cell: kind_of(cell) for cell in distinct}
+                self._kinds = np.fromiter(map(kinds.get, cells), np.int8, len(cells))
+                self.column = column.at
+                return
+
+    def _are_row_types(self, words: set[str], rank: int) -> bool:
+        """A list of places often has a `type` of its own: cafe, museum."""
+        if words & _ONLY_OURS or (rank == EXACT and self._layout.candidates("speed/weight")):
+            return True
+        says_more_than_fruit = any(_KIND_OF.get(word, Kind.FRUIT) != Kind.FRUIT for word in words)
+        has_speeds = bool(self._layout.candidates("speed"))
+        return says_more_than_fruit and (has_speeds or words <= _KIND_OF.keys())
+
+    def _drop_rows_without_data(self, file: str | None) -> None:
+        table, places = self._table, [column.at for column in self._layout.coordinates]
+        is_placed = np.any([table.filled(index) for index in places], axis=0)
+        is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
+        is_blank = ~np.any([is_placed, *map(table.filled, table.columns)], axis=0)
+        is_comment = np.strings.startswith(table.column(0), "#") & ~is_typed
+        if self.column != 0 and 0 not in places:
+            is_comment &= ~is_placed  # `#1` is a name
+        is_header = np.ones(len(table), bool)  # files were joined
+        for column in self._layout.coordinates + self._layout.candidates("alt", "speed", "radius"):
+            is_header &= table.column(column.at) == table.name(column.at)
+        self._kinds[is_blank | is_comment | is_header] = Kind.NO_DATA
+        data = np.flatnonzero(self._kinds != Kind.NO_DATA)
+        if len(data) > 1 and table.header_line and not is_typed[last := data[-1]]:
+            first_cell = table.column(0)[last]
+            if first_cell.casefold().startswith(_FOOTERS) and not is_placed[last]:
+                self._kinds[last] = Kind.NO_DATA
+                message = f"The last row, {quoted(first_cell)}, has no position and is left out."
+                warn("footer", f"{message} Delete it if it is a footer.", file, table.line(last))
+
+    def _settle_doubts(self, column: int, problems: Problems, file: str | None) -> None:
+        table, unsaid = self._table, self.mask(Kind.UNSAID)
+        for movers_only in self._layout.best("speed") + self._layout.best("radius"):
+            self._kinds[unsaid & table.filled(movers_only.at)] = Kind.UNKNOWN
+        for row in self.rows(Kind.UNKNOWN)[:MOST_LISTED]:
+            cell = table.column(column)[row]
+            message = (
+                f"The type {quoted(cell)} is unknown. Give P (Pacman), F (fruit), M, G or B. "
+                "If this column means something else, use --columns type= to say so."
+                if cell
+                else "This row has a speed or a radius, but no type. Give P (Pacman) or F (fruit)."
+            )
+            problems.add(row, column, PacrouteError("unknown-type", message))
+        rows = self.rows(Kind.UNSAID)
+        # A pin that was dropped into a map has no type, and no row in which to miss one.
+        if len(rows) and table.header_line and self.mask(Kind.FRUIT).any():
+            message = f"Rows with no type are read as fruit ({len(rows)} of them). Give P or F."
+            warn("missing-type", message, file, table.line(rows[0]), table.name(column))
+        self._kinds[rows] = Kind.FRUIT

@@ -1,0 +1,80 @@
+"""The units that a header or a cell may name, as factors to metres, seconds and degrees."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+
+Units = Mapping[str, float]
+
+
+def words(text: str) -> list[str]:
+    """The words of a name, without letter case, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def squashed(text: str) -> str:
+    """`Km/h` as `kmh`."""
+    return "".join(words(text))
+
+
+def _units(*spellings_and_factors: tuple[str, float]) -> Units:
+    return {name: factor for names, factor in spellings_and_factors for name in names.split()}
+
+
+_FOOT_M, _MILE_M, _SEA_MILE_M = 0.3048, 1609.344, 1852.0
+
+LENGTHS = _units(
+    ("m meter meters metre metres", 1),
+    ("cm", 0.01),
+    ("km kilometers kilometres", 1000),
+    ("ft foot feet", _FOOT_M),
+    ("yd yard yards", 3 * _FOOT_M),
+    ("mi mile miles", _MILE_M),
+    ("nm nmi", _SEA_MILE_M),
+)
+SPEEDS = _units(
+    ("ms mps ms1 msec mpers meterspersecond metrespersecond", 1),
+    ("kmh kph kmph kmhr kmh1 kmperh kmperhour kilometersperhour kilometresperhour", 1 / 3.6),
+    ("mph mih milesperhour", _MILE_M / 3600),
+    ("kn kt kts knot knots", _SEA_MILE_M / 3600),
+    ("fts fps ftsec feetpersecond", _FOOT_M),
+    ("mmin", 1 / 60),
+)
+DURATIONS = _units(
+    ("s sec secs second seconds hhmmss hmmss", 1),
+    ("min mins minute minutes", 60),
+    ("h hr hrs hour hours", 3600),
+)
+
+_ANGLES = _units(
+    ("d dd deg degree degrees dec decimal decimaldegrees dms wgs84", 1),
+    ("rad radians", 180 / math.pi),
+)
+
+
+def _angles(positive: str, negative: str) -> Units:
+    """Under `Lon (°W)`, a positive number lies to the west."""
+    return {
+        **_ANGLES,
+        **{
+            prefix + side: sign
+            for name, sign in ((positive, 1), (negative, -1))
+            for side in (name, name[0])
+            for prefix in ("", "deg", "degrees")
+        },
+    }
+
+
+UNITS_OF_ROLE: Mapping[str, Units] = {
+    "lat": _angles("north", "south"),
+    "lon": _angles("east", "west"),
+    "x": LENGTHS,
+    "y": LENGTHS,
+    "alt": LENGTHS,
+    "radius": LENGTHS,
+    "speed": SPEEDS,
+    "speed/weight": SPEEDS,
+    "dwell": DURATIONS,
+}
