@@ -15,7 +15,7 @@ def terrain_for(game: Game, clearance_m: float = 0.0) -> Terrain:
         from pacroute.terrain.grid import GridTerrain
 
         return GridTerrain(obstacles)
-    if isinstance(obstacles, Zones) and obstacles.outlines():
+    if isinstance(obstacles, Zones) and any(zone.shape.area for zone in obstacles):
         from pacroute.terrain.zones.ground import ZonedGround
 
         try:

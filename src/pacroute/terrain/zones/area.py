@@ -36,9 +36,7 @@ class Area:
         self._gaps = _narrow_gaps(self._zones)
         plugs = shapely.buffer(self._gaps, _PLUG_DEG, cap_style="square")
         caps = [shapely.box(-540, pole * (1 - 2 * TOUCHING_DEG / 90), 540, pole) for pole in poles]
-        self.shape = shapely.simplify(
-            shapely.union_all([self._zones, *plugs, *caps]), _DETAIL_DEG
-        )
+        self.shape = shapely.simplify(shapely.union_all([self._zones, *plugs, *caps]), _DETAIL_DEG)
         self._plug_cores = shapely.STRtree(shapely.buffer(self._gaps, _PLUG_DEG / 2))
 
     @cached_property

@@ -16,7 +16,7 @@ from pacroute.terrain.fruit_index import FruitIndex, Ruler
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import grown
 from pacroute.terrain.zones.edges import Indices
-from pacroute.terrain.zones.graph import CornerGraph, Detour, Sight
+from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
 from pacroute.terrain.zones.legs import Spot, stays_out, turns_between
 from pacroute.terrain.zones.limits import require_few_given_corners
 from pacroute.terrain.zones.sphere import direction
@@ -24,7 +24,6 @@ from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
 IN_A_ZONE = -1
-_NO_CORNER = -1
 _REMEMBERED_POINTS = 50_000
 _ANTIPODE_M = 1e-3
 
@@ -55,7 +54,7 @@ class ZonedGround:
         detour = self._detour(start, end)
         if detour.metres in (0, math.inf):
             return ()
-        passed = [] if detour.first == _NO_CORNER else self.graph.way(detour.first, detour.last)
+        passed = [] if detour.first == NO_CORNER else self.graph.way(detour)
         way = [start]
         for a, b in pairwise([start, *map(self._corner, passed), end]):
             way += [*turns_between(self.area, a, b), b]
@@ -126,15 +125,16 @@ class ZonedGround:
 
     def _detour(self, start: Spot, end: Spot) -> Detour:
         if self._view(start.lat, start.lon).sees(end.eye):
-            return Detour(_ground_m(start, end), _NO_CORNER, _NO_CORNER)
-        return self.graph.detour(self.sight(start.lat, start.lon), self.sight(end.lat, end.lon))
+            return Detour(_ground_m(start, end))
+        sights = self.sight(start.lat, start.lon), self.sight(end.lat, end.lon)
+        return self.graph.detour(*sights, end.lat, end.lon)
 
     def _way_m(self, start: Spot, end: Spot) -> tuple[float, float]:
         """The metres on the ground of the shortest way, and of its last leg."""
         way_m, _, last = self._detour(start, end)
         if way_m == math.inf:
             return way_m, way_m
-        corner = start if last == _NO_CORNER else self._corner(last)
+        corner = start if last == NO_CORNER else self._corner(last)
         if turns := turns_between(self.area, corner, end):
             return way_m, _ground_m(turns[-1], end)
         return way_m, way_m if corner is start else _ground_m(corner, end)
