@@ -45,7 +45,7 @@ def with_zones(game: Game, given: ZonesFile) -> Game:
     if not isinstance(own, Zones | tuple):
         raise UsageError("A maze has walls, and takes no zones. Leave the zones out.")
     with recorded_warnings() as warnings:
-        zones = [*own, *_parse_zones(given)]
+        zones = [*own, *parse_zones(given)]
     source = replace(game.source, warnings=(*game.source.warnings, *warnings))
     return replace(game, obstacles=Zones(zones) if zones else None, source=source)
 
@@ -99,7 +99,8 @@ def _format_name(data: bytes, file: str) -> str:
     return "geojson" if start.startswith(b"{") else "csv"
 
 
-def _parse_zones(given: ZonesFile) -> list[Zone]:
+def parse_zones(given: ZonesFile) -> list[Zone]:
+    """The polygons of a GeoJSON, KML or KMZ file."""
     try:
         read = format_named(_format_name(given.data, given.file), "read_zones").load("read_zones")
         zones: list[Zone] = read(given.data, given.file)

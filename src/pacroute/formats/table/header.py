@@ -1,14 +1,17 @@
 """Finds the header below a table's title rows."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
-from pacroute.model.records.layout import Layout
+from pacroute.model.records.layout import PAIR_ROLES, Layout
+from pacroute.model.records.names import meaning
 from pacroute.model.records.numbers import parse_decimal
 from pacroute.model.records.options import RecordOptions
 from pacroute.model.records.table import Row
+from pacroute.model.records.units import UNITS_OF_ROLE, squashed
 
 Place = TypeVar("Place")
 Score = Callable[[Sequence[str]], int]
@@ -41,6 +44,29 @@ def refuse_data_above(titles: Iterable[Row], header: Row, options: RecordOptions
         if axes and all(map(_is_number, axes)) and not cells[0].startswith("#"):
             message = f"This row lies above the header of line {header[0]}. Put the header first."
             raise PacrouteError("row-above-header", message, line=line)
+
+
+def without_units_row(header: Row, rows: Iterator[Row]) -> tuple[Row, Iterator[Row]]:
+    """Move the units of a row such as `,deg,deg,km/h` into the header above it."""
+    if (row := next(rows, None)) is None:
+        return header, rows
+    names, found = list(header[1]), False
+    for at, (name, cell) in enumerate(zip(header[1], row[1], strict=False)):
+        meant, unit = meaning(name.strip()), cell.strip().strip("()[]")
+        if not unit or not meant or meant.role not in (*UNITS_OF_ROLE, *PAIR_ROLES):
+            continue
+        if squashed(unit) in UNITS_OF_ROLE.get(meant.role, ()):
+            names[at] = f"{name.strip()} ({unit})"
+        elif unit not in ("-", "°"):
+            return header, chain([row], rows)
+        found = True
+    is_named = any(
+        (meant := meaning(name.strip())) and meant.role in ("type", "id", "name") and squashed(cell)
+        for name, cell in zip(header[1], row[1], strict=False)
+    )
+    if not found or (is_named and names == list(header[1])):  # a place with `-` for a position
+        return header, chain([row], rows)
+    return (header[0], names), rows
 
 
 def _is_number(cell: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from pacroute.formats.csv_cells import without_formula_guard
 from pacroute.formats.limits import CELLS, COLUMNS
 from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.table.header import game_header_score, refuse_data_above
+from pacroute.formats.table.header import game_header_score, refuse_data_above, without_units_row
 from pacroute.formats.table.text_rows import TextRows
 from pacroute.model.game import Game
 from pacroute.model.records.assembly import game_from_table
@@ -19,15 +19,27 @@ def read_text_game(data: bytes, file: str, options: ReadOptions) -> Game:
     rows = TextRows(data, game_header_score(options), options.encoding, file)
     line, names = next(rows, (1, ()))
     header = (line, [without_formula_guard(name.strip()) for name in names])
-    refuse_data_above(rows.titles, header, options)
-    table = Table.of(header, within_limits(rows), rows.delimiter)
+    table = table_of(rows.titles, header, iter(rows), options, rows.delimiter)
     for cells in table.columns.values() if b"'" in data else ():
         for row in np.flatnonzero(np.strings.startswith(cells, "'")):
             cells[row] = without_formula_guard(cells[row])
     return game_from_table(table, options, file)
 
 
-def within_limits(rows: Iterable[Row]) -> Iterator[Row]:
+def table_of(
+    titles: Iterable[Row],
+    header: Row,
+    rows: Iterator[Row],
+    options: ReadOptions,
+    delimiter: str = "",
+) -> Table:
+    """The table under a header."""
+    refuse_data_above(titles, header, options)
+    header, rows = without_units_row(header, rows)
+    return Table.of(header, _within_limits(rows), delimiter)
+
+
+def _within_limits(rows: Iterable[Row]) -> Iterator[Row]:
     """The rows, until a table that holds them would be too large."""
     widest, most_rows = 1, CELLS.most
     for count, row in enumerate(rows, 1):

@@ -12,6 +12,7 @@ from pacroute.formats.table.encoding import choose_encoding
 from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
 from pacroute.model.records.table import Row
 
+_BLOCK_CHARS = 1 << 16
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _DECIMAL = re.compile(r" *-?\d+[.,]\d+\s*")
@@ -30,11 +31,18 @@ class TextRows(Iterator[Row]):
         ROWS.check(max(data.count(b"\n"), data.count(b"\r\n") or data.count(b"\r")) - SEARCHED_ROWS)
         # The limit is the whole process's, so it is only ever raised.
         csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARS.most))
-        lines = _lines(data, choose_encoding(data, encoding, file))
+        lines = chain.from_iterable(_blocks_of_lines(data, choose_encoding(data, encoding, file)))
         top = list(islice(lines, SEARCHED_ROWS))
         start, self.delimiter = _locate_header(top, score)
         self.titles = [(at + 1, _cells(top[at : at + 1], self.delimiter)) for at in range(start)]
-        self._rows = _rows(chain(top[start:], lines), start + 1, self.delimiter, file)
+        lines = chain(top[start:], lines)
+        self._rows = (
+            _rows_with_quotes(lines, start + 1, self.delimiter, file)
+            if b'"' in data
+            else (
+                row for row in enumerate(_reader(lines, self.delimiter), start + 1) if any(row[1])
+            )
+        )
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
@@ -48,16 +56,14 @@ def text_rows(data: bytes, is_header: Score) -> Iterator[Row]:
     return TextRows(data, is_header)
 
 
-def _lines(data: bytes, encoding: str) -> Iterator[str]:
+def _blocks_of_lines(data: bytes, encoding: str) -> Iterator[list[str]]:
     if encoding in ("utf-8", "cp1252"):
         data = data.removesuffix(b"\x1a")  # how DOS ended a file
-    stream, most = TextIOWrapper(BytesIO(data), encoding, newline=""), LINE_CHARS.most
-    number = 1
-    while line := stream.readline(most + 1):
-        if len(line) > most:
-            raise LINE_CHARS.error(number)
-        number += 1
-        yield line
+    stream, count = TextIOWrapper(BytesIO(data), encoding, newline=""), 0
+    while block := stream.readlines(_BLOCK_CHARS):
+        count += len(block)
+        LINE_CHARS.check(len(block[-1]), count)  # a line that outgrows a block ends it
+        yield block
 
 
 def _locate_header(top: list[str], score: Score) -> tuple[int, str]:
@@ -88,12 +94,18 @@ def _count_words(cells: list[str]) -> int:
 
 def _cells(lines: list[str], delimiter: str) -> list[str]:
     try:
-        return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " "))
+        return next(_reader(lines, delimiter))
     except csv.Error:
         return []
 
 
-def _rows(lines: Iterable[str], line: int, delimiter: str, file: str | None) -> Iterator[Row]:
+def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+
+
+def _rows_with_quotes(
+    lines: Iterable[str], line: int, delimiter: str, file: str | None
+) -> Iterator[Row]:
     taken: list[str] = []
 
     def noting_lines() -> Iterator[str]:
@@ -103,9 +115,7 @@ def _rows(lines: Iterable[str], line: int, delimiter: str, file: str | None) -> 
         taken.append("")  # a row that asks for this has a quote still open
 
     try:
-        for cells in csv.reader(
-            noting_lines(), delimiter=delimiter, skipinitialspace=delimiter != " "
-        ):
+        for cells in _reader(noting_lines(), delimiter):
             if len(taken) > 1:
                 _check_quotes(taken, delimiter, file, line)
             if any(cells):

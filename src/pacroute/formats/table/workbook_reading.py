@@ -15,13 +15,8 @@ import openpyxl
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.formats.limits import ROWS, UNPACKED_BYTES
 from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.table.header import (
-    SEARCHED_ROWS,
-    find_header,
-    game_header_score,
-    refuse_data_above,
-)
-from pacroute.formats.table.reading import within_limits
+from pacroute.formats.table.header import SEARCHED_ROWS, find_header, game_header_score
+from pacroute.formats.table.reading import table_of
 from pacroute.formats.xml_text import from_xml_safe
 from pacroute.model.records.reading import cell_text
 from pacroute.model.records.table import Row, Table
@@ -32,6 +27,8 @@ _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 def read_table(data: bytes, file: str, options: ReadOptions) -> Table:
     """The sheet that `options` names, or else the first visible one with a game's header."""
+    if not data:
+        raise PacrouteError("empty-file", "This file is empty. Give one with a header and rows.")
     with _blaming_the_file():
         book = _Workbook(data, file)
         rows = book.rows(_choose_sheet(book, options, file))
@@ -39,8 +36,7 @@ def read_table(data: bytes, file: str, options: ReadOptions) -> Table:
         if not top:
             raise PacrouteError("empty-file", "The sheet is empty. Give it a header and rows.")
         start = _header_index(top, options) or 0
-        refuse_data_above(top[:start], top[start], options)
-        table = Table.of(top[start], within_limits(chain(top[start + 1 :], rows)))
+        table = table_of(top[:start], top[start], chain(top[start + 1 :], rows), options)
     book.warn_of_formulas()
     return table
 

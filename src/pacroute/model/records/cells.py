@@ -25,6 +25,7 @@ NOTHING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "–"
 FAULTY = math.inf
 
 _SAMPLED_ROWS = 500
+_CELLS_AT_ONCE = 10_000
 _NUMBER_ROLES = ("alt", "speed", "speed/weight", "weight", "radius", "dwell")
 
 
@@ -149,7 +150,16 @@ class Cells:
 
 def _plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
     """A whole column at once, or None if some cell needs a closer look."""
-    cells = texts.tolist()
+    values = np.empty(len(texts))
+    for start in range(0, len(texts), _CELLS_AT_ONCE):
+        part = slice(start, start + _CELLS_AT_ONCE)
+        if (numbers := _floats(texts[part].tolist(), decimal_marks)) is None:
+            return None
+        values[part] = numbers
+    return None if np.isinf(values).any() else values
+
+
+def _floats(cells: list[str], decimal_marks: str) -> Floats | None:
     joined = "\n".join(cells)
     strange = joined.encode().translate(None, f"0123456789+-eE\n{decimal_marks}".encode())
     if strange or joined.count("\n") >= len(cells):
@@ -157,7 +167,6 @@ def _plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
     if "," in joined:
         cells = joined.replace(",", ".").split("\n")
     try:
-        values = np.array([float(cell) if cell else math.nan for cell in cells])
+        return np.fromiter(map(float, [cell or "nan" for cell in cells]), float, len(cells))
     except ValueError:
         return None
-    return None if np.isinf(values).any() else values

@@ -9,8 +9,8 @@ from pacroute.model.records.numbers import parse_decimal, plain_signs
 _NUMBER = r"(\d++(?:[.,]\d++)?+)"
 _SIDE = r"((?i:north|south|east|west|[nsew]))?"
 _ANGLE = re.compile(
-    rf"{_SIDE}\.? *+([+-]?) *+{_NUMBER} *+(?:°|degrees|deg|d|[:*-])? *+"
-    rf"(?:{_NUMBER} *+(?:'|min|(m)|[:-])? *+"
+    rf"{_SIDE}\.? *+([+-]?) *+{_NUMBER} *+(?:°|degrees|deg|d|\*|[:-](?=\d))? *+"
+    rf"(?:{_NUMBER} *+(?:'|min|(m)|[:-](?=\d))? *+"
     # An `s` means seconds only after an `m` for minutes. Otherwise it means south.
     rf"""(?:{_NUMBER} *+(?:"|''|sec|(?(5)s))? *+)?)?{_SIDE}"""
 )

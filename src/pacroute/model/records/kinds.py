@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.model.records.filler import rows_without_data
 from pacroute.model.records.layout import CHOSEN, Layout
 from pacroute.model.records.names import EXACT
 from pacroute.model.records.problems import MOST_LISTED, Problems
@@ -36,7 +37,6 @@ _WORDS = {
 }
 _KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _ONLY_OURS = {"p", "f", "pacman", "fruit"}
-_FOOTERS = ("total", "sum", "count", "source", "note", "generated", "exported", "end")
 
 
 def kind_of(word: str) -> Kind:
@@ -52,7 +52,8 @@ class Kinds:
         self.column: int | None = None
         self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
         self._read_types()
-        self._drop_rows_without_data(file)
+        is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
+        self._kinds[rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
         if self.column is not None:
             self._settle_doubts(self.column, problems, file)
 
@@ -82,26 +83,6 @@ class Kinds:
         says_more_than_fruit = any(_KIND_OF.get(word, Kind.FRUIT) != Kind.FRUIT for word in words)
         has_speeds = bool(self._layout.candidates("speed"))
         return says_more_than_fruit and (has_speeds or words <= _KIND_OF.keys())
-
-    def _drop_rows_without_data(self, file: str | None) -> None:
-        table, places = self._table, [column.at for column in self._layout.coordinates]
-        is_placed = np.any([table.filled(index) for index in places], axis=0)
-        is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
-        is_blank = ~np.any([is_placed, *map(table.filled, table.columns)], axis=0)
-        is_comment = np.strings.startswith(table.column(0), "#") & ~is_typed
-        if self.column != 0 and 0 not in places:
-            is_comment &= ~is_placed  # `#1` is a name
-        is_header = np.ones(len(table), bool)  # files were joined
-        for column in self._layout.coordinates + self._layout.candidates("alt", "speed", "radius"):
-            is_header &= table.column(column.at) == table.name(column.at)
-        self._kinds[is_blank | is_comment | is_header] = Kind.NO_DATA
-        data = np.flatnonzero(self._kinds != Kind.NO_DATA)
-        if len(data) > 1 and table.header_line and not is_typed[last := data[-1]]:
-            first_cell = table.column(0)[last]
-            if first_cell.casefold().startswith(_FOOTERS) and not is_placed[last]:
-                self._kinds[last] = Kind.NO_DATA
-                message = f"The last row, {quoted(first_cell)}, has no position and is left out."
-                warn("footer", f"{message} Delete it if it is a footer.", file, table.line(last))
 
     def _settle_doubts(self, column: int, problems: Problems, file: str | None) -> None:
         table, unsaid = self._table, self.mask(Kind.UNSAID)

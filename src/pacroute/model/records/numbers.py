@@ -13,6 +13,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("’‘′´`", "'")
     | dict.fromkeys("”“″", '"')
+    | dict(zip("．，＋", ".,+", strict=True))
     | dict.fromkeys("º˚", "°")
     | dict.fromkeys("\u200b\u200e\u200f\u202a\u202b\u202c\ufeff", "")
 )
