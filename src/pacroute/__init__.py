@@ -25,6 +25,7 @@ _MODULE_OF = {
     "is_valid_position": "geometry.position",
     "read_game": "api.read_game",
     "solve": "api.solve",
+    "solve_files": "api.batch",
     "to_ecef": "geometry.frames",
     "write": "api.write",
 }
@@ -32,6 +33,7 @@ __all__ = list(_MODULE_OF)
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from pacroute.api.batch import solve_files as solve_files
     from pacroute.api.read_game import read_game as read_game
     from pacroute.api.solve import solve as solve
     from pacroute.api.write import write as write
