@@ -1,0 +1,104 @@
+// What lies under the game: tiles with their credit, and the user's own image.
+import { element } from "player/dom.js";
+import { WORLD, wrapped } from "player/projection.js";
+
+const OSM_ADDRESS = /^https?:\/\/([^/]+\.)?openstreetmap\.org\//;
+const OSM_COPYRIGHT = "https://www.openstreetmap.org/copyright";
+const DEEPEST_TILE_ZOOM = 19;
+
+export class Backdrop {
+  #stage;
+  #data = { tiles: null, attribution: "", image: null };
+  #tiles;
+  #image;
+  #credit = element("div", { className: "credit", hidden: true });
+
+  constructor(stage) {
+    this.#stage = stage;
+    const control = L.control({ position: "bottomright" });
+    control.onAdd = () => this.#credit;
+    control.addTo(stage.map);
+    L.DomEvent.disableClickPropagation(this.#credit);
+    stage.map.on("projection", () => this.#layTiles());
+    addEventListener("online", () => this.#layTiles());
+  }
+
+  /** The image's corners as [lat, lon], if there is one. */
+  get corners() {
+    return this.#data.image?.mesh.flat() ?? [];
+  }
+
+  show(data) {
+    this.#data = data;
+    this.#image = data.image && element("img", { src: data.image.url });
+    this.#image?.addEventListener("load", () => this.#stage.repaint());
+    this.#layTiles();
+    this.#stage.repaint();
+  }
+
+  /** Lay down each cell of the image with the flat transform that its corners give. */
+  drawImage(context, view) {
+    if (!this.#image?.naturalWidth) return;
+    const { mesh } = this.#data.image;
+    const [rows, columns] = [mesh.length - 1, mesh[0].length - 1];
+    const [width, height] = [this.#image.naturalWidth / columns, this.#image.naturalHeight / rows];
+    const points = mesh.map((row) => row.map(([lat, lon]) => view.projection.point(lat, lon)));
+    const step = (from, to) => [
+      wrapped(to.x - from.x, WORLD) * view.scale,
+      (to.y - from.y) * view.scale,
+    ];
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        const corner = points[row][column];
+        const [across, down] = [
+          step(corner, points[row][column + 1]),
+          step(corner, points[row + 1][column]),
+        ];
+        // A pixel of overlap hides the seams.
+        const [wide, tall] = [across, down].map((side) => 1 + 1 / Math.max(Math.hypot(...side), 1));
+        context.save();
+        context.transform(...across, ...down, view.screenX(corner.x), view.screenY(corner.y));
+        const source = [column * width, row * height, width * wide, height * tall];
+        context.drawImage(this.#image, ...source, 0, 0, wide, tall);
+        context.restore();
+      }
+    }
+  }
+
+  #layTiles() {
+    const url = this.#data.tiles;
+    const isOsm = OSM_ADDRESS.test(url);
+    this.#tiles?.remove();
+    this.#showCredit(Boolean(this.#image), false);
+    // OpenStreetMap's policy demands a Referer, and a page opened from disk sends none.
+    const mayAskOsm = location.protocol.startsWith("http") && navigator.onLine;
+    if (!url || this.#stage.projection.pole || (isOsm && !mayAskOsm)) return;
+    const tiles = L.tileLayer(url, {
+      maxNativeZoom: DEEPEST_TILE_ZOOM,
+      maxZoom: this.#stage.map.getMaxZoom(),
+      referrerPolicy: "strict-origin-when-cross-origin",
+      updateWhenIdle: isOsm,
+      updateWhenZooming: false,
+    });
+    let hasAnswered = false;
+    tiles.once("tileload", () => {
+      hasAnswered = true;
+      this.#showCredit(true, isOsm);
+    });
+    // It has a tile for every place, so if none came there is no way to it: stop asking.
+    tiles.once("load", () => isOsm && !hasAnswered && setTimeout(() => tiles.remove()));
+    // Later, so that no tile is fetched for a view that the caller is about to leave.
+    this.#tiles = tiles;
+    queueMicrotask(
+      () => this.#tiles === tiles && !this.#stage.projection.pole && tiles.addTo(this.#stage.map),
+    );
+  }
+
+  #showCredit(isShown, isOsm) {
+    const link = element("a", { href: OSM_COPYRIGHT, target: "_blank" }, "OpenStreetMap");
+    const own = this.#data.attribution;
+    const osm = isOsm ? ["© ", link, " contributors", own && " · "] : [];
+    this.#credit.replaceChildren(...osm, own);
+    this.#credit.hidden = !isShown || !this.#credit.textContent;
+  }
+}

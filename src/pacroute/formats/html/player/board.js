@@ -1,0 +1,132 @@
+// A scene in one projection: draws it at a time, and finds what lies under a pixel.
+import { Polygon, drawObstacles } from "player/obstacles.js";
+import { Orchard } from "player/orchard.js";
+import { INK, circle, drawLabel, drawPacman, drawRing } from "player/shapes.js";
+import { Track } from "player/track.js";
+
+const MOST_LABELS = 20;
+const BITES_PER_SECOND = 3;
+const RESTING_GAPE = 0.6;
+// A line of one pixel takes a much faster path through a canvas than a wider one.
+const MOST_WIDE_POINTS = 4000;
+
+export class Board {
+  #emphasis;
+  #trailsDrawn_s = 0;
+  #lineWidth = 1;
+
+  constructor(scene, projection, emphasis) {
+    Object.assign(this, { scene, projection });
+    this.#emphasis = emphasis;
+    this.tracks = scene.routes.map((route) => new Track(route, projection));
+    this.orchard = new Orchard(scene, projection, emphasis);
+    this.polygons = scene.obstacles?.polygons.map((rings) => new Polygon(rings, projection)) ?? [];
+  }
+
+  /** The Pacman or fruit drawn nearest to a pixel, within `reach`, as {kind, index, x, y}. */
+  pick(view, pixel, reach, time_s) {
+    const fruit = this.orchard.pick(pixel, reach, time_s);
+    let nearest = fruit && { kind: "fruit", ...fruit };
+    this.tracks.forEach((track, index) => {
+      if (!this.#emphasis.alpha(index)) return;
+      for (const { x, y } of [0, time_s].map((at_s) => view.pixel(track.placeAt(at_s)))) {
+        const away = Math.hypot(x - pixel.x, y - pixel.y);
+        if (away <= (nearest?.away ?? reach + 3)) nearest = { kind: "pacman", index, x, y, away };
+      }
+    });
+    return nearest;
+  }
+
+  /** Whether the trails on the ground go beyond this time, so that it has to be drawn afresh. */
+  isAheadOf(time_s) {
+    return this.#trailsDrawn_s > time_s;
+  }
+
+  /** What time does not change: the obstacles, and each whole route as a muted line. */
+  drawGround(context, view) {
+    if (this.scene.obstacles) drawObstacles(context, view, this.polygons, this.scene.obstacles);
+    const isCrowded = this.#countPointsOnScreen(view) > MOST_WIDE_POINTS;
+    this.#lineWidth = isCrowded ? 1 / devicePixelRatio : 2.5;
+    this.#eachShown(context, (track, alpha) => {
+      context.beginPath();
+      view.traceLine(context, track.x, track.y);
+      Object.assign(context, { strokeStyle: INK, lineWidth: 5, globalAlpha: 0.85 * alpha });
+      if (!isCrowded) context.stroke();
+      context.globalAlpha = 0.55 * alpha;
+      this.#stroke(context, track, Math.min(this.#lineWidth, 2));
+    });
+    this.#trailsDrawn_s = 0;
+  }
+
+  /** Brighten what has been walked since the last frame. */
+  drawTrails(context, view, time_s) {
+    this.#eachShown(context, (track, alpha) => {
+      if (alpha < 1) return;
+      context.beginPath();
+      track.trace(context, view, this.#trailsDrawn_s, time_s);
+      this.#stroke(context, track, this.#lineWidth);
+    });
+    this.#trailsDrawn_s = time_s;
+  }
+
+  drawPacmans(context, view, time_s, isPlaying) {
+    const isFew = this.tracks.length <= MOST_LABELS;
+    const bite = Math.abs(Math.sin((performance.now() / 1000) * Math.PI * BITES_PER_SECOND));
+    const size = isFew ? 10 : 7.5;
+    this.#eachShown(context, (track) => {
+      const { lat, lon, color } = track.route;
+      if (time_s > 0 && isFew)
+        drawRing(context, view.pixel({ lat: lat[0], lon: lon[0] }), 4, color);
+    });
+    this.#eachShown(context, (track, alpha, index) => {
+      const { id, color, radius_m, elapsed_s } = track.route;
+      const place = track.placeAt(time_s);
+      const pixel = view.pixel(place);
+      const reach = radius_m * view.pixelsPerMetre(place.lat);
+      if (!view.shows(pixel.x, pixel.y, reach + 60)) return;
+      if (reach > size) drawReach(context, pixel, reach, color);
+      const gape = isPlaying && time_s < elapsed_s.at(-1) ? 0.08 + 0.7 * bite : RESTING_GAPE;
+      drawPacman(context, pixel, { color, size, gape, heading: track.headingAt(time_s) });
+      if (isFew || this.#emphasis.isHighlighted(index))
+        drawLabel(context, id, pixel.x, pixel.y - size - 10, color);
+    });
+  }
+
+  #countPointsOnScreen(view) {
+    let total = 0;
+    for (const { x, y } of this.tracks) {
+      for (let index = 0; index < x.length; index++) {
+        total += view.shows(view.screenX(x[index]), view.screenY(y[index]), 0);
+      }
+    }
+    return total;
+  }
+
+  #stroke(context, track, lineWidth) {
+    Object.assign(context, { strokeStyle: track.route.color, lineWidth });
+    context.stroke();
+  }
+
+  /** The faded routes first, so that a highlighted one lies on top. */
+  #eachShown(context, draw) {
+    for (const isFull of [false, true]) {
+      this.tracks.forEach((track, index) => {
+        const alpha = this.#emphasis.alpha(index);
+        if (!alpha || (alpha === 1) !== isFull) return;
+        context.globalAlpha = alpha;
+        draw(track, alpha, index);
+      });
+    }
+    context.globalAlpha = 1;
+  }
+}
+
+function drawReach(context, { x, y }, radius, color) {
+  circle(context, x, y, radius);
+  context.fillStyle = `${color}24`;
+  context.fill();
+  Object.assign(context, { strokeStyle: `${INK}70`, lineWidth: 3 });
+  context.stroke();
+  Object.assign(context, { strokeStyle: color, lineWidth: 1 });
+  context.stroke();
+}

@@ -1,0 +1,119 @@
+// The fruits' layer. While time runs forward, only the patches around eaten fruits are redrawn.
+import { drawLabel, fruitSprite } from "player/shapes.js";
+import { countUpTo } from "player/track.js";
+
+const MOST_PATCHES = 200;
+const LABEL_REACH_PX = 26;
+
+export class Orchard {
+  #fruits;
+  #emphasis;
+  #sprites = new Map();
+  #eatingOrder;
+  #eatingTimes_s;
+  #onScreen = [];
+  #radius;
+  #drawnEaten = 0;
+
+  constructor({ fruits, routes }, projection, emphasis) {
+    this.#fruits = fruits;
+    this.#emphasis = emphasis;
+    this.routes = routes;
+    this.points = projection.points(fruits.lat, fruits.lon);
+    this.#eatingOrder = [...fruits.eater.keys()]
+      .filter((index) => fruits.eater[index] >= 0)
+      .sort((a, b) => fruits.eaten_s[a] - fruits.eaten_s[b]);
+    this.#eatingTimes_s = this.#eatingOrder.map((index) => fruits.eaten_s[index]);
+  }
+
+  /** How many fruits each route has eaten by this time. */
+  eatenCounts(time_s) {
+    const counts = this.routes.map(() => 0);
+    const eaten = this.#eatingOrder.slice(0, this.#eatenBy(time_s));
+    for (const index of eaten) counts[this.#fruits.eater[index]]++;
+    return counts;
+  }
+
+  /** The nearest fruit that is drawn within `reach` of a pixel. */
+  pick(pixel, reach, time_s) {
+    let nearest = null;
+    for (const { index, x, y } of this.#onScreen) {
+      const away = Math.hypot(x - pixel.x, y - pixel.y);
+      if (away <= (nearest?.away ?? reach) && this.#isThere(index, time_s))
+        nearest = { index, x, y, away };
+    }
+    return nearest;
+  }
+
+  draw(context, view, time_s, isBlank) {
+    if (isBlank) this.#layOut(view);
+    const eaten = this.#eatenBy(time_s);
+    const newlyEaten = eaten - this.#drawnEaten;
+    if (isBlank || newlyEaten < 0 || newlyEaten > MOST_PATCHES) {
+      context.clearRect(0, 0, view.width, view.height);
+      for (const fruit of this.#onScreen) this.#drawFruit(context, fruit, time_s);
+    } else {
+      for (const index of this.#eatingOrder.slice(this.#drawnEaten, eaten)) {
+        this.#patch(
+          context,
+          view.screenX(this.points.x[index]),
+          view.screenY(this.points.y[index]),
+          time_s,
+        );
+      }
+    }
+    this.#drawnEaten = eaten;
+  }
+
+  // At time 0 every fruit shows, even one that lies within a Pacman's reach.
+  #eatenBy(time_s) {
+    return time_s > 0 ? countUpTo(this.#eatingTimes_s, time_s) : 0;
+  }
+
+  #isThere(index, time_s) {
+    return time_s <= 0 || this.#fruits.eater[index] < 0 || this.#fruits.eaten_s[index] > time_s;
+  }
+
+  /** The more fruits share the screen, the smaller they are. */
+  #layOut(view) {
+    this.#onScreen = [];
+    this.#fruits.eater.forEach((eater, index) => {
+      const [x, y] = [view.screenX(this.points.x[index]), view.screenY(this.points.y[index])];
+      if (view.shows(x, y, 12) && this.#emphasis.alpha(eater)) this.#onScreen.push({ index, x, y });
+    });
+    const spacing = Math.sqrt((view.width * view.height) / (this.#onScreen.length + 1));
+    this.#radius = Math.min(Math.max(Math.round(spacing / 6) / 2, 1.5), 6);
+    this.#sprites.clear();
+  }
+
+  #patch(context, x, y, time_s) {
+    const reach = this.#fruits.stop ? LABEL_REACH_PX : Math.ceil(this.#radius * 1.9 + 2);
+    const snapped = (value) => Math.round(value * devicePixelRatio) / devicePixelRatio;
+    const patch = [x - reach, y - reach, 2 * reach, 2 * reach].map(snapped);
+    context.save();
+    context.beginPath();
+    context.rect(...patch);
+    context.clip();
+    context.clearRect(...patch);
+    for (const fruit of this.#onScreen) {
+      const isNear = Math.abs(fruit.x - x) <= 2 * reach && Math.abs(fruit.y - y) <= 2 * reach;
+      if (isNear) this.#drawFruit(context, fruit, time_s);
+    }
+    context.restore();
+  }
+
+  #drawFruit(context, { index, x, y }, time_s) {
+    if (!this.#isThere(index, time_s)) return;
+    const { eater, color: uneatenColor, stop } = this.#fruits;
+    const color = this.routes[eater[index]]?.color ?? uneatenColor;
+    if (!this.#sprites.has(color)) this.#sprites.set(color, fruitSprite(color, this.#radius));
+    const sprite = this.#sprites.get(color);
+    // On whole device pixels a copy needs no resampling.
+    const corner = (centre) =>
+      Math.round(centre * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
+    const side = sprite.width / devicePixelRatio;
+    context.globalAlpha = this.#emphasis.alpha(eater[index]);
+    context.drawImage(sprite, corner(x), corner(y), side, side);
+    if (stop?.[index]) drawLabel(context, String(stop[index]), x, y + 15, color);
+  }
+}

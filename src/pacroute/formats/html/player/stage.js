@@ -1,0 +1,126 @@
+// A Leaflet map with canvases on it, and the loop that paints them.
+import { MERCATOR, WORLD, narrowestSpan, projectionFor } from "player/projection.js";
+import { View } from "player/view.js";
+
+// Bottom to top, each with its Leaflet pane. The grid is under the tiles, and shows where they fail.
+const LAYERS = {
+  grid: "gridPane",
+  ground: "overlayPane",
+  fruits: "overlayPane",
+  actors: "overlayPane",
+};
+const CLOSEST_ZOOM = 24;
+const ZOOM_FOR_ONE_PLACE = 17;
+
+export class Stage {
+  projection = MERCATOR;
+  /** The 2D context of each layer. */
+  layers = {};
+  #painter;
+  #isMoved = true;
+  #isWaiting = false;
+  #corner;
+
+  /** `painter(view, isMoved)` draws a frame. After a move, the layers are blank. */
+  constructor(container, painter) {
+    this.#painter = painter;
+    this.map = L.map(container, {
+      center: [25, 10],
+      zoom: 2,
+      zoomSnap: 0.25,
+      maxZoom: CLOSEST_ZOOM,
+      zoomControl: false,
+      attributionControl: false,
+      trackResize: false,
+    });
+    this.map.createPane("gridPane").style.zIndex = 100;
+    for (const [name, pane] of Object.entries(LAYERS)) {
+      const canvas = L.DomUtil.create(
+        "canvas",
+        `leaflet-zoom-animated ${name}`,
+        this.map.getPane(pane),
+      );
+      this.layers[name] = canvas.getContext("2d");
+    }
+    L.control.scale({ imperial: false, maxWidth: 140 }).addTo(this.map);
+    this.map.on("move zoom viewreset resize", () => this.repaint());
+    this.map.on("zoomanim", (event) => this.#stretch(event));
+    new ResizeObserver(() => this.map.invalidateSize({ animate: false })).observe(container);
+    this.repaint();
+  }
+
+  /** Ask for a frame that starts from blank layers. */
+  repaint() {
+    this.view = new View(this.map, this.projection);
+    this.#isMoved = true;
+    this.requestFrame();
+  }
+
+  requestFrame() {
+    if (this.#isWaiting) return;
+    this.#isWaiting = true;
+    requestAnimationFrame(() => this.#paint());
+  }
+
+  /** Frame these places, in the projection that suits them. */
+  fit(lats, lons) {
+    if (!lats.length) return;
+    const projection = projectionFor(lats);
+    const { x, y } = projection.points(lats, lons);
+    const extent = (values) => [values.sort()[0], values.at(-1)];
+    const [[west, east], [north, south]] = [
+      projection.pole ? extent(x) : narrowestSpan(x),
+      extent(y),
+    ];
+    const room = this.map.getSize().multiplyBy(0.86);
+    const scale = Math.min(room.x / (east - west), room.y / (south - north));
+    const zoom =
+      scale < WORLD * 2 ** CLOSEST_ZOOM ? Math.floor(Math.log2(scale) * 4) / 4 : ZOOM_FOR_ONE_PLACE;
+    this.#look(projection, projection.place((west + east) / 2, (north + south) / 2), zoom);
+  }
+
+  goTo(place, zoom) {
+    this.#look(projectionFor([place.lat]), place, zoom);
+  }
+
+  #look(projection, { lat, lon }, zoom) {
+    const isOther = projection !== this.projection;
+    this.projection = projection;
+    this.map.options.crs = projection.crs;
+    if (isOther) this.map.fire("projection");
+    this.map.setView([lat, lon], zoom, { reset: true });
+  }
+
+  #paint() {
+    const [view, isMoved] = [this.view, this.#isMoved];
+    this.#isWaiting = this.#isMoved = false;
+    if (isMoved) {
+      this.#corner = { x: view.left, y: view.top, zoom: view.zoom };
+      for (const context of Object.values(this.layers)) this.#cover(context, view);
+    }
+    this.#painter(view, isMoved);
+  }
+
+  /** Lay a blank canvas over the screen, one canvas pixel to a device pixel. */
+  #cover(context, { width, height }) {
+    const { canvas } = context;
+    const size = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    L.DomUtil.setPosition(canvas, this.map.containerPointToLayerPoint([0, 0]));
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.lineCap = context.lineJoin = "round";
+  }
+
+  /** While Leaflet animates a zoom, the last frame grows or shrinks with the tiles. */
+  #stretch({ center, zoom }) {
+    if (!this.#corner) return;
+    const scale = 2 ** (zoom - this.#corner.zoom);
+    const newCorner = this.map.project(center, zoom).subtract(this.map.getSize().divideBy(2));
+    const offset = L.point(this.#corner).multiplyBy(scale).subtract(newCorner);
+    for (const { canvas } of Object.values(this.layers)) {
+      L.DomUtil.setTransform(canvas, this.map.containerPointToLayerPoint(offset), scale);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+// The clock, and the bar that runs it.
+import { byId, element, setText } from "player/dom.js";
+import { clock, count } from "player/units.js";
+
+const FIRST_PACES = [1, 2, 5, 10, 20, 50, 100];
+const SHORTEST_SHOW_S = 2;
+const USUAL_SHOW_S = 40;
+
+export class Transport {
+  time_s = 0;
+  isPlaying = false;
+  #end_s = 0;
+  #lastTick_ms = 0;
+  #onChange;
+  #slider = byId("time");
+  #pace = byId("pace");
+
+  constructor(onChange) {
+    this.#onChange = onChange;
+    byId("play").addEventListener("click", () => this.play());
+    byId("pause").addEventListener("click", () => this.pause());
+    this.#slider.addEventListener("input", () => this.#seek(this.#slider.valueAsNumber));
+    // No frames come while the tab is hidden, and that time should not count.
+    document.addEventListener("visibilitychange", () => (this.#lastTick_ms = performance.now()));
+  }
+
+  /** Rewind for a plan of this length, or switch off for null. */
+  reset(end_s) {
+    this.#end_s = this.#slider.max = end_s ?? 0;
+    byId("transport").disabled = end_s === null;
+    byId("duration").textContent = clock(this.#end_s);
+    const paces = pacesFor(this.#end_s);
+    const label = (pace) => (pace === 1 ? "Real time" : `${count(pace)}×`);
+    this.#pace.replaceChildren(...paces.map((value) => element("option", { value }, label(value))));
+    this.#pace.value = paces.find((pace) => this.#end_s / pace <= USUAL_SHOW_S);
+    this.pause();
+    this.#seek(0);
+  }
+
+  play() {
+    if (!this.#end_s) return;
+    if (this.time_s >= this.#end_s) this.#seek(0);
+    this.#lastTick_ms = performance.now();
+    this.#setPlaying(true);
+  }
+
+  pause() {
+    this.#setPlaying(false);
+  }
+
+  /** Move on by the time that has really passed, however few frames there were. */
+  tick() {
+    if (!this.isPlaying) return;
+    const now_ms = performance.now();
+    this.#seek(this.time_s + ((now_ms - this.#lastTick_ms) / 1000) * Number(this.#pace.value));
+    this.#lastTick_ms = now_ms;
+    if (this.time_s >= this.#end_s) this.pause();
+  }
+
+  #setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    byId("transport").classList.toggle("playing", isPlaying);
+    this.#onChange();
+  }
+
+  #seek(time_s) {
+    this.time_s = this.#slider.value = Math.min(time_s, this.#end_s);
+    this.#slider.style.setProperty("--share", this.#end_s ? this.time_s / this.#end_s : 0);
+    this.#slider.ariaValueText = clock(this.time_s);
+    setText(byId("elapsed"), clock(this.time_s));
+    this.#onChange();
+  }
+}
+
+function pacesFor(end_s) {
+  const paces = [...FIRST_PACES];
+  while (end_s / paces.at(-1) > 2.5 * SHORTEST_SHOW_S) paces.push(paces.at(-3) * 10);
+  return paces;
+}

@@ -1,0 +1,82 @@
+"""A plan as the plain data that the player draws."""
+
+from typing import Any
+
+import numpy as np
+
+from pacroute.formats.write_options import WriteOptions
+from pacroute.model.colors import FRUIT_COLOR
+from pacroute.model.obstacles import Obstacles
+from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
+from pacroute.model.polylines import dense_track
+from pacroute.model.route import Route
+
+_DEGREE_DECIMALS = 8  # about a millimetre
+_NOBODY = -1
+
+
+def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
+    """The routes, the fruits as columns, and the obstacles' outlines."""
+    obstacles = plan.game.obstacles
+    return {
+        "makespan_s": round(plan.makespan, SECOND_DECIMALS),
+        "distance_m": round(plan.distance_m, METRE_DECIMALS),
+        "routes": [_route(route) for route in plan.routes],
+        "fruits": _fruits(plan, options),
+        "obstacles": None if obstacles is None else _obstacles(obstacles),
+    }
+
+
+def _route(route: Route) -> dict[str, Any]:
+    track = dense_track(route)
+    return {
+        "id": route.pacman.id,
+        "color": route.color,
+        "radius_m": route.pacman.radius,
+        "distance_m": round(route.distance_m, METRE_DECIMALS),
+        "fruits": len(route.fruit_indices),
+        "lat": rounded(track.lat, _DEGREE_DECIMALS),
+        "lon": rounded(track.lon, _DEGREE_DECIMALS),
+        "elapsed_s": rounded(track.elapsed_s, SECOND_DECIMALS),
+    }
+
+
+def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
+    """In the game's order. `stop` counts from 1 along the eater's route."""
+    fruits = plan.game.fruits
+    eater = np.full(len(fruits), _NOBODY)
+    stop, eaten_s = np.zeros(len(fruits), dtype=int), np.zeros(len(fruits))
+    for index, route in enumerate(plan.routes):
+        eaten = route.fruit_indices
+        eater[eaten], eaten_s[eaten] = index, route.eat_times_s
+        stop[eaten] = np.arange(len(eaten)) + 1
+    is_shown = eater != _NOBODY
+    is_shown[list(plan.skipped_fruits)] = True
+    is_shown &= not options.no_fruit
+    return {
+        "color": FRUIT_COLOR,
+        "id": fruits.ids[is_shown].tolist(),
+        "lat": rounded(fruits.lat[is_shown], _DEGREE_DECIMALS),
+        "lon": rounded(fruits.lon[is_shown], _DEGREE_DECIMALS),
+        "eater": eater[is_shown].tolist(),
+        "eaten_s": rounded(eaten_s[is_shown], SECOND_DECIMALS),
+        "stop": stop[is_shown].tolist() if options.split else None,
+    }
+
+
+def _obstacles(obstacles: Obstacles) -> dict[str, Any]:
+    """Each polygon is a list of rings of [lat, lon]: its outline, then its holes."""
+    polygons = [
+        [
+            (np.round(np.array(ring.coords)[:-1, 1::-1], _DEGREE_DECIMALS) + 0.0).tolist()
+            for ring in (polygon.exterior, *polygon.interiors)
+        ]
+        for outline in obstacles.outlines()
+        for polygon in outline.shape.geoms
+    ]
+    return {
+        "title": obstacles.title,
+        "color": obstacles.color,
+        "opacity": obstacles.opacity,
+        "polygons": polygons,
+    }

@@ -1,0 +1,1 @@
+"""The map editor: a server on this machine alone, and its page."""

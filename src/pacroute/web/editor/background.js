@@ -1,0 +1,75 @@
+// Choosing what lies under the game.
+import { byId, element, pageData } from "player/dom.js";
+import { parsePlace } from "editor/pieces.js";
+import { ask, askWithFile, failure } from "editor/server.js";
+
+const KINDS = {
+  osm: "OpenStreetMap",
+  grid: "Plain grid",
+  tiles: "Other tiles",
+  image: "My own image",
+};
+
+export class BackgroundForm {
+  /** What the server needs to put it into a replay; null for that of the command line. */
+  chosen = null;
+  #form = byId("background");
+
+  constructor({ player, messages }) {
+    Object.assign(this, { player, messages });
+    const { kind } = this.#form.elements;
+    const kinds = Object.entries({ first: "As on the command line", ...KINDS });
+    kind.append(...kinds.map(([value, label]) => element("option", { value }, label)));
+    kind.addEventListener("change", () => {
+      if (!this.#showFields()) this.#apply();
+    });
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#apply();
+    });
+    this.#showFields();
+    player.backdrop.show(pageData.backdrop);
+  }
+
+  /** Whether the chosen kind has fields to fill in. */
+  #showFields() {
+    const fields = [...this.#form.querySelectorAll("[data-for]")];
+    for (const field of fields)
+      field.hidden = !field.dataset.for.includes(this.#form.elements.kind.value);
+    return fields.some(({ hidden }) => !hidden);
+  }
+
+  async #apply() {
+    const { kind, tiles } = this.#form.elements;
+    let chosen =
+      kind.value === "first"
+        ? null
+        : { tiles: { osm: null, grid: "none" }[kind.value], image: null };
+    if (kind.value === "tiles") chosen.tiles = tiles.value.trim();
+    const answer = await (kind.value === "image"
+      ? this.#askWithImage((image) => ({ background: (chosen = { tiles: null, image }) }))
+      : ask("backdrop", { background: chosen }));
+    this.messages.show(answer);
+    if (!answer.backdrop) return;
+    this.chosen = chosen;
+    const { backdrop, stage } = this.player;
+    backdrop.show(answer.backdrop);
+    stage.fit(...[0, 1].map((axis) => backdrop.corners.map((corner) => corner[axis])));
+  }
+
+  #askWithImage(requestWith) {
+    const { elements } = this.#form;
+    const [file] = elements.image.files;
+    const [top_left, bottom_right] = [elements.top_left, elements.bottom_right].map(({ value }) =>
+      parsePlace(value),
+    );
+    if (!file || !top_left || !bottom_right) {
+      return failure(
+        "Choose an image, and give both of its corners as latitude, longitude, such as 48.5, 11.2.",
+      );
+    }
+    return askWithFile("backdrop", file, (upload) =>
+      requestWith({ ...upload, top_left, bottom_right }),
+    );
+  }
+}

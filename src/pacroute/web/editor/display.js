@@ -1,0 +1,146 @@
+// What the player shows: the plan while it is fresh, else the game, with the editor's own marks.
+import { byId, pageData } from "player/dom.js";
+import { Polygon } from "player/obstacles.js";
+import { INK, circle, drawRing, paint } from "player/shapes.js";
+import { anchorOf, polygonOf, ringsOf } from "editor/pieces.js";
+
+const MARK_COLOR = "#ffffff";
+const GHOST_COLOR = "#aab4d4";
+const STALE_COLOR = "#8290bd";
+const MOST_DASHED_POINTS = 3000;
+
+export class Display {
+  /** {game, scene} of the latest plan, or null. */
+  plan = null;
+  /** The zone being drawn, as {places, isBox}, or null. */
+  sketch = null;
+  #store;
+  #player;
+  #staleLines = null;
+
+  constructor(store, player) {
+    [this.#store, this.#player] = [store, player];
+    player.drawUnder = (context, view) => this.#drawUnder(context, view);
+    player.drawOver = (context, view) => this.#drawOver(context, view);
+    store.on("game", () => this.#refresh());
+    store.on("selection", () => player.stage.requestFrame());
+    store.on("load", () => {
+      this.setPlan(null);
+      player.fit();
+    });
+  }
+
+  get isFresh() {
+    return this.plan?.game === this.#store.game;
+  }
+
+  setPlan(plan) {
+    [this.plan, this.#staleLines] = [plan, null];
+    this.#refresh();
+  }
+
+  setSketch(sketch) {
+    this.sketch = sketch;
+    this.#player.stage.requestFrame();
+  }
+
+  /** Select a piece, and bring it onto the screen. */
+  reveal(target) {
+    this.#store.select(target);
+    const { stage } = this.#player;
+    const place = anchorOf(this.#store.selected);
+    const { x, y } = stage.view.pixel(place);
+    if (!stage.view.shows(x, y, -60)) stage.goTo(place, stage.view.zoom);
+    byId("inspector").scrollIntoView({ block: "nearest" });
+  }
+
+  #refresh() {
+    if (this.isFresh) this.#player.showPlan(this.plan.scene);
+    else this.#player.showStill(stillScene(this.#store.game));
+  }
+
+  #drawUnder(context, view) {
+    if (this.plan && !this.isFresh) this.#drawStaleRoutes(context, view);
+    for (const ghost of this.#store.game.ghost) drawGhost(context, view.pixel(ghost));
+  }
+
+  #drawStaleRoutes(context, view) {
+    const { projection } = view;
+    if (this.#staleLines?.projection !== projection) {
+      const lines = this.plan.scene.routes.map(({ lat, lon }) => projection.points(lat, lon));
+      this.#staleLines = { projection, lines };
+    }
+    const { lines } = this.#staleLines;
+    if (lines.reduce((sum, { x }) => sum + x.length, 0) > MOST_DASHED_POINTS) return;
+    context.save();
+    context.beginPath();
+    for (const { x, y } of lines) view.traceLine(context, x, y);
+    Object.assign(context, { strokeStyle: STALE_COLOR, lineWidth: 1 }).setLineDash([3, 5]);
+    context.stroke();
+    context.restore();
+  }
+
+  #drawOver(context, view) {
+    const piece = this.#store.selected;
+    if (piece?.rings) drawZoneMarks(context, view, piece, ringsOf(piece).flat());
+    else if (piece) drawRing(context, view.pixel(piece), 15, MARK_COLOR);
+    if (this.sketch) {
+      const { places, isBox } = this.sketch;
+      drawZoneMarks(context, view, { is_box: isBox, rings: [places] }, places);
+    }
+  }
+}
+
+function stillScene({ pacman, fruit, zone }) {
+  const { colors, zone_style } = pageData;
+  const column = (name) => fruit.map((each) => each[name]);
+  return {
+    routes: pacman.map(({ id, lat, lon, radius }, index) => ({
+      id,
+      color: colors.pacmans[index % colors.pacmans.length],
+      radius_m: radius,
+      lat: [lat],
+      lon: [lon],
+      elapsed_s: [0],
+    })),
+    fruits: {
+      color: colors.fruit,
+      id: column("id"),
+      lat: column("lat"),
+      lon: column("lon"),
+      eater: fruit.map(() => -1),
+    },
+    obstacles: { ...zone_style, polygons: zone.map(polygonOf) },
+  };
+}
+
+function drawZoneMarks(context, view, zone, handles) {
+  const path = new Polygon(polygonOf(zone), view.projection).trace(new Path2D(), view);
+  context.fillStyle = `${pageData.zone_style.color}30`;
+  context.fill(path, "evenodd");
+  for (const [strokeStyle, lineWidth] of [
+    [INK, 4],
+    [MARK_COLOR, 1.5],
+  ]) {
+    Object.assign(context, { strokeStyle, lineWidth }).stroke(path);
+  }
+  for (const { x, y } of handles.map((place) => view.pixel(place))) {
+    circle(context, x, y, 4.5);
+    paint(context, MARK_COLOR, INK, 3);
+  }
+}
+
+function drawGhost(context, { x, y }) {
+  context.beginPath();
+  context.arc(x, y - 1, 7, Math.PI, 0);
+  [7, 3.5, 0, -3.5, -7].forEach((across, index) =>
+    context.lineTo(x + across, y + (index % 2 ? 4 : 8)),
+  );
+  context.closePath();
+  paint(context, GHOST_COLOR, INK, 3);
+  context.fillStyle = INK;
+  for (const across of [-2.7, 2.7]) {
+    circle(context, x + across, y - 1.5, 1.6);
+    context.fill();
+  }
+}

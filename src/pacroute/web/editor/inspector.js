@@ -1,0 +1,81 @@
+// The selected piece's fields. The server checks each edit, so the rules live in one place.
+import { byId, element } from "player/dom.js";
+import { ask } from "editor/server.js";
+import { TITLES } from "editor/store.js";
+
+const LABELS = {
+  id: "Id",
+  alt: "Altitude (m)",
+  lat: "Latitude",
+  lon: "Longitude",
+  speed: "Speed (m/s)",
+  radius: "Radius (m)",
+  weight: "Weight",
+  dwell: "Own dwell (s)",
+};
+
+export function runInspector(store) {
+  const error = byId("field-error");
+  let shownTarget = null;
+
+  function show() {
+    const { selection, selected } = store;
+    byId("inspector").hidden = !selected;
+    if (!selected) {
+      shownTarget = null;
+      return;
+    }
+    // The fields stay while the same piece is selected, and so does the focus.
+    if (selection !== shownTarget) {
+      shownTarget = selection;
+      const names = Object.keys(LABELS).filter(
+        (name) => name in selected && (name !== "weight" || selected.weight !== null),
+      );
+      byId("fields").replaceChildren(...names.map((name) => field(selection, name)));
+      error.hidden = true;
+    }
+    const note =
+      selection.kind === "ghost" ? " (no part of a plan)" : selected.is_player ? " (a player)" : "";
+    byId("inspector-title").textContent = TITLES[selection.kind] + note;
+    for (const input of byId("fields").querySelectorAll("input")) {
+      const isBeingTyped = input.value !== input.defaultValue;
+      if (!isBeingTyped) input.value = input.defaultValue = selected[input.name] ?? "";
+    }
+    const cells = selected.extra.flatMap(([name, text]) => [
+      element("dt", {}, name),
+      element("dd", {}, text),
+    ]);
+    byId("extra").replaceChildren(...cells);
+  }
+
+  function field(target, name) {
+    const input = element("input", { name, autocomplete: "off", spellcheck: false });
+    input.addEventListener("change", () => {
+      const text = input.value;
+      if (text !== input.defaultValue || input.ariaInvalid)
+        store.inTurn(() => edit(target, input, text));
+    });
+    return element("label", {}, LABELS[name], input);
+  }
+
+  async function edit(target, input, text) {
+    const { kind, index } = target;
+    const before = store.game[kind][index];
+    const mayBeEmpty =
+      input.name === "dwell" || (kind === "ghost" && ["speed", "radius"].includes(input.name));
+    const value = mayBeEmpty && !text.trim() ? null : text;
+    const { piece, errors } = await ask("check", {
+      kind,
+      piece: { ...before, [input.name]: value },
+    });
+    input.ariaInvalid = piece ? null : "true";
+    if (piece && input.value === text) input.defaultValue = text;
+    if (piece && piece[input.name] !== before[input.name]) store.replace(target, piece);
+    error.textContent = errors[0]?.text ?? error.textContent;
+    error.hidden = Boolean(piece) && !byId("fields").querySelector("[aria-invalid]");
+  }
+
+  store.on("selection", show);
+  store.on("game", show);
+  byId("delete").addEventListener("click", () => store.inTurn(() => store.removeSelected()));
+}

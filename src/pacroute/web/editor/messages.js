@@ -1,0 +1,60 @@
+// Errors and warnings over the map, each with a way to the piece that it is about.
+import { byId, element, icon } from "player/dom.js";
+import { TITLES } from "editor/store.js";
+
+export class Messages {
+  #store;
+  #display;
+
+  constructor(store, display) {
+    [this.#store, this.#display] = [store, display];
+  }
+
+  clear() {
+    byId("messages").replaceChildren();
+  }
+
+  /** Replace the messages by an answer's. Its culprits are pieces of `game`. */
+  show({ errors = [], warnings = [] }, game) {
+    byId("messages").replaceChildren(
+      ...errors.map((error) => this.#card("Error", error, game)),
+      ...warnings.map((warning) => this.#card("Warning", warning, game)),
+    );
+    const culprit = errors[0]?.culprit;
+    if (culprit) this.#reveal(culprit.kind, game[culprit.kind][culprit.index]);
+    // At phone width the map may be scrolled away.
+    if (errors.length) byId("messages").scrollIntoView({ block: "nearest" });
+  }
+
+  #card(level, { text, culprit }, game) {
+    const close = element("button", { ariaLabel: "Dismiss" }, icon("close"));
+    const words = element("p", {}, element("b", {}, level), " ", text);
+    const card = element(
+      "div",
+      { className: `message floating ${level.toLowerCase()}` },
+      words,
+      close,
+    );
+    close.addEventListener("click", () => card.remove());
+    if (culprit) {
+      const piece = game[culprit.kind][culprit.index];
+      const link = element(
+        "button",
+        { className: "link" },
+        `Show ${TITLES[culprit.kind]} ${piece.id}`,
+      );
+      link.addEventListener("click", () => this.#reveal(culprit.kind, piece));
+      words.append(" ", link);
+    }
+    return card;
+  }
+
+  /** By id, since the game may have changed since the message came. */
+  #reveal(kind, piece) {
+    const pieces = this.#store.game[kind];
+    const index = pieces.includes(piece)
+      ? pieces.indexOf(piece)
+      : pieces.findIndex(({ id }) => id === piece.id);
+    if (index >= 0) this.#display.reveal({ kind, index });
+  }
+}

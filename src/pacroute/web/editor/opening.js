@@ -1,0 +1,99 @@
+// Opening a game or its zones, by picker or drop. A file that fails may be tried with options.
+import { byId, element, pageData } from "player/dom.js";
+import { formatOption } from "editor/downloads.js";
+import { askWithFile } from "editor/server.js";
+import { isEmpty } from "editor/store.js";
+
+const COLUMN_PREFIX = "column:";
+
+export function runOpening({ store, player, messages }) {
+  const dialog = byId("reading");
+  const form = dialog.querySelector("form");
+  let failedFile = null;
+
+  async function open(file, options) {
+    const answer = await askWithFile("open", file, (upload) => ({ ...upload, options }));
+    if (!answer.game) {
+      failedFile = file;
+      byId("reading-errors").replaceChildren(
+        ...answer.errors.map(({ text }) => element("li", {}, text)),
+      );
+      return dialog.open || dialog.showModal();
+    }
+    return store.inTurn(() => {
+      const isAtRisk = store.isUnsaved && !isEmpty(store.game);
+      if (
+        isAtRisk &&
+        !confirm(`${store.file} has unsaved changes. Discard them and open ${file.name}?`)
+      )
+        return;
+      store.load(file.name, answer.game);
+      messages.show(answer);
+    });
+  }
+
+  function openAfresh(file) {
+    form.reset();
+    open(file, {});
+  }
+
+  async function importZones(file) {
+    const answer = await askWithFile("zones", file, (upload) => upload);
+    messages.show(answer);
+    if (!answer.zones?.length) return;
+    await store.inTurn(() => store.add("zone", answer.zones));
+    player.fit();
+  }
+
+  form.elements.format.append(...pageData.formats.game.map(formatOption));
+  const columnField = (role) =>
+    element("label", {}, role, element("input", { name: COLUMN_PREFIX + role }));
+  byId("columns").append(...pageData.roles.map(columnField));
+  form.addEventListener(
+    "submit",
+    ({ submitter }) => submitter.value && open(failedFile, optionsIn(form)),
+  );
+
+  connectPicker("open", "game-file", openAfresh);
+  connectPicker("import-zones", "zones-file", importZones);
+  acceptDrops(openAfresh);
+}
+
+function optionsIn(form) {
+  const options = { columns: {} };
+  for (const [name, text] of new FormData(form)) {
+    if (!text.trim()) continue;
+    if (name.startsWith(COLUMN_PREFIX))
+      options.columns[name.slice(COLUMN_PREFIX.length)] = text.trim();
+    else options[name] = text.trim();
+  }
+  return options;
+}
+
+function connectPicker(buttonId, inputId, take) {
+  const input = byId(inputId);
+  byId(buttonId).addEventListener("click", () => input.click());
+  input.addEventListener("change", () => {
+    const [file] = input.files;
+    input.value = ""; // or the same file, mended, could not be chosen again
+    if (file) take(file);
+  });
+}
+
+function acceptDrops(take) {
+  const isForUs = ({ dataTransfer, target }) =>
+    dataTransfer.types.includes("Files") && target.type !== "file";
+  const glow = (isOn) => document.body.classList.toggle("dropping", isOn);
+  addEventListener("dragover", (event) => {
+    if (!isForUs(event)) return;
+    event.preventDefault();
+    glow(true);
+  });
+  addEventListener("dragleave", () => glow(false));
+  addEventListener("drop", (event) => {
+    glow(false);
+    if (!isForUs(event)) return;
+    event.preventDefault();
+    take(event.dataTransfer.files[0]);
+  });
+}

@@ -1,0 +1,113 @@
+// Clicks and drags on the map. A drag that begins on nothing is left to Leaflet.
+import { byId } from "player/dom.js";
+import { fillsScreen, isNear, targetAt } from "editor/picking.js";
+import { reshaped, shifted } from "editor/pieces.js";
+
+const CLICK_SLACK_PX = 4;
+
+const reachOf = ({ pointerType }) => (pointerType === "touch" ? 18 : 10);
+
+export function listenToPointer({ store, player, display, tools }) {
+  const { map } = player.stage;
+  const container = byId("map");
+  let press = null;
+
+  const release = () => {
+    press = null;
+    map.dragging.enable();
+  };
+  const abandon = () => {
+    if (press?.isDrag) press.drag?.cancel();
+    release();
+  };
+
+  /** What dragging from a pixel would do, as {move, drop, cancel}; null to move the map. */
+  function dragFrom(start, reach) {
+    if (tools.current === "zone") return tools.isDrawing ? null : boxDrag(start);
+    const target = targetAt(store, player, start, reach);
+    if (!target) return null;
+    const isSelected = store.selected === store.game[target.kind][target.index];
+    if (target.kind === "zone" && !target.handle) {
+      const isInTheWay =
+        !isSelected && fillsScreen(store.game.zone[target.index], player.stage.view);
+      if (tools.current !== "select" || isInTheWay) return null;
+    }
+    return pieceDrag(target, start);
+  }
+
+  function boxDrag(start) {
+    const corner = player.stage.view.place(start);
+    const places = (pixel) => [corner, player.stage.view.place(pixel)];
+    return {
+      move: (pixel) => display.setSketch({ places: places(pixel), isBox: true }),
+      drop: (pixel) => tools.finishZone(places(pixel)),
+      cancel: () => display.setSketch(null),
+    };
+  }
+
+  function pieceDrag({ kind, index, handle, x, y }, start) {
+    const [target, piece] = [{ kind, index }, store.game[kind][index]];
+    const { view } = player.stage;
+    // A Pacman may be caught along its route, and then its start comes to the pointer.
+    const isAway = x !== undefined && !isNear({ x, y }, view.pixel(piece), 1);
+    const grip = isAway ? view.pixel(piece) : start;
+    const moved = (pixel) =>
+      handle
+        ? reshaped(piece, handle, view.place(pixel))
+        : shifted(piece, view, pixel.x - grip.x, pixel.y - grip.y);
+    return {
+      move(pixel) {
+        if (store.selection !== target) store.select(target);
+        store.preview(target, moved(pixel));
+      },
+      drop: (pixel) => tools.commitMove(target, moved(pixel)),
+      cancel: () => store.preview(),
+    };
+  }
+
+  // Before Leaflet hears of it, so that the map can be held still.
+  container.addEventListener(
+    "pointerdown",
+    (event) => {
+      if (!event.isPrimary) return abandon();
+      if (event.button || event.target.closest(".leaflet-control")) return;
+      const start = map.mouseEventToContainerPoint(event);
+      press = { start, isDrag: false, drag: dragFrom(start, reachOf(event)) };
+      if (press.drag) map.dragging.disable();
+    },
+    { capture: true },
+  );
+
+  addEventListener("pointermove", (event) => {
+    const pixel = map.mouseEventToContainerPoint(event);
+    if (!press) {
+      tools.aimAt(pixel);
+      container.classList.toggle("over-piece", Boolean(player.pick(pixel, reachOf(event))));
+      return;
+    }
+    press.isDrag ||= !isNear(pixel, press.start, CLICK_SLACK_PX);
+    if (press.isDrag) press.drag?.move(pixel);
+  });
+
+  addEventListener("pointerup", (event) => {
+    if (!press) return;
+    const { start, isDrag, drag } = press;
+    release();
+    if (isDrag) drag?.drop(map.mouseEventToContainerPoint(event));
+    else tools.useAt(start, reachOf(event));
+  });
+
+  addEventListener("pointercancel", abandon);
+  // No key may change the game under a drag, and Escape takes the drag back.
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (!press?.drag) return;
+      event.stopPropagation();
+      if (event.key === "Escape") abandon();
+    },
+    { capture: true },
+  );
+  map.doubleClickZoom.disable();
+  map.boxZoom.disable();
+}

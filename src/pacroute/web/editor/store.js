@@ -1,0 +1,135 @@
+// The game being edited, its history and the selection.
+// A game is never changed in place, so "unsaved" and "stale" are comparisons of identity.
+
+export const KINDS = ["pacman", "fruit", "zone", "ghost"];
+export const TITLES = { pacman: "Pacman", fruit: "Fruit", zone: "Zone", ghost: "Ghost" };
+
+const LONGEST_HISTORY = 500;
+
+export const isEmpty = (game) => KINDS.every((kind) => !game[kind].length);
+
+export class Store extends EventTarget {
+  /** {kind, index} or null. */
+  selection = null;
+  #past = [];
+  #future = [];
+  #committed;
+  #saved;
+  #edits = Promise.resolve();
+
+  get selected() {
+    return this.selection && this.game[this.selection.kind][this.selection.index];
+  }
+
+  get isUnsaved() {
+    return this.#committed !== this.#saved;
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  /** `topic` is "load", "game", "selection" or "saved". */
+  on(topic, listener) {
+    this.addEventListener(topic, () => listener());
+  }
+
+  /** Run edits one at a time, since some wait for the server's check, and a save must see them. */
+  inTurn(edit) {
+    const done = this.#edits.then(edit);
+    this.#edits = done.catch(reportError);
+    return done;
+  }
+
+  load(file, game) {
+    this.file = file;
+    [this.#past, this.#future, this.#saved] = [[], [], game];
+    this.#settle(game, null);
+    this.#announce("load");
+  }
+
+  markSaved(game) {
+    this.#saved = game;
+    this.#announce("saved");
+  }
+
+  select(selection) {
+    this.selection = selection;
+    this.#announce("selection");
+  }
+
+  add(kind, pieces) {
+    const all = [...this.game[kind]];
+    const ids = new Set([...all, ...pieces].map(({ id }) => id));
+    for (const piece of pieces) {
+      let number = all.length;
+      while (ids.has(String(number))) number++;
+      all.push({ ...piece, id: piece.id || String(number) });
+      ids.add(all.at(-1).id);
+    }
+    this.#commit({ ...this.game, [kind]: all }, { kind, index: all.length - 1 });
+  }
+
+  replace({ kind, index }, piece) {
+    this.#commit(
+      { ...this.#committed, [kind]: this.#committed[kind].with(index, piece) },
+      this.selection,
+    );
+  }
+
+  /** Show a change that is no step of the history yet, or with no arguments take it back. */
+  preview(target, piece) {
+    const game = this.#committed;
+    this.game = target
+      ? { ...game, [target.kind]: game[target.kind].with(target.index, piece) }
+      : game;
+    this.#announce("game");
+  }
+
+  removeSelected() {
+    if (!this.selection) return;
+    const { kind, index } = this.selection;
+    this.#commit({ ...this.game, [kind]: this.game[kind].toSpliced(index, 1) }, null);
+  }
+
+  clear() {
+    this.#commit({ ...this.game, ...Object.fromEntries(KINDS.map((kind) => [kind, []])) }, null);
+  }
+
+  undo() {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#travel(this.#future, this.#past);
+  }
+
+  #travel(from, to) {
+    if (!from.length) return;
+    to.push({ game: this.#committed, selection: this.selection });
+    const { game, selection } = from.pop();
+    this.#settle(game, selection);
+  }
+
+  #commit(game, selection) {
+    this.#past.push({ game: this.#committed, selection: this.selection });
+    if (this.#past.length > LONGEST_HISTORY) this.#past.shift();
+    this.#future = [];
+    this.#settle(game, selection);
+  }
+
+  #settle(game, selection) {
+    this.game = this.#committed = game;
+    this.selection = selection;
+    this.#announce("game");
+    this.#announce("selection");
+  }
+
+  #announce(topic) {
+    this.dispatchEvent(new Event(topic));
+  }
+}

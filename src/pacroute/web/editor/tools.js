@@ -1,0 +1,116 @@
+// The four tools, and what using one at a pixel does. Mouse, touch and keys all come here.
+import { byId } from "player/dom.js";
+import { isNear, targetAt } from "editor/picking.js";
+import { newPiece, newZone } from "editor/pieces.js";
+import { ask } from "editor/server.js";
+import { isEmpty } from "editor/store.js";
+
+const HINTS = {
+  pacman: "Click the map to add a Pacman",
+  fruit: "Click the map to add a fruit",
+  zone: "Drag a box, or click each corner",
+};
+
+export class Tools {
+  current = "select";
+  #corners = [];
+  #buttons = document.querySelectorAll("[data-tool]");
+
+  constructor({ store, player, display, messages }) {
+    Object.assign(this, { store, player, display, messages });
+    for (const button of this.#buttons)
+      button.addEventListener("click", () => this.choose(button.dataset.tool));
+    byId("finish-zone").addEventListener("click", () => this.finishZone());
+    store.on("game", () => this.#showState());
+    store.on("load", () => this.choose("select"));
+  }
+
+  get isDrawing() {
+    return this.#corners.length > 0;
+  }
+
+  choose(tool) {
+    this.current = byId("map").dataset.mode = tool;
+    for (const button of this.#buttons) button.ariaPressed = String(button.dataset.tool === tool);
+    if (tool === "zone") this.store.select(null);
+    this.#setCorners([]);
+  }
+
+  useAt(pixel, reach) {
+    const { store, current } = this;
+    if (current === "zone") return this.#addCorner(pixel, reach);
+    const target = targetAt(store, this.player, pixel, reach);
+    if (current === "select" || target?.kind === current) {
+      return store.select(target && { kind: target.kind, index: target.index });
+    }
+    const place = this.player.stage.view.place(pixel);
+    return store.inTurn(() => store.add(current, [newPiece(current, place, store.game)]));
+  }
+
+  /** Let the zone being drawn follow the pointer. */
+  aimAt(pixel) {
+    if (!this.isDrawing) return;
+    this.display.setSketch({
+      places: [...this.#corners, this.player.stage.view.place(pixel)],
+      isBox: false,
+    });
+  }
+
+  dropCorner() {
+    this.#setCorners(this.#corners.slice(0, -1));
+  }
+
+  finishZone(places = this.#corners) {
+    if (places.length < 2) return;
+    this.#setCorners([]);
+    this.store.inTurn(async () => {
+      const piece = await this.#checked("zone", newZone(places));
+      if (!piece) return this.#setCorners(places.length > 2 ? places : []);
+      this.choose("select");
+      return this.store.add("zone", [piece]);
+    });
+  }
+
+  /** Make a move a step of the history. Only a zone can be spoilt by one, so only it is checked. */
+  commitMove(target, moved) {
+    return this.store.inTurn(async () => {
+      const piece = target.kind === "zone" ? await this.#checked("zone", moved) : moved;
+      if (piece) this.store.replace(target, piece);
+      else this.store.preview();
+    });
+  }
+
+  async #checked(kind, piece) {
+    const answer = await ask("check", { kind, piece });
+    this.messages.show(answer);
+    return answer.piece;
+  }
+
+  #addCorner(pixel, reach) {
+    const { view } = this.player.stage;
+    const ends = this.isDrawing ? [this.#corners[0], this.#corners.at(-1)] : [];
+    if (ends.some((place) => isNear(view.pixel(place), pixel, reach))) this.finishZone();
+    else this.#setCorners([...this.#corners, view.place(pixel)]);
+  }
+
+  #setCorners(places) {
+    this.#corners = places;
+    this.display.setSketch(places.length ? { places, isBox: false } : null);
+    this.#showState();
+  }
+
+  #showState() {
+    const { game } = this.store;
+    const lacksPacman = game.fruit.length > 0 && !game.pacman.length;
+    const idleHint = lacksPacman
+      ? "These fruits need a Pacman: choose that tool and click the map"
+      : "";
+    const hint = this.isDrawing
+      ? "Click the first corner to close the zone"
+      : (HINTS[this.current] ?? idleHint);
+    byId("hint-text").textContent = hint;
+    byId("hint").hidden = !hint;
+    byId("finish-zone").hidden = this.#corners.length < 2;
+    byId("welcome").hidden = !isEmpty(game) || this.current !== "select";
+  }
+}

@@ -1,0 +1,53 @@
+"""The editor's page, with everything inside it: the server has no files to hand out."""
+
+from importlib.resources import files
+from pathlib import PurePath
+
+from pacroute.formats.background import Background
+from pacroute.formats.html.backdrop import backdrop_of
+from pacroute.formats.html.page import render_page
+from pacroute.formats.registry import FORMATS, Ability
+from pacroute.model.colors import FRUIT_COLOR, pacman_colors
+from pacroute.model.game import Game
+from pacroute.model.records.options import ROLES
+from pacroute.model.zones import Zones
+from pacroute.web.answers import problem_json
+from pacroute.web.document import Json, document_of
+from pacroute.web.guard import LARGEST_REQUEST_BYTES
+
+_EDITOR = files("pacroute.web") / "editor"
+_COLORS_BEFORE_SOLVING = 256
+
+
+def editor_page(game: Game, background: Background) -> str:
+    """The page, open on this game."""
+    data = {
+        "file": PurePath(game.source.file or "game.csv").name,
+        "game": document_of(game),
+        "warnings": [problem_json(warning) for warning in game.source.warnings],
+        "backdrop": backdrop_of(background),
+        "colors": {"pacmans": pacman_colors(_COLORS_BEFORE_SOLVING), "fruit": FRUIT_COLOR},
+        "zone_style": {"title": Zones.title, "color": Zones.color, "opacity": Zones.opacity},
+        "formats": {
+            "game": _formats("read_game", "write_game"),
+            "plan": _formats("write_plan"),
+        },
+        "roles": ROLES,
+        "largest_request_bytes": LARGEST_REQUEST_BYTES,
+    }
+    return render_page(
+        title="pacroute editor",
+        panel=(_EDITOR / "panel.html").read_text("utf-8"),
+        overlay=(_EDITOR / "overlay.html").read_text("utf-8"),
+        entry="editor/main.js",
+        folders=[_EDITOR],
+        data=data,
+    )
+
+
+def _formats(*abilities: Ability) -> list[Json]:
+    return [
+        {"name": known.name, "extensions": known.extensions}
+        for known in FORMATS
+        if known.extensions and set(abilities) <= set(known.abilities)
+    ]
