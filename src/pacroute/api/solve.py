@@ -3,6 +3,7 @@
 import os
 from datetime import datetime
 
+from pacroute.formats.reading import load_zones_file, with_zones
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.solvers.options import SolveOptions
@@ -46,4 +47,6 @@ def solve(
         time_limit=time_limit,
         seed=seed,
     )
+    if given := load_zones_file(zones):
+        game = with_zones(game, given)
     return plan_game(game, options)

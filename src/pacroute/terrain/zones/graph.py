@@ -107,6 +107,6 @@ class CornerGraph:
 
 def _ground_m(lat: Floats, lon: Floats, to_lat: Floats, to_lon: Floats) -> Floats:
     """The geodesic's length for each pair of points."""
-    ends = (lon, lat, to_lon, to_lat)
-    # pyproj takes an array of one for a scalar.
-    return np.array(WGS84.inv(*(end.tolist() if len(end) == 1 else end for end in ends))[2])
+    if len(lat) == 1:  # pyproj takes an array of one for a scalar
+        return np.array([WGS84.inv(lon[0], lat[0], to_lon[0], to_lat[0])[2]])
+    return np.asarray(WGS84.inv(lon, lat, to_lon, to_lat)[2])
