@@ -5,17 +5,24 @@ from collections.abc import Callable
 from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from pacroute.formats.kml import plan_writing
+from pacroute.formats import kml
+from pacroute.formats.kml import read_game, read_zones
 from pacroute.formats.kml.icons import ICON_NAMES, archive_address, icon_png
 from pacroute.formats.write_options import WriteOptions
+from pacroute.model.game import Game
 from pacroute.model.plan import Plan
+
+__all__ = ["read_game", "read_zones", "write_game", "write_plan"]
+
+
+def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the game's KML, with icons that need no network."""
+    _pack(stream, lambda document: kml.write_game(game, document, options, archive_address))
 
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the plan's KML, with icons that need no network."""
-    _pack(
-        stream, lambda document: plan_writing.write_plan(plan, document, options, archive_address)
-    )
+    _pack(stream, lambda document: kml.write_plan(plan, document, options, archive_address))
 
 
 def _pack(stream: BinaryIO, write_document: Callable[[BinaryIO], None]) -> None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-def feature(geometry: Json, properties: Json) -> Json:
+def feature(geometry: Json | None, properties: Json) -> Json:
     """A Feature."""
     return {"type": "Feature", "properties": properties, "geometry": geometry}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pacroute.formats.polylines import Track, dense_track, split_at_date_line
 from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.fruits import Fruits
@@ -16,6 +15,7 @@ from pacroute.model.geo_interface import (
     with_extra,
 )
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
+from pacroute.model.polylines import Track, dense_track, split_at_date_line
 from pacroute.model.route import Route
 from pacroute.model.stops import stop_name, stops
 

@@ -8,13 +8,13 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
 from pacroute.formats.gpx.elements import decimal, line, point, with_children, write_document
-from pacroute.formats.polylines import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.formats.write_options import WriteOptions
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import time_stamps
 from pacroute.model.fruits import Fruits
 from pacroute.model.geo_interface import with_extra
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, rounded
+from pacroute.model.polylines import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.model.route import Route
 from pacroute.model.stops import Stop, stop_name, stops
 from pacroute.model.waypoints import Event, Waypoints

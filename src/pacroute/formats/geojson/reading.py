@@ -1,0 +1,149 @@
+"""The features of a GeoJSON text."""
+
+import json
+import math
+from dataclasses import replace
+from typing import Any
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.formats.features.decoding import decode
+from pacroute.formats.features.feature import Feature, Rings, Vertex
+from pacroute.formats.features.reading import game_from_features, zones_from_features
+from pacroute.formats.geojson.crs import checked_system, named_systems
+from pacroute.formats.geojson.scanning import JsonScanner
+from pacroute.formats.limits import NESTING, ROWS
+from pacroute.formats.read_options import ReadOptions
+from pacroute.model.game import Game
+from pacroute.model.zones import Zone
+
+_PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
+
+
+def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """The game in a text. `--crs` outranks the system that the text names."""
+    features, crs = _features(data, file, options.encoding)
+    return game_from_features(
+        features, file, replace(options, crs=options.crs or checked_system(crs))
+    )
+
+
+def read_zones(data: bytes, file: str) -> list[Zone]:
+    """The polygons in a text."""
+    features, crs = _features(data, file, None)
+    return zones_from_features(features, file, checked_system(crs))
+
+
+def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Feature], str | None]:
+    """The features, and the name of their coordinate system if the file gives a foreign one."""
+    features: list[Feature] = []
+    systems: set[str | None] = set()
+    for line, item in JsonScanner(decode(data, file, encoding)).objects():
+        try:
+            if not isinstance(item, dict) or not isinstance(item.get("type"), str):
+                raise _not_geojson("An object here has no type, such as Feature.")
+            systems |= named_systems(item)
+            if item["type"] != "FeatureCollection":
+                features.append(_feature(item, line))
+            elif item.get("features") != []:
+                raise _not_geojson("This FeatureCollection has no list of features of its own.")
+            ROWS.check(len(features))
+        except PacrouteError as error:
+            raise error.at(line=line) from None
+    if len(systems) > 1:
+        raise PacrouteError("bad-crs", "This file mixes coordinate systems. Export it in one.")
+    return features, next(iter(systems), None)
+
+
+def _feature(item: dict[str, Any], line: int) -> Feature:
+    if item["type"] != "Feature":
+        item = {"geometry": item}
+    properties = item.get("properties") or {}
+    if not isinstance(properties, dict):
+        raise _not_geojson(f"The properties {quoted(properties)} are no object.")
+    feature = Feature(
+        line=line,
+        file_id=str(_cell(item.get("id"))),
+        cells={name: _cell(value) for name, value in properties.items()},
+        is_plan=properties.keys() >= _PLAN_PROPERTIES and properties["kind"] in ("route", "start"),
+    )
+    if item.get("geometry") is not None:
+        _add_geometry(feature, item["geometry"], depth=1)
+    if properties.get("altitudeMode") == "relativeToGround":  # GDAL, coming from KML
+        feature.points = [point._replace(is_above_ground=True) for point in feature.points]
+    return feature
+
+
+def _cell(value: Any) -> str | float:
+    """A fraction stays a number. Other values become their JSON text, with every digit."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return value if isinstance(value, float) else _as_json(value)
+
+
+def _check_nesting(value: Any, depth: int) -> None:
+    if isinstance(value, list | dict):
+        NESTING.check(depth)
+        for part in value.values() if isinstance(value, dict) else value:
+            _check_nesting(part, depth + 1)
+
+
+def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
+    NESTING.check(depth)
+    match geometry:
+        case {"type": "Point" | "Polygon", "coordinates": []}:
+            pass  # an empty geometry, which the standard lets stand for none
+        case {"type": "Point", "coordinates": position}:
+            feature.points.append(_vertex(position))
+        case {"type": "MultiPoint", "coordinates": positions}:
+            feature.points += map(_vertex, _listed(positions))
+        case {"type": "Polygon", "coordinates": rings}:
+            feature.polygons.append(_rings(rings))
+        case {"type": "MultiPolygon", "coordinates": polygons}:
+            feature.polygons += map(_rings, _listed(polygons))
+        case {"type": "LineString" | "MultiLineString"}:
+            feature.unused += ("line",)
+        case {"type": "GeometryCollection", "geometries": parts}:
+            for part in _listed(parts):
+                _add_geometry(feature, part, depth + 1)
+        case _:
+            raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
+
+
+def _rings(rings: Any) -> Rings:
+    return [[_vertex(position) for position in _listed(ring)] for ring in _listed(rings)] or [[]]
+
+
+def _listed(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        message = f"{quoted(_as_json(value))} stands where a list belongs. Check the brackets."
+        raise PacrouteError("bad-geometry", message)
+    return value
+
+
+def _vertex(position: Any) -> Vertex:
+    """A fourth number is a measure or a time. Scripts often leave the numbers in quotes."""
+    numbers = [_number(part) for part in position[:3]] if isinstance(position, list) else []
+    if len(numbers) == 3 and position[2] is None:
+        numbers.pop()
+    if len(numbers) < 2 or not all(map(math.isfinite, numbers)):
+        message = f"{quoted(_as_json(position))} is no position. Give [longitude, latitude]."
+        raise PacrouteError("bad-geometry", message)
+    return Vertex(numbers[0], numbers[1], sum(numbers[2:]))
+
+
+def _number(value: Any) -> float:
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _as_json(value: Any) -> str:
+    _check_nesting(value, depth=1)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _not_geojson(fault: str) -> PacrouteError:
+    return PacrouteError("bad-geojson", f"{fault} Give GeoJSON, as QGIS or geojson.io saves it.")

@@ -1,0 +1,43 @@
+"""A Game as GPX waypoints."""
+
+import re
+from typing import BinaryIO
+from xml.etree.ElementTree import Element
+
+from pacroute.errors import warn
+from pacroute.formats.gpx.elements import point, write_document
+from pacroute.formats.write_options import WriteOptions
+from pacroute.model.game import Game
+from pacroute.model.game_features import pin_records
+from pacroute.model.geo_interface import Json
+
+# Extra cells of these names go into GPX's own fields, where devices show them, if they fit.
+_ANY_TEXT = re.compile(".*", re.DOTALL)
+_FIELD_FORMS = {
+    "ele": re.compile(r"-?[0-9]+(\.[0-9]+)?"),
+    "cmt": _ANY_TEXT,
+    "desc": _ANY_TEXT,
+    "src": _ANY_TEXT,
+    "sym": _ANY_TEXT,
+}
+
+
+def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write a waypoint for each Pacman, fruit and ghost."""
+    if game.obstacles:
+        warn(
+            "zones-dropped",
+            f"GPX has no polygons, so the {game.obstacles.title.lower()} are left out. "
+            "Write GeoJSON or KML to keep them.",
+            game.source.file,
+        )
+    write_document((_waypoint(record) for record, _ in pin_records(game)), stream)
+
+
+def _waypoint(record: Json) -> Element:
+    lat, lon = record.pop("lat"), record.pop("lon")
+    fields = {"name": record.pop("id"), "type": record.pop("type")}
+    for name, form in _FIELD_FORMS.items():
+        if name in record and form.fullmatch(record[name]):
+            fields[name] = record.pop(name)
+    return point("wpt", lat, lon, fields, {name: str(cell) for name, cell in record.items()})

@@ -1,0 +1,89 @@
+"""The features of a KML, or of a KMZ, which is unpacked in memory only."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from urllib.parse import unquote
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.formats.features.decoding import decode
+from pacroute.formats.features.feature import Feature
+from pacroute.formats.kml.reading import kml_features
+from pacroute.formats.limits import NESTING, UNPACKED_BYTES
+
+_ZIP_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
+
+
+def file_features(data: bytes, file: str, encoding: str | None = None) -> Iterator[Feature]:
+    """The bytes say whether a file is packed: people rename KML to KMZ, and back."""
+    if data.startswith(b"PK"):
+        return _kmz_features(data, file, encoding)
+    return kml_features(decode(data, file, encoding))
+
+
+def _kmz_features(data: bytes, file: str, encoding: str | None) -> Iterator[Feature]:
+    """The main document's features, and those of the documents inside that it links to."""
+    archive = _Archive(data, file, encoding)
+    if not archive.unread:
+        raise PacrouteError("bad-kmz", "This archive holds no .kml file. Give a KMZ that does.")
+    yield from archive.features(
+        min(archive.unread, key=lambda name: (name != "doc.kml", "/" in name))
+    )
+    if archive.unread:
+        message = (
+            f"The archive's {quoted(next(iter(archive.unread)))} is not read, as its main document "
+            "has no link to it. Unpack the archive to give that file on its own."
+        )
+        warn("ignored-feature", message, file)
+
+
+class _Archive:
+    def __init__(self, data: bytes, file: str, encoding: str | None) -> None:
+        with _as_bad_kmz():
+            self._zip = ZipFile(BytesIO(data))
+        self._file, self._encoding = file, encoding
+        entries = [entry for entry in self._zip.infolist() if _is_document(entry.filename)]
+        UNPACKED_BYTES.check(sum(entry.file_size for entry in entries))
+        self.unread = {entry.filename: entry for entry in entries}
+        self._names = set(self.unread)
+
+    def features(self, name: str, depth: int = 0) -> Iterator[Feature]:
+        """Each document is read once, so links in a circle end."""
+        NESTING.check(depth)
+
+        def follow(address: str) -> Iterator[Feature] | None:
+            for spelling in (address, unquote(address)):
+                target = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelling))
+                if target in self._names:
+                    return self.features(target, depth + 1)
+            return None
+
+        if name in self.unread:
+            yield from kml_features(
+                decode(self._unpacked(name), self._file, self._encoding), follow
+            )
+
+    def _unpacked(self, name: str) -> bytes:
+        entry = self.unread.pop(name)
+        with _as_bad_kmz():
+            # Only these two are KMZ, and only they unpack in bounded steps.
+            if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise BadZipFile("it is not packed with Deflate")
+            with self._zip.open(entry) as document:
+                return document.read(entry.file_size + 1)  # so a false size cannot fill the memory
+
+
+def _is_document(name: str) -> bool:
+    return name.lower().endswith(".kml") and not posixpath.basename(name).startswith("._")
+
+
+@contextmanager
+def _as_bad_kmz() -> Iterator[None]:
+    try:
+        yield
+    except _ZIP_FAULTS as error:
+        message = f"This KMZ cannot be unpacked: {quoted(error)}. Export it again, or as KML."
+        raise PacrouteError("bad-kmz", message) from None

@@ -1,0 +1,163 @@
+import json
+
+import pytest
+
+import pacroute
+from pacroute import PacrouteError
+from pacroute.formats.geojson import read_zones
+from tests.support.maps import LAKE, read, refusal, survey, survey_plan, warning_codes, written
+from tests.support.programs import run_program
+
+SQUARE = [[[1, 1], [2, 1], [2, 2], [1, 2], [1, 1]]]
+
+
+def feature(kind="Point", coordinates=(11.2, 48.5), **properties):
+    geometry = kind and {"type": kind, "coordinates": coordinates}
+    return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def collection(*features, **members):
+    """Feature number n stands on line n + 1."""
+    rest = "".join(f',"{name}":{json.dumps(value)}' for name, value in members.items())
+    lines = ",\n".join(map(json.dumps, features))
+    return f'{{"type":"FeatureCollection","features":[\n{lines}\n]{rest}}}'
+
+
+def game(*features, **options):
+    return read(collection(*features), "geojson", **options)
+
+
+def test_plain_pins_are_fruit_and_their_styling_is_no_data():
+    pin = feature(name="Oak", type="cafe", tags=["a", 1], open=True, **{"marker-color": "#f00"})
+    [oak] = game(pin).fruits
+    assert (oak.id, oak.lat, oak.lon) == ("Oak", 48.5, 11.2)
+    assert oak.extra == {"type": "cafe", "tags": '["a", 1]', "open": "true"}
+
+
+def test_properties_have_the_names_and_units_of_a_table():
+    found = game(
+        feature(Type="Pacman", **{"Speed (km/h)": 7.2}), feature(type="F", dwell="9"), feature()
+    )
+    assert (found.pacmans[0].speed, [fruit.dwell for fruit in found.fruits]) == (2, [9, None])
+
+
+def test_the_features_own_id_counts_where_there_is_no_name():
+    assert game({**feature(), "id": 17}).fruits[0].id == "17"
+    [oak] = game({**feature(name="Oak"), "id": "f3a9"}).fruits
+    assert (oak.id, oak.extra) == ("Oak", {"feature_id": "f3a9"})
+
+
+def test_a_third_number_is_an_elevation_and_no_altitude():
+    [fruit] = game(feature(coordinates=[11.2, 48.5, 612.5])).fruits
+    assert (fruit.alt, fruit.extra) == (0, {"elevation": "612.5"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([feature(), feature()]),
+        "\n".join([json.dumps(feature())] * 2),
+        f"\x1e{json.dumps(feature())}\n" * 2,
+        json.dumps(feature("MultiPoint", [[11.2, 48.5], ["11.2", "48.5", None]])),
+        json.dumps({"type": "GeometryCollection", "geometries": [feature()["geometry"]] * 2}),
+        collection(feature(), {**feature(), "properties": None}).encode("utf-16"),
+    ],
+)
+def test_other_wrappings_hold_the_same_two_points(text):
+    assert [(fruit.lat, fruit.lon) for fruit in read(text, "geojson").fruits] == [(48.5, 11.2)] * 2
+
+
+def test_lines_and_empty_features_are_left_out_with_a_warning():
+    found = game(feature(), feature("LineString", SQUARE[0]), feature(None, name="Legend"))
+    [warning] = found.source.warnings
+    assert (len(found.fruits), warning.line) == (1, 3)
+    assert "1 line, 1 empty feature" in warning.message
+
+
+def test_a_polygon_is_a_zone_with_a_warning_unless_its_type_says_so():
+    plain = game(feature("Polygon", SQUARE, name="Lake", depth=3))
+    assert [(zone.id, zone.extra) for zone in plain.obstacles] == [("Lake", {"depth": "3"})]
+    assert warning_codes(plain) == ["polygon-as-zone"]
+    assert warning_codes(game(feature("Polygon", SQUARE, type="no-go"))) == []
+
+
+def test_the_point_outranks_cells_that_were_left_behind():
+    found = game(feature(Lat=48.5, Lon=11.2), feature(Lat=48.4, Lon=11.2))
+    assert [(fruit.lat, fruit.extra) for fruit in found.fruits] == [
+        (48.5, {}),
+        (48.5, {"Lat": "48.4"}),
+    ]
+    assert warning_codes(found) == ["stale-coordinates"]
+
+
+def test_a_feature_with_no_geometry_is_placed_by_its_cells():
+    [fruit] = game(feature(None, Latitude="48.5", Lon="11.2")).fruits
+    assert (fruit.lat, fruit.lon, fruit.extra) == (48.5, 11.2, {})
+
+
+def test_swapping_holds_for_points_and_zones():
+    triangle = feature("Polygon", [[[1, 100], [2, 100], [2, 101]]], type="zone")
+    found = game(feature(coordinates=[48.5, 11.2]), triangle, swap_lat_lon=True)
+    assert (found.fruits[0].lat, found.obstacles[0].shape.bounds) == (48.5, (100, 1, 101, 2))
+
+
+def test_a_layer_that_gdal_projected_is_where_it_was(tmp_path):
+    [path] = pacroute.write(survey(LAKE), tmp_path / "game.geojson")
+    text = run_program("ogr2ogr", "-f", "GeoJSON", "-t_srs", "EPSG:32632", "/vsistdout/", path)
+    found = read(text, "geojson")
+    assert found.fruits.lat == pytest.approx(survey().fruits.lat, abs=1e-9)
+    assert found.fruits.lon == pytest.approx(survey().fruits.lon, abs=1e-9)
+    for zones in (found.obstacles, read_zones(text.encode(), "zones")):
+        assert zones[0].shape.bounds == pytest.approx(LAKE.shape.bounds, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "line", "words"),
+    [
+        (collection(feature(), feature(coordinates=[48.5, 111])), "out-of-range", 3, "--swap"),
+        (collection(feature(coordinates=[662000, 5374000])), "out-of-range", 2, "--crs"),
+        (json.dumps([feature(), feature(dwell=-1)]), "out-of-range", None, "Point 2"),
+        (collection(feature(coordinates=[11.2])), "bad-geometry", 2, "[11.2]"),
+        (collection(feature(coordinates=[True, 1])), "bad-geometry", 2, "true"),
+        (collection(feature("Polygon", SQUARE[0])), "bad-geometry", 2, "no position"),
+        (
+            collection(feature("Polygon", [[[0, 0], [1, 1], [1, 0], [0, 1]]])),
+            "bad-zone",
+            2,
+            "cross",
+        ),
+        (collection(feature(type="B")), "bad-zone", 2, "polygon"),
+        (collection(feature(None, type="F")), "missing-value", 2, "missing"),
+        (collection(feature("LineString", SQUARE[0])), "nothing-to-read", 2, "1 line"),
+        (collection(feature(), crs="foo"), "bad-crs", None, "'foo'"),
+        (collection(feature(), crs={"type": "link"}), "bad-crs", 1, "EPSG:4326"),
+        (collection(feature(name="\ud800")), "bad-json", 2, "surrogate"),
+        (collection(feature(a=1)).replace('"a": 1', '"a":1,"a":2'), "bad-json", 2, "twice"),
+        (collection(feature()).replace("48.5", "48,5."), "bad-json", 2, "JSON"),
+        ('{"type":"Topology","objects":{}}', "bad-geojson", 1, "Topology"),
+        ('[{"lat":1,"lon":2}]', "bad-geojson", 1, "no type"),
+        (
+            '{"type":"Feature","properties":{"a":' + "[" * 101 + "]" * 101 + "}}",
+            "too-large",
+            1,
+            "100",
+        ),
+        ("[" * 100_000, "too-large", 1, "nesting"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_fault_is_named_with_its_line(text, code, line, words):
+    error = refusal(text, "geojson")
+    assert (error.code, error.line, words in error.message) == (code, line, True)
+
+
+def test_our_own_plan_is_no_game_but_its_zones_can_be_used():
+    plan = written(survey_plan(LAKE), "geojson")
+    assert refusal(plan, "geojson").code == "not-a-game"
+    with pytest.warns(pacroute.PacrouteWarning, match="2 lines, 5 points"):
+        assert [zone.shape for zone in read_zones(plan, "plan")] == [LAKE.shape]
+
+
+def test_a_zone_that_was_drawn_as_a_line_is_refused():
+    with pytest.raises(PacrouteError, match="Draw each zone as a polygon"):
+        read_zones(collection(feature("LineString", SQUARE[0])).encode(), "zones")
