@@ -1,7 +1,8 @@
 """No-go zones: polygons whose edges are straight in longitude and latitude."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -103,9 +104,7 @@ class Zones(LazySequence[Zone]):
     opacity: ClassVar[float] = 0.35
 
     def __init__(self, zones: Iterable[Zone]) -> None:
-        self._zones = tuple(
-            zone if zone.id else replace(zone, id=str(index)) for index, zone in enumerate(zones)
-        )
+        self._zones = tuple(_named(zone, str(index)) for index, zone in enumerate(zones))
 
     def outlines(self) -> Sequence[Outline]:
         """Their shapes, without those that have no area."""
@@ -116,6 +115,12 @@ class Zones(LazySequence[Zone]):
 
     def __len__(self) -> int:
         return len(self._zones)
+
+
+def _named(zone: Zone, default_id: str) -> Zone:
+    named = copy(zone)  # `replace` would check the polygon once more
+    object.__setattr__(named, "id", zone.id or default_id)
+    return named
 
 
 def _open_ring(corners: Sequence[Position]) -> tuple[Position, ...]:

@@ -8,7 +8,7 @@ import shapely
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.polygons import cut_at_date_line
-from pacroute.model.zones import Zone
+from pacroute.model.zones import Zone, Zones
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.edges import ranks_within
 from pacroute.terrain.zones.limits import MOST_WALLS, require_few_made_corners
@@ -19,17 +19,25 @@ _SIDE_SAG_M = 0.01
 _METRES_PER_DEG = math.radians(WGS84.a)
 
 
+def all_grown(zones: Zones, margin_m: float) -> list[shapely.Geometry]:
+    """Each zone with its margin."""
+    if not margin_m:
+        return [zone.shape for zone in zones]
+    rim_deg = sum(zone.shape.length for zone in zones)
+    require_few_made_corners(int(rim_deg / _LONGEST_EDGE_DEG), MOST_WALLS)
+    return [grown(zone, margin_m) for zone in zones]
+
+
 def grown(zone: Zone, margin_m: float) -> shapely.Geometry:
     """The zone and all ground within the margin of it, cut at the date line.
 
     Shapely's buffer has one scale for both axes and cuts its arcs short. So this joins a polygon
     round each corner, on the ellipsoid, to the next one.
     """
-    if not margin_m or zone.shape.is_empty:
+    if zone.shape.is_empty:
         return zone.shape
     edges = Area([zone.shape]).edges()
     pieces = np.ceil(np.hypot(*(edges.ends - edges.starts).T) / _LONGEST_EDGE_DEG).astype(np.intp)
-    require_few_made_corners(pieces.sum(), MOST_WALLS)
     edges = edges.divided(pieces)
     step_deg = _arc_step_deg(zone, np.abs(edges.starts[:, 1]).max(initial=0), margin_m)
     require_few_made_corners(math.ceil(360 / step_deg), MOST_WALLS)

@@ -14,7 +14,7 @@ from pacroute.model.fruits import Fruits
 from pacroute.model.zones import Zone, Zones
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
 from pacroute.terrain.zones.area import Area
-from pacroute.terrain.zones.clearance import grown
+from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.edges import Indices
 from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
 from pacroute.terrain.zones.legs import Spot, stays_out, turns_between
@@ -36,7 +36,7 @@ class ZonedGround:
             sum(len(ring) for zone in zones for ring in (zone.outline, *zone.holes))
         )
         self.zones, self.clearance_m = zones, clearance_m
-        self._shapes = [grown(zone, clearance_m) for zone in zones]
+        self._shapes = all_grown(zones, clearance_m)
         self.area = Area(self._shapes)
         self.walls = Walls(self.area.edges())
         self._spot = lru_cache(_REMEMBERED_POINTS)(self._new_spot)

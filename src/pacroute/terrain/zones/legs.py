@@ -10,7 +10,7 @@ from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.edges import left_of_line
 from pacroute.terrain.zones.limits import ALLOWED_DEPTH_DEG, PLANNED_DEPTH_DEG, WALL_SAG_DEG
-from pacroute.terrain.zones.sphere import lat_lon, unit
+from pacroute.terrain.zones.sphere import RADIUS_M, lat_lon, unit
 
 _HARMLESS_SAG_DEG = 0.8 * (PLANNED_DEPTH_DEG - WALL_SAG_DEG)
 _FINEST_SAG_DEG = (ALLOWED_DEPTH_DEG - PLANNED_DEPTH_DEG) / 4
@@ -45,7 +45,7 @@ def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
         for hull in [shapely.linestrings(lap).convex_hull]
     ):
         return []
-    eye = unit(a.eye + b.eye) * WGS84.a
+    eye = unit(a.eye + b.eye) * RADIUS_M
     lat, lon = lat_lon(eye)
     middle = Spot(float(lat), float(lon), eye)
     return [*turns_between(area, a, middle), middle, *turns_between(area, middle, b)]
