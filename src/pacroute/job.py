@@ -38,7 +38,7 @@ class Outcome:
 
 def run_job(job: Job, progress: Progress = no_progress) -> Outcome:
     """Do the job. If it raises, nothing has been written."""
-    inputs = job.reading.inputs(job.path)
+    inputs = [*job.reading.inputs(job.path), *job.writing.inputs()]
     check_outputs(job.outputs, inputs, split=job.writing.split)
     progress("Reading", 0)
     plan, interrupted = best_plan(load_game(job.path, job.reading), job.solving, progress)

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from pacroute.batch.options import BatchOptions
 from pacroute.batch.run import run_batch
 from pacroute.errors import warn
+from pacroute.formats.background import Background
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.reading import load_zones_file
 from pacroute.formats.write_options import WriteOptions
@@ -19,6 +20,7 @@ from pacroute.strictness import Strictness
 
 PathLike = str | os.PathLike[str]
 
+_PRIVATE_FIELDS = {"workers", "background"}
 _CONVERSIONS: dict[str, Any] = {
     "pacmans": listed_pacmans,
     "zones": load_zones_file,
@@ -50,11 +52,11 @@ def solve_files(
     executor: runs the games instead of processes on this machine. It needs no access to the files.
     summary: a CSV file to write, with a row for each game.
     strict, allow: make every warning an error, except those with these codes.
-    options: the keywords of `read_game` and `solve`, and `altitude_mode`, `no_fruit` and `split`.
+    options: the keywords of `read_game`, `solve` and `write`; `format` is the inputs'.
     """
-    reading, solving, writing = (
-        _take(kind, options) for kind in (ReadOptions, SolveOptions, WriteOptions)
-    )
+    reading, solving = _take(ReadOptions, options), _take(SolveOptions, options)
+    background = Background(tiles=options.pop("tiles", None))
+    writing = replace(_take(WriteOptions, options), background=background)
     if options:
         raise TypeError(f"solve_files() got an unexpected keyword argument {min(options)!r}")
     batch = BatchOptions(
@@ -77,7 +79,7 @@ def solve_files(
 
 def _take(kind: Any, keywords: dict[str, Any]) -> Any:
     """An options class, built from those keywords that are its fields, which are removed."""
-    names = {field.name for field in fields(kind)} - {"workers"}  # `jobs` decides that
+    names = {field.name for field in fields(kind)} - _PRIVATE_FIELDS
     given = {name: keywords.pop(name) for name in names.intersection(keywords)}
     converted = {name: read(given[name]) for name, read in _CONVERSIONS.items() if name in given}
     return kind(**{**given, **converted})

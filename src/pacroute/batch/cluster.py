@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
@@ -43,13 +44,25 @@ def cluster_crew(address: str, jobs: int | None) -> Iterator[ExecutorCrew]:
 def _connect(address: str) -> Any:
     import distributed
 
-    connect: Any = distributed.Client
+    new_client: Any = distributed.Client
+    connected: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            connected.set_result(
+                new_client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+            )
+        except Exception as cause:
+            connected.set_exception(cause)
+
+    # Dask's timeout leaves out the handshake, so it waits for ever on another program's port.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        return connect(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as cause:
+        return connected.result(2 * CONNECT_TIMEOUT_S)
+    except Exception as cause:
         raise PacrouteError(
             "no-scheduler",
-            f"No Dask scheduler answers at {quoted(address)} ({cause}). "
+            f"No Dask scheduler answers at {quoted(address)} ({str(cause) or 'it stays silent'}). "
             "Give the address that 'dask scheduler' prints, such as tcp://HOST:8786.",
         ) from None
 

@@ -10,10 +10,13 @@ from pathlib import PurePath
 from pacroute.batch.options import ROUTES_ENDING, BatchOptions
 from pacroute.batch.summary_csv import is_summary
 from pacroute.errors import PacrouteError, UsageError, quoted, warn
-from pacroute.formats.registry import format_names, format_of
+from pacroute.formats.registry import FORMATS, format_names, format_of
 from pacroute.formats.staging import is_same_file
 
 _WILDCARD = re.compile(r"[*?[]")
+_ZONES_ENDINGS = tuple(
+    f".zones{end}" for form in FORMATS if "read_zones" in form.abilities for end in form.extensions
+)
 
 
 def find_games(arguments: Sequence[str], options: BatchOptions) -> list[str]:
@@ -67,7 +70,7 @@ def is_within(path: str, folder: str) -> bool:
 def has_game_name(path: str) -> bool:
     """Whether a scan would take a file of this name."""
     form = format_of(path)
-    return form is not None and "read_game" in form.abilities and not _is_routes(path)
+    return form is not None and "read_game" in form.abilities and not _is_companion(path)
 
 
 def _expand(argument: str, options: BatchOptions) -> Iterator[str]:
@@ -100,7 +103,7 @@ def _glob_takes(pattern: str, path: str, options: BatchOptions) -> bool:
     """`*.txt` means those files, while `*` means the games among them."""
     suffix = PurePath(pattern).suffix
     is_meant = options.reading.format is not None or (suffix != "" and not _WILDCARD.search(suffix))
-    is_wanted = has_game_name(path) or (is_meant and not _is_routes(path))
+    is_wanted = has_game_name(path) or (is_meant and not _is_companion(path))
     return is_wanted and _is_file_or_broken_link(path)
 
 
@@ -128,8 +131,9 @@ def _is_clutter(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"
 
 
-def _is_routes(path: str) -> bool:
-    return path.lower().endswith(ROUTES_ENDING)
+def _is_companion(path: str) -> bool:
+    """A game's routes or zones, kept beside it."""
+    return path.lower().endswith((ROUTES_ENDING, *_ZONES_ENDINGS))
 
 
 def _is_file_or_broken_link(path: str) -> bool:

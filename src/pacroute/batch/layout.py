@@ -22,7 +22,7 @@ class Layout:
         self.root, self._options, self._endings = root, options, options.endings()
         self.stems = {game: self._stem(game) for game in games}
         inputs = {path for game in games for path in options.reading.inputs(game)}
-        self._inputs = set(map(_identity, inputs))
+        self._inputs = set(map(_identity, inputs.union(options.writing.inputs())))
 
     def outputs(self, game: str) -> tuple[Output, ...]:
         """What the game writes, before any split."""

@@ -88,7 +88,8 @@ class _Table:
             raise _not_in_game("Pacman", pacman, "pacman_id")
         numbers = [_number(column, cells.get(column, "")) for column in _NUMBERS]
         event = _event(cells.get("event", ""))
-        fruit = self._fruit(cells) if event == Event.EAT else NO_FRUIT
+        names_fruit = event == Event.EAT or (event == Event.LEAVE and cells.get("fruit_id"))
+        fruit = self._fruit(cells) if names_fruit else NO_FRUIT
         self._rows[pacman].extend((*numbers, event, fruit, line))
 
     def absentees(self) -> Iterator[PacrouteError]:
