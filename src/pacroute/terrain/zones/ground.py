@@ -65,10 +65,8 @@ class ZonedGround:
         ]
 
     def ruler(self, origin: Position) -> Ruler:
-        start, is_trapped = (
-            self._spot(origin.lat, origin.lon),
-            self.area.holds(origin.lat, origin.lon),
-        )
+        start = self._spot(origin.lat, origin.lon)
+        is_trapped = self.area.holds(origin.lat, origin.lon)
 
         def measure(lat: float, lon: float, alt: float) -> tuple[float, float]:
             if is_trapped or self.area.holds(lat, lon):
@@ -117,6 +115,7 @@ class ZonedGround:
         return View(self.walls, self._spot(lat, lon).eye)
 
     def _new_sight(self, lat: float, lon: float) -> Sight:
+        """Behind `sight`: the corners by which ways leave a place."""
         return self.graph.sight(self._view(lat, lon), lat, lon)
 
     def _corner(self, index: int) -> Spot:
