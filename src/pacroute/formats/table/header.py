@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
 from pacroute.model.records.layout import PAIR_ROLES, Layout
-from pacroute.model.records.names import meaning
+from pacroute.model.records.names import is_unnamed, meaning
 from pacroute.model.records.numbers import parse_decimal
 from pacroute.model.records.options import RecordOptions
 from pacroute.model.records.table import Row
@@ -29,10 +29,13 @@ def find_header(rows: Iterable[tuple[Place, Sequence[str]]], score: Score) -> Pl
     """The place of the best row, up to the first data below one. A title may name `lat, lon`."""
     best, best_score = None, 0
     for place, cells in rows:
-        if (row_score := score(cells)) > best_score:
-            best, best_score = place, row_score
-        elif best_score and not row_score and sum(map(_is_number, cells)) >= 2:
+        row_score = score(cells)
+        # A header may end in counts, but has no numbers among its names.
+        own = list(dropwhile(lambda cell: is_unnamed(cell.strip()), reversed(cells)))
+        if best_score and sum(map(_is_number, own if row_score else cells)) >= 2:
             break
+        if row_score > best_score:
+            best, best_score = place, row_score
     return best
 
 

@@ -13,6 +13,7 @@ from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
 from pacroute.model.records.table import Row
 
 _BLOCK_CHARS = 1 << 16
+_HEADER_LINES = 50
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _DECIMAL = re.compile(r" *-?\d+[.,]\d+\s*")
@@ -75,9 +76,11 @@ def _locate_header(top: list[str], score: Score) -> tuple[int, str]:
     places = [(at, delimiter) for at in starts for delimiter in delimiters]
 
     def cells_at(place: tuple[int, str]) -> list[str]:
-        cells = _cells(top[place[0] : place[0] + 20], place[1])
-        COLUMNS.check(len(cells), place[0] + 1)
-        return cells
+        """A header's names may span lines, while a title's quote need not close."""
+        at, delimiter = place
+        cells = _cells(top[at : at + _HEADER_LINES], delimiter)
+        COLUMNS.check(len(cells), at + 1)
+        return cells if '"' not in top[at] or score(cells) else _cells([top[at]], delimiter)
 
     if found := find_header(((place, cells_at(place)) for place in places), score):
         return found

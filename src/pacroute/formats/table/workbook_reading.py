@@ -12,8 +12,8 @@ from zipfile import ZipFile
 
 import openpyxl
 
-from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.formats.limits import ROWS, UNPACKED_BYTES
+from pacroute.errors import PacrouteError, Problem, quoted, warn
+from pacroute.formats.limits import CELLS, ROWS, UNPACKED_BYTES
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.table.header import SEARCHED_ROWS, find_header, game_header_score
 from pacroute.formats.table.reading import table_of
@@ -60,7 +60,9 @@ class _Workbook:
         """The rows that are not empty. A formula that was never calculated stands as its text."""
         self._uncalculated = None
         formulas = _cells_of(self._formulas[sheet]) if self._has_formulas else None
+        count = 0  # of the cells, with the empty ones that only have a style
         for line, cells in enumerate(_cells_of(self._values[sheet]), 1):
+            CELLS.check(count := count + len(cells), line)
             ROWS.check(line - SEARCHED_ROWS)
             texts = [_text(cell.value) for cell in cells]
             for at, cell in enumerate(next(formulas) if formulas else ()):
@@ -152,7 +154,7 @@ def _blaming_the_file() -> Iterator[None]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
             yield
-    except PacrouteError:
+    except Problem:
         raise
     except Exception as error:  # openpyxl lets through whatever zipfile and its parsers raise
         raise PacrouteError(

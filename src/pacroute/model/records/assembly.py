@@ -15,7 +15,7 @@ from pacroute.model.game import Game
 from pacroute.model.pieces import Ghost, Pacman
 from pacroute.model.quantities import DWELL, RADIUS, SPEED, WEIGHT
 from pacroute.model.records.boxes import read_boxes
-from pacroute.model.records.cells import NOTHING, Cells
+from pacroute.model.records.cells import NOT_APPLICABLE, NOTHING, Cells
 from pacroute.model.records.kinds import Kind, Kinds
 from pacroute.model.records.layout import CHOSEN, Column, Layout
 from pacroute.model.records.numbers import parse_decimal
@@ -141,13 +141,16 @@ class _Assembly:
         self.ids[lacking] = self.cells.take(column.at, lacking)
 
     def _discard_what_is_no_data(self) -> None:
+        filler = self.kinds.rows(Kind.NO_DATA)
         for index in self.table.columns:
-            self.cells.discard(index, self.kinds.mask(Kind.NO_DATA) | (index == self.kinds.column))
-        if self.kinds.column is not None:  # what fills the columns of the other type
+            self.cells.discard(index, filler)
+        if self.kinds.column is not None:
+            self.cells.discard(self.kinds.column, self.points)
+            # What programs put in the columns that are for another type of row:
             for column in self.layout.candidates("speed", "weight", "radius", "dwell"):
                 rows = np.flatnonzero(self.table.filled(column.at))
                 texts = self.table.column(column.at)[rows].tolist()
-                is_nothing = [text in ("NaN", "nan", *NOTHING) for text in texts]
+                is_nothing = [text in NOT_APPLICABLE for text in texts]
                 self.cells.discard(column.at, rows[np.array(is_nothing, bool)])
 
     def _warn_of_counts(self, boxes: int) -> None:

@@ -16,12 +16,13 @@ from pacroute.model.records.layout import Column, Layout
 from pacroute.model.records.names import extra_name
 from pacroute.model.records.numbers import Notation, decimal_marks
 from pacroute.model.records.problems import MOST_LISTED, Problems
-from pacroute.model.records.table import Indices, Mask, Table
+from pacroute.model.records.table import Indices, Table
 from pacroute.model.records.units import UNITS_OF_ROLE
 
 NOTHING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "–", "—")
 """What programs and people put in a number's cell to leave it empty."""
 
+NOT_APPLICABLE = (*NOTHING, "NaN", "nan")
 FAULTY = math.inf
 
 _SAMPLED_ROWS = 500
@@ -50,7 +51,7 @@ class Cells:
             return column[rows[0] : rows[-1] + 1]  # copies no text
         return column[rows]
 
-    def discard(self, index: int, rows: Indices | Mask) -> None:
+    def discard(self, index: int, rows: Indices) -> None:
         """Keep some cells out of the extra columns."""
         if index in self._is_left:
             self._is_left[index][rows] = False

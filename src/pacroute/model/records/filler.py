@@ -21,11 +21,11 @@ def rows_without_data(
     places = [column.at for column in layout.coordinates]
     is_placed = np.any([table.filled(index) for index in places], axis=0)
     is_blank = ~np.any([is_placed, *map(table.filled, table.columns)], axis=0)
-    is_comment = np.strings.startswith(table.column(0), "#") & ~is_typed
+    is_comment = np.strings.startswith(table.column(0), "#")
     if 0 in places:
         is_comment &= ~np.strings.isupper(table.column(0)) | ~table.filled(places[-1])  # not #N/A
     elif type_column != 0:
-        is_comment &= ~is_placed  # `#1` is a name
+        is_comment &= ~is_placed & ~is_typed  # `#1` is a name
     is_filler: Mask = is_blank | is_comment | _repeats_header(table, layout)
     data = np.flatnonzero(~is_filler)
     if len(data) > 1 and table.header_line and not is_typed[last := data[-1]]:

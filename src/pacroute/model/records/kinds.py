@@ -28,6 +28,7 @@ class Kind(IntEnum):
     NO_DATA = 7
 
 
+_KINDS = tuple(Kind)
 _WORDS = {
     Kind.PACMAN: "p pacman pacmans packman pacmen agent vehicle drone robot walker courier",
     Kind.PLAYER: "m me player",
@@ -59,7 +60,7 @@ class Kinds:
 
     def mask(self, *kinds: Kind) -> Mask:
         """Which rows are of these kinds."""
-        return np.isin(self._kinds, kinds)
+        return np.array([kind in kinds for kind in _KINDS])[self._kinds]
 
     def rows(self, *kinds: Kind) -> Indices:
         """The rows of these kinds."""

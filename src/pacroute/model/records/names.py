@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from pacroute.model.records.units import UNITS_OF_ROLE, squashed, words
+from pacroute.model.records.units import LENGTHS, UNITS_OF_ROLE, squashed, words
 
 EXACT, LOOSE = 0, 1
 
@@ -71,14 +71,13 @@ def meaning(name: str) -> Meaning | None:
     return _coordinate_among_words(name)
 
 
-def factor_in(name: str, role: str) -> float:
+def factor_in(name: str, role: str, default: float = 1.0) -> float:
     """The factor of the unit that ends a name of the user's choice, such as `Pace (km/h)`."""
     parts = words(name)
-    endings = ("".join(parts[start:]) for start in range(len(parts)))
+    first = int(role in ("lat", "lon", "x"))  # a column called `West` may well hold signed numbers
+    endings = ("".join(parts[start:]) for start in range(first, len(parts)))
     units = UNITS_OF_ROLE.get(role, {})
-    if role in ("lat", "lon") and len(parts) == 1:
-        return 1.0  # a column called `West` may well hold signed numbers
-    return next((units[ending] for ending in endings if ending in units), 1.0)
+    return next((units[ending] for ending in endings if ending in units), default)
 
 
 def extra_key(name: str) -> str:
@@ -115,6 +114,8 @@ def _would_be_misread(name: str) -> bool:
 
 def _factor(role: str, unit: str) -> float | None:
     unit = _FILLER.sub("", unit) if role in UNITS_OF_ROLE and unit != "in" else unit
+    if role in ("x", "y") and unit in LENGTHS:
+        return 1.0  # it counts only beside the unit of --crs
     return UNITS_OF_ROLE.get(role, {}).get(unit) if unit else 1.0
 
 

@@ -10,6 +10,8 @@ from pacroute.model.quantities import RADIUS, SPEED
 
 ROLES = ("type", "id", "lat", "lon", "alt", "speed", "weight", "radius", "dwell")
 
+_MAY_SHARE = ("id", "weight")  # a weight stands where a Pacman has its speed
+
 
 @dataclass(frozen=True, kw_only=True)
 class RecordOptions:
@@ -26,6 +28,9 @@ class RecordOptions:
         for role in self.columns:
             if role not in ROLES:
                 raise UsageError(f"--columns has no {quoted(role)}. Use {', '.join(ROLES)}.")
+        names = [name for role, name in self.columns.items() if name and role not in _MAY_SHARE]
+        if len(set(names)) < len(names):
+            raise UsageError("--columns gives one column two roles. Name another for one of them.")
         for valid, value in ((SPEED, self.speed), (RADIUS, self.radius)):
             try:
                 if value is not None:

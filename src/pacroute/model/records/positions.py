@@ -12,6 +12,7 @@ from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
 from pacroute.model.columns import TEXT, Texts
 from pacroute.model.records.cells import FAULTY, Cells
 from pacroute.model.records.layout import Column, Layout
+from pacroute.model.records.names import factor_in
 from pacroute.model.records.problems import MOST_LISTED
 from pacroute.model.records.projection import Projection
 from pacroute.model.records.table import Indices
@@ -82,9 +83,13 @@ class Positions:
         return texts
 
     def _coordinates(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
-        if axis in (LATITUDE, LONGITUDE):
+        if not self._projection or self._projection.in_degrees:
             return self._cells.degrees(column, rows, texts, axis)
-        return self._cells.quantity(Column(column.at, "projected"), rows, texts, axis)
+        name = self._cells.table.name(column.at)
+        factor = factor_in(name, "x", self._projection.unit_m) / self._projection.unit_m
+        return self._cells.quantity(
+            Column(column.at, "projected", factor=factor), rows, texts, axis
+        )
 
     def _of_pairs(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
         table = self._cells.table
@@ -95,7 +100,7 @@ class Positions:
             raise error.at(line=table.header_line)
         pairs = [_split_pair(text, column.role) for text in texts.tolist()]
         halves = list(np.array(pairs, TEXT).reshape(-1, 2).T)
-        says_order = column.role != "point" or re.search("[NSns]", "".join(texts[:1]))
+        says_order = column.role != "point" or re.search("(?i)POINT|[NS]", "".join(texts[:1]))
         if len(rows) and not (says_order or self._swap):
             self._warn_of_guess(
                 f"{quoted(name)} is read as latitude, then longitude. "

@@ -27,6 +27,7 @@ class Projection:
                 "Give one such as EPSG:32633."
             )
         self.name, self.in_degrees = self._crs.name, self._crs.is_geographic
+        self.unit_m = self._crs.axis_info[0].unit_conversion_factor
 
     def to_lat_lon(self, *, north: Floats, east: Floats) -> tuple[Floats, Floats]:
         """Degrees, which are infinite where the system has no such place."""

@@ -1,18 +1,25 @@
 """Finds the rows whose cells a stray delimiter has pushed into the wrong columns."""
 
+import math
 import re
+from itertools import chain
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.model.records.cells import NOTHING, Cells
+from pacroute.model.columns import Texts
+from pacroute.model.records.cells import NOT_APPLICABLE, Cells
 from pacroute.model.records.kinds import Kind, Kinds
 from pacroute.model.records.layout import Layout
 from pacroute.model.records.names import is_unnamed
+from pacroute.model.records.numbers import parse_decimal
 from pacroute.model.records.problems import MOST_LISTED
 from pacroute.model.records.table import Mask, Table
 
 _POINTS = ((Kind.PACMAN, Kind.PLAYER), (Kind.FRUIT,), (Kind.GHOST,))
+_SAMPLED_ROWS = 1000
+_ALTITUDE_DIGITS = 4
+_WHOLE = re.compile(r"-?[0-9]+")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -44,13 +51,13 @@ def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
     for column in layout.best("radius")[:1] if kinds.column is not None else ():
         rows = np.flatnonzero(kinds.mask(Kind.FRUIT) & cells.table.filled(column.at))
         texts = cells.table.column(column.at)[rows].tolist()
-        found[rows] = [text not in ("0", "0.0", "0,0", "NaN", "nan", *NOTHING) for text in texts]
+        found[rows] = [text not in ("0", "0.0", "0,0", *NOT_APPLICABLE) for text in texts]
     return found
 
 
 def _report_cells_beyond_header(cells: Cells, kinds: Kinds) -> Mask:
     table = cells.table
-    is_point = kinds.mask(*(kind for group in _POINTS for kind in group))
+    is_point = kinds.mask(*chain(*_POINTS))
     # A spreadsheet pads the header too, when a column has cells but no name.
     is_rectangle = (table.widths[is_point] == len(table.header)).all()
     is_reported, width = np.zeros(len(table), bool), named_width(table)
@@ -72,26 +79,58 @@ def _report_cells_beyond_header(cells: Cells, kinds: Kinds) -> Mask:
 def _report_split_numbers(
     cells: Cells, layout: Layout, kinds: Kinds, has_stray_radius: Mask, is_reported: Mask
 ) -> Mask:
-    """A row that is longer than its like, with whole degrees where they have decimals."""
-    table, lat, lon = cells.table, layout.lat[0].at, layout.lon[0].at
-    is_whole = (np.strings.find(table.column(lat), ".") < 0) & table.filled(lat)
-    is_whole |= (np.strings.find(table.column(lon), ".") < 0) & table.filled(lon)
+    """Look at the rows that have whole degrees where others have decimals."""
+    table = cells.table
+    first, last = sorted((layout.lat[0].at, layout.lon[0].at))
+    is_sound = np.strings.find(table.column(first), ".") >= 0
+    is_sound &= np.strings.find(table.column(last), ".") >= 0
     is_split = np.zeros(len(table), bool)
+    is_suspect = kinds.mask(*chain(*_POINTS)) & ~is_sound & ~is_reported
+    if not is_suspect.any() or not is_sound.any():
+        return is_split
+    is_long = has_stray_radius & (not has_stray_radius[is_sound].any())
     for is_alike in (kinds.mask(*group) for group in _POINTS):
-        if len(sound_widths := table.widths[is_alike & ~is_whole]):
-            usual_width = np.bincount(sound_widths).argmax()
-            is_split |= is_alike & is_whole & (table.widths > usual_width)
-    if not has_stray_radius[kinds.mask(Kind.FRUIT)].all():
-        is_split |= is_whole & has_stray_radius
-    for row in np.flatnonzero(is_split & ~is_reported)[:MOST_LISTED]:
-        place = [table.column(index)[row] for index in sorted((lat, lon))]
-        if any(re.fullmatch(r"-?\d+", cell) for cell in place):
+        if len(widths := table.widths[is_alike & is_sound]):
+            is_long |= is_alike & (table.widths > np.bincount(widths).argmax())
+    usual = [_usual_range(table.column(index)[is_sound]) for index in (first, last)]
+    for row in np.flatnonzero(is_suspect):
+        before, a, b, after = (table.column(at)[row] for at in (first - 1, first, last, last + 1))
+        if _slid_left(before, a, usual) or _slid_right(a, b, after, usual[1], is_long[row]):
             message = (
-                f"A stray comma seems to have shifted this row, whose position reads as "
-                f"{quoted(', '.join(place))}. Put quotes round any cell with a comma in it; "
+                "A stray or missing comma seems to have shifted this row, whose position reads as "
+                f"{quoted(f'{a}, {b}')}. Put quotes round any cell with a comma in it; "
                 "if the row is right, write its degrees with a decimal point."
             )
             cells.problems.add(row, None, PacrouteError("shifted-row", message))
-        else:
-            is_split[row] = False
+            is_split[row] = True
     return is_split
+
+
+def _usual_range(texts: Texts) -> tuple[float, float]:
+    """Within a degree of a sample of these coordinates."""
+    sample = map(parse_decimal, texts[:: len(texts) // _SAMPLED_ROWS + 1].tolist())
+    numbers = [number for number in sample if math.isfinite(number)] or [math.nan]
+    return min(numbers) - 1, max(numbers) + 1
+
+
+def _slid_left(before: str, first: str, usual: list[tuple[float, float]]) -> bool:
+    """Whether both coordinates stand one column early, as when a row lacks its id."""
+    (first_low, first_high), (last_low, last_high) = usual
+    early, number = parse_decimal(before), parse_decimal(first)
+    fits_early = first_low <= early <= first_high and last_low <= number <= last_high
+    return fits_early and early % 1 > 0 and not first_low <= number <= first_high
+
+
+def _slid_right(
+    first: str, last: str, following: str, usual: tuple[float, float], is_long: bool
+) -> bool:
+    """Judge two coordinates by the cell after them, and by whether the row has cells to spare."""
+    low, high = usual
+    displaced = parse_decimal(following)
+    if not displaced or math.isnan(displaced):
+        return False
+    if _WHOLE.fullmatch(first):  # has the last coordinate moved on by one?
+        has_moved = low <= displaced <= high and (is_long or not low <= parse_decimal(last) <= high)
+        return has_moved and (is_long or displaced % 1 > 0)
+    are_its_decimals = following.isdigit() and (is_long or len(following) > _ALTITUDE_DIGITS)
+    return bool(_WHOLE.fullmatch(last)) and are_its_decimals and low <= float(last) <= high

@@ -15,7 +15,7 @@ Row = tuple[int, Sequence[str]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_ROWS_AT_ONCE = 500  # so few die young, and the garbage collector has little to walk
+_ROWS_AT_ONCE = 250  # so few die young, and the garbage collector has little to walk
 
 
 @dataclass(frozen=True, kw_only=True)
