@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
@@ -25,14 +25,8 @@ class ShortestWays:
     def __init__(self, grid: Grid, start: int) -> None:
         order, parents = breadth_first_order(_graph(grid), start)
         self._start, self._parents = start, memoryview(parents)
-        # The search lists the cells by distance, and each level is the last level's children.
-        children = np.bincount(parents[order[1:]], minlength=len(parents))[order]
-        found_by_rank = np.cumsum(children).data
-        level_ends = [1]
-        while level_ends[-1] < len(order):
-            level_ends.append(1 + found_by_rank[level_ends[-1] - 1])
         self._moves = np.full(len(parents), NO_WAY, np.int32)
-        self._moves[order] = np.repeat(np.arange(len(level_ends)), np.diff(level_ends, prepend=0))
+        self._moves[order] = _depths(order, parents)
 
     def moves_to(self, cells: ArrayLike) -> Cells:
         """The fewest moves to each of these cells, or NO_WAY."""
@@ -44,6 +38,19 @@ class ShortestWays:
             yield cell
             cell = self._parents[cell]
         yield cell
+
+
+def _depths(order: Cells, parents: Cells) -> NDArray[np.int32]:
+    """The moves to each cell of `order`. Every round doubles how far back the cells point."""
+    rank_of = np.empty(len(parents), np.intp)
+    rank_of[order] = np.arange(len(order))
+    ancestors = np.append(0, rank_of[parents[order[1:]]])
+    moves = np.ones(len(order), np.int32)
+    moves[0] = 0
+    while ancestors[-1]:  # the last cell is the farthest
+        moves += moves[ancestors]
+        ancestors = ancestors[ancestors]
+    return moves
 
 
 def _graph(grid: Grid) -> csr_array:

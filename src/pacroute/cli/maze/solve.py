@@ -66,14 +66,15 @@ def solve(
     is_piped = console.uses_standard_output(paths, as_json)
     outputs = choose_outputs(paths, to, "write_plan", fallback="maze")
     solving = SolveOptions(start_time=parse_start_time(start_time), seed=seed)
-    check_outputs(outputs, [path], writing.split)
+    inputs = [path, *writing.inputs()]
+    check_outputs(outputs, inputs, split=writing.split)
     data = read_bytes(path)
     with console.reporting_warnings(strictness), progress_bar() as progress:
         progress("Solving", 0)
         maze = parse_maze(data, display_name(path), reading, placement)
         plan = plan_maze(maze, solving, walker, max_moves)
         progress("Writing", 0)
-        written = save(plan, outputs, writing)
+        written = save(plan, outputs, writing, inputs)
     moves = len(maze.grid.walk_of(plan.routes[0])) - 1
     if as_json:
         console.print_json({"moves": moves, "warnings": console.printed_warnings})

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.formats.maze_options import MazeReadOptions
@@ -72,13 +73,22 @@ class _Blocks:
         """The widest step from column to column that misses no symbol."""
         return max(1, int(np.gcd.reduce(np.diff(self.used_columns))))
 
+    @property
+    def columns_at_pitch(self) -> int:
+        return len(range(self.left, self.characters.shape[1], self.pitch))
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        """The symbols in each row."""
+        return np.asarray(self.is_symbol[self.top :].sum(axis=1))
+
     @cached_property
     def is_joined(self) -> Bools:
         """Which symbols follow another with nothing between."""
         return self.is_symbol & np.pad(self.is_symbol, ((0, 0), (1, 0)))[:, :-1]
 
     def _is_spaced(self) -> bool:
-        counts = self.is_symbol[self.top :].sum(axis=1)
+        counts = self.counts
         joined_rows: Bools = np.any(self.is_joined[self.top :], axis=1)
         if self.hallways_show:
             # One slip must not turn the spaces of all other rows into cells.
@@ -87,17 +97,20 @@ class _Blocks:
             return bool(counts.max() > 1 and (is_mostly_spaced or not joined_rows.any()))
         if self.pitch == 1 or self._size_counts_characters():
             return False
-        columns = (self.used_columns[-1] - self.left) // self.pitch + 1
-        has_frame = len(counts) >= 3 and max(counts[0], counts[-1]) >= max(3, columns - 2)
-        is_classic = counts.min() == columns and ord("M") in self.characters and self.pitch == 2
-        if has_frame or is_classic or (self.size and {*self.size} == {len(counts), columns}):
+        size_counts_cells = sorted(self.size or ()) == sorted((len(counts), self.columns_at_pitch))
+        if self._has_spaced_frame() or size_counts_cells:
             return True
-        if self.pitch > 2:
+        if self.pitch % 2 or (self.pitch > 2 and len(counts) == 1):
             return False
         raise self._ambiguous(
             "Every second column is blank, so the spaces may be hallways or may only part the "
             "cells. Give --layout plain for the first, or --layout spaced."
         )
+
+    def _has_spaced_frame(self) -> bool:
+        """Whether the top or the bottom row is like `# # # #`, but for two gaps at most."""
+        fullest = max(self.counts[0], self.counts[-1])
+        return bool(len(self.counts) >= 3 and fullest >= max(3, self.columns_at_pitch - 2))
 
     def _size_counts_characters(self) -> bool:
         return self.size is not None and sorted(self.size) == sorted(self.characters.shape)
@@ -114,13 +127,15 @@ class _Blocks:
                 column + 1,
             )
         if not self.hallways_show:
-            return self._every(self.pitch, characters_of(self.lines), self.top, self.left)
+            pitch = self.pitch if self.pitch % 2 or self._has_spaced_frame() else 2
+            return self._every(pitch, characters_of(self.lines), self.top, self.left)
+        if self.counts.max() == self.columns_at_pitch:  # aligned, so a blank would be a cell
+            return self._every(self.pitch, self.characters, self.top, self.left)
         return self._symbol_by_symbol()
 
     def _symbol_by_symbol(self) -> Sheet:
         """However many separators there are. A short row's last cells lie just past its end."""
-        is_symbol = self.is_symbol[self.top :]
-        counts = is_symbol.sum(axis=1)
+        is_symbol, counts = self.is_symbol[self.top :], self.counts
         is_there = np.arange(counts.max()) < counts[:, None]
         ends = (self.characters[self.top :] != 0).sum(axis=1)
         columns = (ends[:, None] + 2 * (np.arange(counts.max()) - counts[:, None]) + 1).clip(0)
@@ -141,16 +156,20 @@ class _Blocks:
         return Sheet.of(regular_drawing(text, self.first_line + top, range(len(text)), columns))
 
     @cached_property
+    def is_wall(self) -> Bools:
+        return is_among(self.characters[self.top :, self.left :], self.options.wall or WALLS)
+
+    @cached_property
     def wall_width(self) -> int:
         """The most characters of which every wall and every gap is a multiple."""
-        is_wall = is_among(self.characters, self.options.wall or WALLS)
-        edges = np.flatnonzero(np.diff(is_wall, axis=1, prepend=False, append=False).any(axis=0))
-        return max(1, int(np.gcd.reduce(np.diff(edges))))
+        is_edge = np.diff(self.is_wall, axis=1, prepend=False, append=False).any(axis=0)
+        return max(1, int(np.gcd.reduce(np.flatnonzero(is_edge))))
 
     def _refuse_if_wide(self) -> None:
         width, span = self.wall_width, self.characters.shape[1] - self.left
         may_be_wide = width > 1 and span >= _FEWEST_WIDE_CELLS * width and span % width == 0
-        if may_be_wide and not self._size_counts_characters():
+        has_frame = min(self.is_wall[0].mean(), self.is_wall[:, 0].mean()) > 1 / 2
+        if may_be_wide and has_frame and not self._size_counts_characters():
             raise self._ambiguous(
                 f"All walls and hallways are {width} characters wide. Give --layout wide if a move "
                 f"crosses {width} characters, or --layout plain if it crosses one."

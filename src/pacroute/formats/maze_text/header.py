@@ -12,6 +12,7 @@ from pacroute.formats.maze_text.sheet import BLANK, PAST_END, Sheet, first_cell,
 _NUMBERS = re.compile(r"\s*([0-9]{1,9})(?:(?:\s*[,;]\s*|\s+[xX]\s+|[xX]|\s+)([0-9]{1,9}))?[\s,;]*")
 _MAP_FIELD = re.compile(r"\s*(?:type\s+\S+|(?:height|width)\s+([0-9]{1,9})|map)\s*", re.IGNORECASE)
 _MOST_NUMBER_LINES = 4
+_MOST_SIZE_DIGITS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +78,8 @@ def read_header(lines: Sequence[str]) -> Header:
     """Takes in the empty lines round it too."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     is_moving_ai = bool(filled and _MAP_FIELD.fullmatch(filled[0][1]))
-    row_shapes = [_shape(line) for _, line in filled[-2:]]
+    last_rows = filled[2:][-2:] or filled[-1:]
+    row_shapes = [_shape(line) for _, line in last_rows if re.search("[0-9]", line)]
     line_count, numbers = 0, {}
     for number, line in filled[:_MOST_NUMBER_LINES]:
         found = (_MAP_FIELD if is_moving_ai else _NUMBERS).fullmatch(line)
@@ -93,9 +95,9 @@ def read_header(lines: Sequence[str]) -> Header:
 
 def _is_row_of_digits(line: str, row_shapes: list[list[int]]) -> bool:
     """`101` or `1 1` is a row, and no size, if the last rows look like it."""
-    is_long = max(_shape(line)) > 3
-    is_binary = not re.search("[2-9xX]", line)
-    return (_shape(line) in row_shapes and (is_long or is_binary)) or max(_shape(line)) > 5
+    most_digits = max(map(len, re.findall("[0-9]+", line)))
+    may_be_row = most_digits > 3 or not re.search("[2-9xX]", line)
+    return (may_be_row and _shape(line) in row_shapes) or most_digits > _MOST_SIZE_DIGITS
 
 
 def _shape(line: str) -> list[int]:

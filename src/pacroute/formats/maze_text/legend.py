@@ -128,7 +128,7 @@ def _require_one_kind_of_hallway(sheet: Sheet, hallways: set[str]) -> None:
             first_cell(sheet.holds(rarest)),
             "ambiguous-symbols",
             f"Each of {listed(hallways)} could be the hallway. Give "
-            f"--open {quoted(''.join(sorted(hallways)))} if all are, or name {quoted(rarest)} "
+            f"--open {quoted(''.join(sorted(hallways)))} if all are, or name the others "
             "with --wall or --goal-symbol.",
         )
 

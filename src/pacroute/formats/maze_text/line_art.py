@@ -52,7 +52,7 @@ class _LineArt:
         level_rows: Bools = np.any(self.is_level, axis=1)
         self.is_post = is_among(characters, _POSTS) | (is_box & ~self.is_level & ~self.is_upright)
         self.rows = _lattice(level_rows | (characters == ord("+")).any(axis=1))
-        self.columns = _lattice(self.is_upright.any(axis=0) | self.is_post[level_rows].any(axis=0))
+        self.columns = _lattice(np.any(self.is_upright | self.is_post & level_rows[:, None], 0))
 
     def sheet(self) -> Sheet:
         self._require_lattice()
@@ -106,9 +106,18 @@ class _LineArt:
         at = first_cell(~fits)
         symbol = chr(self.characters.flat[at])
         if symbol.isalpha():
-            remedy = "Move it into a cell, or give --start ROW,COL and --goal ROW,COL."
+            row, column = (
+                min(max((place - edges[0]) // edges.step, 0), len(edges) - 2)
+                for place, edges in zip(
+                    divmod(at, fits.shape[1]), (self.rows, self.columns), strict=True
+                )
+            )
+            remedy = (
+                "Move it into a cell, or give both --start ROW,COL and --goal ROW,COL. "
+                f"The cell next to it is {row},{column}."
+            )
         else:
-            remedy = f"Remove it, or give --open {quoted(symbol)} if it is no wall. {_AS_BLOCKS}"
+            remedy = f"Remove it, or give --open {quoted(symbol)} if it is a gap. {_AS_BLOCKS}"
         message = f"The symbol {quoted(symbol)} is in no cell, and is no wall here. {remedy}"
         raise self._error(at, "unknown-symbol", message)
 

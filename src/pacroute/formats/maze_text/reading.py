@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.formats.maze_options import MazeReadOptions
 from pacroute.formats.maze_text.blocks import read_blocks
@@ -17,8 +19,11 @@ from pacroute.formats.maze_text.legend import (
 from pacroute.formats.maze_text.line_art import is_line_art, read_line_art
 from pacroute.formats.maze_text.sheet import PAST_END, Sheet, decode_lines, first_cell
 from pacroute.maze.maze import Maze
-from pacroute.model.grid import Grid
+from pacroute.model.grid import Bools, Grid
 from pacroute.model.grid_frame import Placement
+from pacroute.terrain.grid import NO_WAY, ShortestWays
+
+_FEWEST_ROWS_TO_TELL = 5
 
 
 def parse_maze(
@@ -61,7 +66,7 @@ def _read_sheet(
 ) -> Sheet:
     if not any(row.strip() for row in rows):
         message = "There is no maze here. Give rows of symbols, such as '# M . C #'."
-        raise PacrouteError("empty", message, None, header.line_count + 1, 1)
+        raise PacrouteError("empty", message, None, max(1, header.line_count), 1)
     if is_line_art(rows, options):
         return read_line_art(rows, header.line_count + 1, options)
     dots_are_food = is_lay_file and any("P" in row for row in rows)
@@ -95,12 +100,14 @@ def _wall_digit(reading: _Reading, legend: Legend) -> str:
     frame = frame_symbol(sheet)
     if frame == "1" or "1" not in sheet.present:
         return "1"
-    if_one, if_zero = (
-        reading.maze(legend.walls | {digit, PAST_END}).fewest_moves() for digit in "10"
-    )
-    if frame == "0" and if_zero is not None and if_one in (None, if_zero):
+    mazes = [reading.maze(legend.walls | {digit, PAST_END}) for digit in "10"]
+    if_one, if_zero = (maze.fewest_moves() for maze in mazes)
+    if frame == "0" and if_zero is not None and _fills_its_frame(mazes[1]):
         warn_of_assumed_wall(sheet, "0", "it runs round the maze", reading.file)
         return "0"
+    if if_one is not None and _has_broken_frame(sheet.holds("1")):
+        warn_of_assumed_wall(sheet, "1", "it runs round most of the maze", reading.file)
+        return "1"
     if if_zero in (None, if_one):
         if if_one is not None:
             warn_of_assumed_wall(sheet, "1", "0 would give no other path", reading.file)
@@ -110,6 +117,22 @@ def _wall_digit(reading: _Reading, legend: Legend) -> str:
         "ambiguous-symbols",
         "Either 0 or 1 could be the wall, and the answers differ. Give --wall 1 or --wall 0.",
     )
+
+
+def _has_broken_frame(is_wall: Bools) -> bool:
+    """Whether most of the border is wall, and far more of it than of the inside."""
+    if min(is_wall.shape) < _FEWEST_ROWS_TO_TELL:
+        return False
+    inside = is_wall[1:-1, 1:-1]
+    border_share = (is_wall.sum() - inside.sum()) / (is_wall.size - inside.size)
+    return bool(border_share >= max(2 / 3, inside.mean() + 1 / 4))
+
+
+def _fills_its_frame(maze: Maze) -> bool:
+    """A maze's hallways reach over half of it. The obstacles of an open field do not."""
+    inside = np.arange(len(maze.grid.exits)).reshape(maze.grid.is_open.shape)[1:-1, 1:-1]
+    is_reached = ShortestWays(maze.grid, maze.start).moves_to(inside) != NO_WAY
+    return bool(min(inside.shape) >= _FEWEST_ROWS_TO_TELL and is_reached.mean() > 1 / 2)
 
 
 def _require_whole_rows(sheet: Sheet, header: Header, legend: Legend) -> None:

@@ -16,7 +16,6 @@ PAST_END = "\0"
 BLANK = " " + PAST_END
 
 _MOST_CHARACTERS = 100_000_000
-_LINE_END = re.compile(r"\r*\n|\r")
 
 
 def decode_lines(data: bytes) -> list[str]:
@@ -24,7 +23,8 @@ def decode_lines(data: bytes) -> list[str]:
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
     # DOS ends a file with Ctrl-Z, and web pages keep their spacing with no-break spaces.
-    lines = _LINE_END.split(text.replace("\xa0", " ").rstrip("\r\n\x1a"))
+    text = text.replace("\xa0", " ").rstrip("\r\n\x1a")
+    lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if "\0" in text or "\ufffd" in text:
         for number, line in enumerate(lines, 1):
             if found := re.search("[\0\ufffd]", line):
