@@ -18,19 +18,25 @@ _CHUNK_CHARS = 1 << 20
 
 
 class Node:
-    """An element. `tag` is without its prefix."""
+    """An element. `tag` is without its `prefix`, and the root's `depth` is 0.
 
-    __slots__ = ("attributes", "children", "line", "parent", "pieces", "tag")
+    Only a node that is yielded knows its `parent`, so that no tree waits for the garbage collector.
+    """
 
-    def __init__(self, tag: str, attributes: dict[str, str], line: int, parent: "Node | None"):
-        self.tag, self.attributes, self.line, self.parent = tag, attributes, line, parent
+    __slots__ = ("attributes", "children", "depth", "line", "parent", "pieces", "prefix", "tag")
+
+    def __init__(self, name: str, attributes: dict[str, str], line: int, depth: int) -> None:
+        self.prefix, _, self.tag = name.rpartition(":")
+        self.attributes, self.line, self.depth = attributes, line, depth
+        self.parent: Node | None = None
         self.children: list[Node] = []
         self.pieces: list[str | Node] = []
 
     @property
     def text(self) -> str:
         """All the text within, without padding."""
-        return from_xml_safe(self._raw_text().strip())
+        text = self._raw_text().strip()
+        return from_xml_safe(text) if "_x" in text else text
 
     def find_all(self, tag: str) -> list["Node"]:
         """The children with this tag."""
@@ -47,7 +53,7 @@ class Node:
             yield from child.descendants()
 
     def _raw_text(self) -> str:
-        return "".join(p if isinstance(p, str) else p._raw_text() for p in self.pieces)
+        return "".join([p if isinstance(p, str) else p._raw_text() for p in self.pieces])
 
 
 def read_nodes(
@@ -83,7 +89,7 @@ class _Trees:
         self.start = len(text) - len(text.lstrip())
         self.blank_lines = text.count("\n", 0, self.start)
         self._open: list[tuple[Node, int]] = []  # each with the count of nodes held before it
-        self._held = 0
+        self._held = self._skipped_depth = 0
         self._done: list[Node] = []
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
@@ -103,31 +109,41 @@ class _Trees:
             raise PacrouteError("xml-dtd", message, line=line)
 
     def _begin(self, name: str, attributes: dict[str, str]) -> None:
-        tag, line = name.rpartition(":")[2], self.parser.CurrentLineNumber + self.blank_lines
-        parent = self._open[-1][0] if self._open else None
-        if parent is None and tag not in self._roots:
+        line = self.parser.CurrentLineNumber + self.blank_lines
+        if len(self._open) + self._skipped_depth >= NESTING.most:
+            raise NESTING.error(line)
+        if self._skipped_depth:
+            self._skipped_depth += 1
+            return
+        node = Node(name, attributes, line, len(self._open))
+        if not self._open and node.tag not in self._roots:
             message = (
                 f"This is no {next(iter(self._roots)).upper()}: its outermost element is "
-                f"{quoted(tag)}. Give the right file, or name its format with --from."
+                f"{quoted(name)}. Give the right file, or name its format with --from."
             )
             raise PacrouteError("wrong-format", message, line=line)
-        self._open.append((Node(tag, attributes, line, parent), self._held))
+        if node.tag in self._skipped:
+            self._skipped_depth = 1
+            return
+        self._open.append((node, self._held))
         self._held += 1
-        if len(self._open) > NESTING.most:
-            raise NESTING.error(line)
         if self._held > OPEN_ELEMENTS.most:
             raise OPEN_ELEMENTS.error(line)
 
     def _end(self, name: str) -> None:
+        if self._skipped_depth:
+            self._skipped_depth -= 1
+            return
         node, held_before = self._open.pop()
+        parent = self._open[-1][0] if self._open else None
         if node.tag in self._wanted:
+            node.parent = parent
             self._done.append(node)
             self._held = held_before
-        elif node.tag in self._skipped:
-            self._held = held_before
-        elif node.parent:
-            node.parent.children.append(node)
-            node.parent.pieces.append(node)
+        elif parent:
+            parent.children.append(node)
+            parent.pieces.append(node)
 
     def _add_text(self, text: str) -> None:
-        self._open[-1][0].pieces.append(text)
+        if not self._skipped_depth:
+            self._open[-1][0].pieces.append(text)

@@ -1,6 +1,7 @@
 """A game as things on a map: the records that GeoJSON, KML and GPX hold, and its features."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
@@ -27,6 +28,9 @@ STYLE_NAMES = frozenset(
 )  # fmt: skip
 """Cells in which geojson.io and GDAL say how a thing looks. Readers leave them out."""
 
+GDAL_PREFIX = "pacroute_"
+"""What GDAL puts before the names of our GPX extensions. Readers take it off."""
+
 
 def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
     """`game_to_records` with types as words, each with its `#rrggbb`."""
@@ -34,8 +38,7 @@ def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
     for record in game_to_records(game):
         kind = record["type"]
         record["type"] = TYPE_WORDS[kind]
-        if not STYLE_NAMES.isdisjoint(record):
-            record = {as_extra(n) if n in STYLE_NAMES else n: v for n, v in record.items()}
+        record = {_guarded(key): cell for key, cell in record.items()}
         yield record, {"F": FRUIT_COLOR, "G": GHOST_COLOR}.get(kind) or next(colors)
 
 
@@ -68,6 +71,11 @@ def _zone_record(zone: Zone) -> Json:
         numbers = [number for at in (corner, opposite) for number in (at.lat, at.lon, at.alt)]
         record[BOX] = ",".join(map(repr, [*numbers, weight]))
     for name, cell in zone.extra.items():
-        is_taken = name == BOX or name in STYLE_NAMES
-        record[as_extra(name) if is_taken else extra_key(name)] = cell
+        record[as_extra(name) if name == BOX else _guarded(extra_key(name))] = cell
     return record
+
+
+@lru_cache(maxsize=1024)
+def _guarded(key: str) -> str:
+    """A key that readers leave as it is."""
+    return as_extra(key) if key in STYLE_NAMES or key.startswith(GDAL_PREFIX) else key

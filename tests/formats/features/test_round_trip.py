@@ -20,7 +20,8 @@ SOUND = {name: written(survey(LAKE) if name in WITH_ZONES else survey(), name) f
 texts = st.text(max_size=6) | st.sampled_from([AWKWARD_TEXT, "_x0007_", "a\x07", "007", "1e3"])
 names = st.text(min_size=1, max_size=5) | st.sampled_from(
     ["name", "Lat", "type", "id", "speed", "Alt", "ele", "desc", "time", "description", "folder",
-     "box", "address", "x", "geometry", "fill", "altitudeMode", "identifier", "elevation"]
+     "box", "address", "x", "geometry", "fill", "altitudeMode", "identifier", "elevation",
+     "pacroute_speed"]
 )  # fmt: skip
 amounts = st.floats(0, 1e6)
 # GPX has no longitude +180.

@@ -107,7 +107,9 @@ def test_a_layer_that_gdal_projected_is_where_it_was(tmp_path):
     found = read(text, "geojson")
     assert found.fruits.lat == pytest.approx(survey().fruits.lat, abs=1e-9)
     assert found.fruits.lon == pytest.approx(survey().fruits.lon, abs=1e-9)
-    for zones in (found.obstacles, read_zones(text.encode(), "zones")):
+    with pytest.warns(pacroute.PacrouteWarning, match="5 points"):
+        alone = read_zones(text.encode(), "zones")
+    for zones in (found.obstacles, alone):
         assert zones[0].shape.bounds == pytest.approx(LAKE.shape.bounds, abs=1e-9)
 
 

@@ -36,3 +36,8 @@ def test_gdal_reads_the_pins_with_their_data(tmp_path):
     ana = read_by_gdal(path, "Pacmans")[0]
     assert (ana["properties"]["speed"], ana["geometry"]["coordinates"]) == ("1.4", [11.2, 48.5, 0])
     assert len(read_by_gdal(path, "No-go zones")[0]["geometry"]["coordinates"]) == 2
+
+
+def test_gdal_finds_a_column_that_only_a_later_pin_has(tmp_path):
+    [path] = pacroute.write(survey(), tmp_path / "game.kml")
+    assert read_by_gdal(path, "Fruits")[2]["properties"]["time"] == "noon"

@@ -97,6 +97,11 @@ def test_holes_in_one_boundary_and_a_label_point_belong_to_the_zone():
     assert warning_codes(game) == ["ignored-feature", "polygon-as-zone"]
 
 
+def test_a_pin_that_a_tour_moves_is_not_read_twice():
+    tour = f"<gx:Tour><gx:AnimatedUpdate><Change>{pin()}</Change></gx:AnimatedUpdate></gx:Tour>"
+    assert len(read(document(pin(), tour), "kml").fruits) == 1
+
+
 def test_lines_and_links_are_left_out_with_a_warning():
     [warning] = read(document(pin(), LINE, link("more.kml")), "kml").source.warnings
     assert (warning.line, "1 line, 1 network link" in warning.message) == (3, True)

@@ -3,8 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pacroute.model.game_features import GDAL_PREFIX, STYLE_NAMES
 from pacroute.model.records.kinds import Kind, kind_of
 from pacroute.model.records.names import EXACT, meaning
+
+
+def without_programs_marks(cells: dict[str, Any]) -> dict[str, Any]:
+    """Without the styling, and with the names that they had before GDAL read them from our GPX."""
+    return {
+        key if (bare := key.removeprefix(GDAL_PREFIX)) in cells else bare: cell
+        for key, cell in cells.items()
+        if key not in STYLE_NAMES
+    }
 
 
 def keys_with_role(keys: Iterable[str], role: str, rank: int = EXACT) -> list[str]:

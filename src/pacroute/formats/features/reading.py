@@ -6,16 +6,22 @@ from dataclasses import replace
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.formats.features.areas import ZoneReader, is_area
-from pacroute.formats.features.cells import folder_kind, keys_with_role, stated_kind
+from pacroute.formats.features.cells import (
+    folder_kind,
+    keys_with_role,
+    stated_kind,
+    without_programs_marks,
+)
 from pacroute.formats.features.feature import Feature
 from pacroute.formats.features.pins import pin_rows
-from pacroute.formats.limits import ROWS
+from pacroute.formats.limits import ROWS, Limit
 from pacroute.model.game import Game
-from pacroute.model.game_features import STYLE_NAMES
 from pacroute.model.records.kinds import Kind
 from pacroute.model.records.options import RecordOptions
 from pacroute.model.records.reading import game_from_records
 from pacroute.model.zones import Zone
+
+CORNERS = Limit(500_000, "corners of polygons", "Simplify them, or keep only those nearby.")
 
 _LINK_REMEDY = "Links are not followed: in My Maps, export without 'Keep data up to date'."
 
@@ -61,17 +67,19 @@ def _sort(
     features: Iterable[Feature], refuse_plan: bool
 ) -> tuple[list[Feature], list[Feature], LeftOut]:
     """The pins, the areas and the rest."""
-    pins, areas, left_out, count = [], [], [], 0
+    pins, areas, left_out = [], [], []
+    count = corners = 0
     for feature in features:
         count += len(feature.points) or 1
         ROWS.check(count, feature.line)
         if feature.is_plan and refuse_plan:
             message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
             raise PacrouteError("not-a-game", message, line=feature.line)
-        for name in STYLE_NAMES.intersection(feature.cells):
-            del feature.cells[name]
+        feature.cells = without_programs_marks(feature.cells)
         unused = feature.unused
         if is_area(feature):
+            corners += sum(len(ring) for rings in feature.polygons for ring in rings)
+            CORNERS.check(corners, feature.line)
             areas.append(feature)
             unused += ("label point",) * len(feature.points)
         elif feature.points or (not unused and _is_meant_as_place(feature)):

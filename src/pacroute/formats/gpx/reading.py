@@ -8,7 +8,7 @@ from pacroute.formats.features.decoding import decode
 from pacroute.formats.features.feature import Feature, Vertex
 from pacroute.formats.features.reading import game_from_features, in_degrees
 from pacroute.formats.gpx.elements import CREATOR
-from pacroute.formats.gpx.extension_names import column_name
+from pacroute.formats.gpx.extension_names import PREFIX, column_name
 from pacroute.formats.limits import ROWS
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.xml_reading import Node, read_nodes
@@ -18,6 +18,7 @@ from pacroute.model.records.names import as_extra, meaning
 _WANTED = frozenset({"wpt", "rtept", "rte", "trk"})
 # A recorded track's points, those that Garmin puts between a route's, and its display switch.
 _SKIPPED = frozenset({"trkpt", "rpt", "DisplayMode"})
+_TABLE_PREFIXES = (PREFIX, "ogr")
 _GARMIN_TYPE = "user"  # BaseCamp gives it to every waypoint
 
 
@@ -53,7 +54,9 @@ def _place(node: Node) -> Feature:
     feature = Feature(line=node.line, name="")
     feature.points.append(Vertex(_degrees(node, "lon"), _degrees(node, "lat")))
     for child in node.children:
-        if child.tag == "name":
+        if child.prefix in _TABLE_PREFIXES:  # GPSBabel lifts these out of `extensions`
+            feature.add_cell(column_name(child.tag), child.text)
+        elif child.tag == "name":
             feature.name = child.text
         elif child.tag == "type":
             feature.add_cell("type", "" if child.text == _GARMIN_TYPE else child.text)

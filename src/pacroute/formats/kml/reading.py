@@ -15,9 +15,19 @@ FollowLink = Callable[[str], Iterator[Feature] | None]
 
 _ROOTS = ("kml", "Document", "Folder", "Placemark")
 _WANTED = frozenset({"Placemark", "NetworkLink"})
-# Looks, and the points of recorded tracks, which can run into millions.
+# Looks, animations, and the points of recorded tracks, which can run into millions.
 _SKIPPED = frozenset(
-    {"Style", "StyleMap", "CascadingStyle", "Tour", "coord", "angles", "SimpleArrayData"}
+    {
+        "Style",
+        "StyleMap",
+        "CascadingStyle",
+        "Tour",
+        "Update",
+        "when",
+        "coord",
+        "angles",
+        "SimpleArrayData",
+    }
 )
 _TEXT_FIELDS = ("description", "address", "phoneNumber", "Snippet", "snippet")
 _UNUSED = {
@@ -65,7 +75,7 @@ def _is_own_balloon(text: str, feature: Feature) -> bool:
 def _folder(node: Node) -> str:
     """GDAL writes a layer as a Folder or as a Document inside the file's own."""
     holder = node.parent
-    is_layer = holder and (holder.tag == "Folder" or (holder.parent and holder.parent.tag != "kml"))
+    is_layer = holder and (holder.tag == "Folder" or holder.depth > 1)
     return holder.text_of("name") if holder and is_layer else ""
 
 
