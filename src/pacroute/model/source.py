@@ -13,11 +13,15 @@ Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    """What messages need to point at a row. It is no part of a game's value."""
+    """What messages need to point at a row. It is no part of a game's value.
+
+    `extra_columns` lets a table be written with its extra columns in order, empty ones too.
+    """
 
     file: str | None = None
     pacman_lines: Lines = ()
     fruit_lines: Lines = ()
+    extra_columns: tuple[str, ...] = ()
     warnings: tuple[PacrouteWarning, ...] = ()
 
     def pacman_line(self, index: int) -> int | None:

@@ -96,3 +96,8 @@ def test_a_polygon_is_left_out_with_a_warning(name):
         data = written(Game(obstacles=Zones([Zone(id="Lake", outline=outline)])), name)
     assert [(each.code, "'Lake'" in each.message) for each in warnings] == [("zones-dropped", True)]
     assert read(data, f"game.{name}") == Game()
+
+
+def test_extra_columns_keep_their_order_even_when_empty():
+    table = f"{HEADER.strip()},a,b,c\nP,0,1.0,2.0,0.0,1.0,1.0,,,x\nF,0,1.0,2.0,0.0,1.0,,y,,\n"
+    assert written(read(table)).decode() == table

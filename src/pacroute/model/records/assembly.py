@@ -83,6 +83,7 @@ class _Assembly:
                 file=self.file,
                 pacman_lines=self.table.lines[self.pacmans].tolist(),
                 fruit_lines=self.table.lines[self.fruits],
+                extra_columns=tuple(self.cells.extra_columns().values()),
             ),
         )
 

@@ -13,7 +13,7 @@ from pacroute.model.columns import Texts
 from pacroute.model.ids import distinct_ids
 from pacroute.model.records.degrees import parse_degrees
 from pacroute.model.records.layout import Column, Layout
-from pacroute.model.records.names import extra_name
+from pacroute.model.records.names import extra_name, is_unnamed
 from pacroute.model.records.numbers import Notation, decimal_marks
 from pacroute.model.records.problems import MOST_LISTED, Problems
 from pacroute.model.records.table import Indices, Table
@@ -36,6 +36,7 @@ class Cells:
     def __init__(self, table: Table, layout: Layout, problems: Problems, in_degrees: bool) -> None:
         self.table, self.problems = table, problems
         self._is_left = {index: table.filled(index) for index in table.columns}
+        self._with_role = {column.at for column in layout.columns}
         marks: set[str] = set()
         for column in layout.lat + layout.lon + layout.candidates(*_NUMBER_ROLES):
             sample = table.column(column.at)[:: len(table) // _SAMPLED_ROWS + 1].tolist()
@@ -90,16 +91,23 @@ class Cells:
 
     def left_over(self, rows: Indices) -> dict[str, Texts]:
         """The extra columns of these rows."""
-        indices = [index for index, is_left in self._is_left.items() if is_left.any()]
-        keys = (self.table.name(index) or f"column {index + 1}" for index in indices)
-        names = [extra_name(key) for key in keys]
-        distinct, _ = distinct_ids([f":{name}" for name in names])  # an empty name stays empty
         extra = {}
-        for index, name in zip(indices, distinct, strict=True):
-            if (is_left := self._is_left[index][rows]).any():
-                extra[name[1:]] = self.table.column(index)[rows]
-                extra[name[1:]][~is_left] = ""
+        for index, name in self.extra_columns().items():
+            if index in self._is_left and (is_left := self._is_left[index][rows]).any():
+                extra[name] = self.table.column(index)[rows]
+                extra[name][~is_left] = ""
         return extra
+
+    def extra_columns(self) -> dict[int, str]:
+        """The distinct names of the columns with cells left over, and of a file's empty ones."""
+        table = self.table
+        indices = {index for index, is_left in self._is_left.items() if is_left.any()}
+        for index, key in enumerate(table.header if table.header_line else ()):
+            if index not in self._with_role and not is_unnamed(key):
+                indices.add(index)
+        keys = (table.name(index) or f"column {index + 1}" for index in sorted(indices))
+        names, _ = distinct_ids([f":{extra_name(key)}" for key in keys])  # no name may be empty
+        return {index: name[1:] for index, name in zip(sorted(indices), names, strict=True)}
 
     def quantity(self, column: Column, rows: Indices, texts: Texts, valid: Range) -> Floats:
         """Numbers in the base unit, and within their range."""

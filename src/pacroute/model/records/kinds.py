@@ -60,7 +60,8 @@ class Kinds:
 
     def mask(self, *kinds: Kind) -> Mask:
         """Which rows are of these kinds."""
-        return np.array([kind in kinds for kind in _KINDS])[self._kinds]
+        is_wanted: Mask = np.array([kind in kinds for kind in _KINDS])
+        return is_wanted.take(self._kinds)
 
     def rows(self, *kinds: Kind) -> Indices:
         """The rows of these kinds."""

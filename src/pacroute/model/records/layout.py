@@ -32,7 +32,7 @@ class Layout:
         self._header, self._options = header, options
         chosen = {role: _index_of(name, header) for role, name in options.columns.items() if name}
         self._unfound = [role for role, index in chosen.items() if index is None]
-        self._columns = [
+        self.columns = [
             Column(index, role, CHOSEN, factor_in(header[index], role))
             for role, index in chosen.items()
             if index is not None
@@ -40,13 +40,13 @@ class Layout:
         for index, name in enumerate(header):
             if index not in chosen.values() and (meant := meaning(name)):
                 factor = float("nan") if meant.factor is None else meant.factor
-                self._columns.append(Column(index, meant.role, meant.rank, factor))
+                self.columns.append(Column(index, meant.role, meant.rank, factor))
         self.lat, self.lon = self._axes()
         self.pairs = [] if self.lat or self.lon else self.candidates(*PAIR_ROLES)
 
     def candidates(self, *roles: str) -> list[Column]:
         """The columns that could have one of these roles, the likeliest first."""
-        found = [column for column in self._columns if column.role in roles]
+        found = [column for column in self.columns if column.role in roles]
         if roles[0] in self._options.columns:
             found = [column for column in found if column.rank == CHOSEN]
         return sorted(found, key=lambda column: column.rank)
@@ -66,7 +66,7 @@ class Layout:
         """How much this looks like a game's header: 0 if it has no coordinates."""
         if not (self.lat and self.lon) and not self.pairs:
             return 0
-        roles = {column.role for column in self._columns if column.rank < LOOSE}
+        roles = {column.role for column in self.columns if column.rank < LOOSE}
         return len(roles) + (3 if self.lat else 1)
 
     def require_game(self) -> None:
@@ -99,7 +99,8 @@ class Layout:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))
         if not {"lat", "lon"}.isdisjoint(self._options.columns):
             return lat or y, lon or x
-        if x and y and (self._options.crs or not (lat or lon)):
+        is_named = (lat and lon) or any(column.rank == EXACT for column in lat + lon)
+        if x and y and (self._options.crs or not is_named):
             return y, x
         if self.candidates(*PAIR_ROLES) and not (lat and lon):
             return [], []

@@ -25,8 +25,9 @@ def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
 
 
 def extra_keys(game: Game) -> list[str]:
-    """The keys of all the extra cells in the game's records."""
+    """The keys of the game's extra columns."""
     names = [
+        *game.source.extra_columns,
         *(name for pacman in game.pacmans for name in pacman.extra),
         *(name for name, cells in game.fruits.extra.items() if any(cells)),
         *(name for ghost in game.ghosts for name in ghost.extra),
