@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from pacroute.batch import run
+from pacroute.batch.task import perform, search_warm_up
 from tests.support.batches import (
     error_codes,
     game_text,
@@ -87,6 +88,11 @@ def test_ctrl_c_writes_the_best_plan_of_a_running_search():
         assert process.wait() == 130
         assert "in/b.csv: The search was cut short" in process.stderr.read()
     assert set(tree("out")) == {"a.routes.csv", "b.routes.csv"}
+
+
+def test_the_warm_up_runs_the_search():
+    pytest.importorskip("numba")
+    assert perform(search_warm_up()).result["lower_bound_s"] > 0
 
 
 @pytest.mark.parametrize(

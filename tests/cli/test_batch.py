@@ -77,6 +77,7 @@ def test_strict_fails_a_game_with_a_warning_and_a_run_with_a_stale_output(cli):
         ("in --out-dir out --to maze", 2, "cannot write the format maze"),
         ("in --out-dir out --to ,", 2, "--to names no format"),
         ("in --out-dir out --from doc", 2, "cannot read a game from 'doc'"),
+        ("in --out-dir out --scheduler=", 2, "--scheduler is empty"),
         ("in --out-dir out --jobs 0", 2, "--jobs is 0"),
         ("in --out-dir out --summary s.xlsx", 2, "ends in .csv"),
         ("in --out-dir out --summary nowhere/s.csv", 1, "its folder does not exist"),

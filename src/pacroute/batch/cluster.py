@@ -11,7 +11,7 @@ from typing import Any
 
 from pacroute import __version__
 from pacroute.batch.executors import ExecutorCrew
-from pacroute.errors import PacrouteError, quoted
+from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.extras import require_extra
 
 CONNECT_TIMEOUT_S = 10
@@ -26,6 +26,8 @@ _QUIET = {"distributed.admin.large-graph-warning-threshold": "1TB"}  # a game tr
 @contextmanager
 def cluster_crew(address: str, jobs: int | None) -> Iterator[ExecutorCrew]:
     """The workers of the scheduler at this address, with `jobs` games on their way at a time."""
+    if not address.strip():
+        raise UsageError("--scheduler is empty. Give an address, such as tcp://HOST:8786.")
     require_extra("dask", "--scheduler", "distributed")
     import dask
 
@@ -108,10 +110,10 @@ def _threads(client: Any) -> int:
 
 @contextmanager
 def _client_log_off() -> Iterator[None]:
-    """It logs tracebacks for faults that the batch reports in its own words."""
-    log = logging.getLogger("distributed.client")
-    was_disabled, log.disabled = log.disabled, True
+    """It logs tracebacks on Ctrl-C, and for faults that the batch reports in its own words."""
+    level = logging.root.manager.disable
+    logging.disable(logging.ERROR)
     try:
         yield
     finally:
-        log.disabled = was_disabled
+        logging.disable(level)

@@ -28,7 +28,7 @@ def _serve() -> None:
 
 def _listen(requests: BinaryIO, tasks: SimpleQueue[Any]) -> None:
     """The end of the input is this worker's Ctrl-C; so it never outlives its parent for long."""
-    with suppress(EOFError, pickle.UnpicklingError):
+    with suppress(Exception):  # a task that cannot be read ends it too, or the parent would wait
         while True:
             tasks.put(pickle.load(requests))
     _thread.interrupt_main()

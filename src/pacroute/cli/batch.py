@@ -30,7 +30,7 @@ _JOBS_HELP = "Cores to use; all by default. On a cluster: games under way at a t
 )
 def batch(
     *,
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files, folders and globs.")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files, folders and globs.")],
     out_dir: Annotated[str, Option(metavar="DIR", help="The folder to write to.")],
     to: Annotated[
         list[str] | None,

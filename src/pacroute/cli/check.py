@@ -24,7 +24,7 @@ _ROUTES_HELP = "A routes CSV to judge, by the rules given here, or - for standar
 def check(
     *,
     game: GamePath,
-    routes: Annotated[str | None, typer.Argument(metavar="[ROUTES]", help=_ROUTES_HELP)] = None,
+    routes: Annotated[str | None, typer.Argument(metavar="ROUTES", help=_ROUTES_HELP)] = None,
     as_json: AsJson = False,
     strictness: Strictness,
     return_home: ReturnHome = False,

@@ -94,8 +94,8 @@ class _Table:
 
     def absentees(self) -> Iterator[PacrouteError]:
         if absent := [pacman for pacman, rows in self._rows.items() if not rows]:
-            others = f", nor have {len(absent) - 1:,} more" if len(absent) > 1 else ""
-            message = f"Pacman {quoted(absent[0])} has no row{others}. Each needs at least a start."
+            others = f" (and {len(absent) - 1:,} more)" if len(absent) > 1 else ""
+            message = f"Pacman {quoted(absent[0])}{others} has no row. Each needs at least a start."
             yield PacrouteError("no-route", message)
 
     def trails(self) -> list[Trail]:
