@@ -1,15 +1,19 @@
 """Solve a game: the steps that every solver shares."""
 
+import time
 from dataclasses import replace
 
 from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.extras import require_extra
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.progress import Progress, no_progress
 from pacroute.solvers.assemble import assemble_plan
 from pacroute.solvers.greedy import greedy
 from pacroute.solvers.options import SolveOptions
+from pacroute.solvers.reachability import require_reachable
 from pacroute.terrain.choose import terrain_for
+from pacroute.terrain.protocol import Terrain
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -22,12 +26,32 @@ class SearchInterrupted(KeyboardInterrupt):
 
 def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progress) -> Plan:
     """The greedy's plan, or with `options.optimize` the search's."""
+    started_s = time.monotonic()
+    if options.optimize:
+        require_extra("search", "--optimize", "numba")
     with recorded_warnings() as warnings:
         check_playable(game)
         terrain = terrain_for(game, options.clearance)
+        require_reachable(game, terrain, options)
         itineraries = greedy(game, terrain, game.fruits.dwell_s(options.dwell), progress)
         plan = assemble_plan(game, terrain, itineraries, options)
-    return replace(plan, warnings=tuple(warnings))
+    plan = replace(plan, warnings=tuple(warnings))
+    return _optimized(plan, terrain, options, started_s, progress) if options.optimize else plan
+
+
+def _optimized(
+    plan: Plan, terrain: Terrain, options: SolveOptions, started_s: float, progress: Progress
+) -> Plan:
+    search = None
+    try:
+        from pacroute.solvers.search.improve import Search
+
+        search = Search(plan, terrain, options)
+        search.run(started_s, progress)
+        return search.plan()
+    except KeyboardInterrupt:
+        unsearched = replace(plan, greedy_makespan=plan.makespan, lower_bound=0.0)
+        raise SearchInterrupted(search.plan() if search else unsearched) from None
 
 
 def check_playable(game: Game) -> None:

@@ -1,0 +1,1 @@
+"""The search behind `optimize=True`. Importing any of its modules loads numba."""

@@ -1,0 +1,83 @@
+"""From the greedy's plan to the search's."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from pacroute.model.plan import Plan
+from pacroute.model.zones import Zones
+from pacroute.progress import Progress
+from pacroute.solvers.assemble import assemble_plan
+from pacroute.solvers.cores import usable_cores
+from pacroute.solvers.lower_bound import lower_bound_s
+from pacroute.solvers.options import SolveOptions
+from pacroute.solvers.search.board import Board
+from pacroute.solvers.search.budget import Budget, FixedWork, TimeLimit
+from pacroute.solvers.search.kernel.ways import NO_WAY_M
+from pacroute.solvers.search.race import Race
+from pacroute.solvers.search.unfold import unfold
+from pacroute.solvers.search.warm_up import warm_up
+from pacroute.terrain.open_ground import OpenGround
+from pacroute.terrain.protocol import Terrain
+
+if TYPE_CHECKING:
+    from pacroute.terrain.zones.ground import ZonedGround
+
+_LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
+_FINISHING_S_PER_FRUIT = 2e-5  # to unfold the routes and write them
+_ZONED_FINISHING_S_PER_FRUIT = 5e-4
+_SAME_MAKESPAN = 1e-9
+
+
+class Search:
+    """One search. `plan` gives the best so far, also when `run` was interrupted."""
+
+    def __init__(self, greedy: Plan, terrain: Terrain, options: SolveOptions) -> None:
+        self._greedy, self._terrain, self._options = greedy, terrain, options
+        self._lower_bound_s = 0.0
+        self._race: Race | None = None
+
+    def run(self, started_s: float, progress: Progress) -> None:
+        """Search. A time limit counts from `started_s` on the monotonic clock."""
+        greedy, terrain, options = self._greedy, self._terrain, self._options
+        if greedy.makespan == 0:
+            return
+        progress("Preparing the search", 0)
+        is_zoned = not isinstance(terrain, OpenGround)
+        if is_zoned and not isinstance(greedy.game.obstacles, Zones):
+            # A maze has one fruit, so the greedy's way is the best already.
+            self._lower_bound_s = lower_bound_s(greedy, OpenGround(), options)
+            return
+        self._lower_bound_s = lower_bound_s(greedy, terrain, options)
+        started_s += warm_up(progress)
+        board = Board(greedy, cast("ZonedGround", terrain) if is_zoned else None, options)
+        workers = min(options.workers or usable_cores(), usable_cores())
+        if options.time_limit is None:
+            budget: Budget = FixedWork(len(board.fruits), options.effort or 1.0)
+        else:
+            fruit_s = _ZONED_FINISHING_S_PER_FRUIT if is_zoned else _FINISHING_S_PER_FRUIT
+            left_s = started_s + options.time_limit - time.monotonic() - fruit_s * len(board.fruits)
+            budget = TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * options.time_limit), workers)
+        self._race = Race(board, budget, options.seed, self._lower_bound_s)
+        self._race.run(workers, progress)
+
+    def plan(self) -> Plan:
+        """The better of the search's plan and the greedy's, by the game's own distance."""
+        greedy = best = self._greedy
+        if self._race and (stops := self._race.best_stops())["leg_m"].max() < NO_WAY_M:
+            itineraries = unfold(greedy.game, self._terrain, self._race.board, stops)
+            found = assemble_plan(greedy.game, self._terrain, itineraries, self._options)
+            if _is_better(found, greedy):
+                best = found
+        return replace(
+            greedy,
+            routes=best.routes,
+            greedy_makespan=greedy.makespan,
+            lower_bound=self._lower_bound_s,
+        )
+
+
+def _is_better(found: Plan, greedy: Plan) -> bool:
+    if abs(found.makespan - greedy.makespan) <= _SAME_MAKESPAN * greedy.makespan:
+        return found.distance_m < greedy.distance_m
+    return found.makespan < greedy.makespan

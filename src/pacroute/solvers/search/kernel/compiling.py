@@ -1,0 +1,67 @@
+"""How the kernel is compiled and cached."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_numba: Any = numba  # its type hints know only some of its options
+# Without numba's runtime there is no reference counting, which would cost more than the search.
+_jit = partial(_numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function that only other compiled functions call."""
+    return cast("Function", _once(_jit(no_cpython_wrapper=True)(function)))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small, hot function into its callers."""
+    decorate = _jit(no_cpython_wrapper=True, forceinline=True)
+    return cast("Function", _once(decorate(function)))
+
+
+def pasted(function: Function) -> Function:
+    """Paste a function into its only caller.
+
+    numba optimises each function together with all that it calls, so every level of calls that is
+    saved near the top takes seconds off the compilation.
+    """
+    return cast("Function", _jit(inline="always")(function))
+
+
+def _once(dispatcher: Any) -> Any:
+    """Keep numba from compiling a copy for each width of integer and each constant passed."""
+    resolve = dispatcher.get_call_template
+
+    def widened(kind: Any) -> Any:
+        return (
+            numba.int64 if isinstance(kind, numba.types.Integer) else _numba.types.unliteral(kind)
+        )
+
+    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(widened, args)), kws)
+    return dispatcher
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # numba notices changes to the function's own file only. It names the cache after the function,
+    # so a name that holds the digest of every kernel file can never find stale code.
+    function.__qualname__ += "_" + source_digest(Path(__file__).parent)
+    dispatcher = _jit(nogil=True)(function)
+    # numba tries the install folder, then the user's cache folder, and raises if neither will do.
+    with contextlib.suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast("Function", dispatcher)
+
+
+def source_digest(folder: Path) -> str:
+    """A short fingerprint of the Python files in a folder."""
+    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:12]

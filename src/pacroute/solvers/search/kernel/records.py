@@ -1,0 +1,180 @@
+"""The kernel's data. Each class gives the fields of a numpy record, for numba and for mypy.
+
+Sites and stops share one numbering: the fruits, then each route's start, then each route's end.
+A route is a doubly linked list of *anchors*, the stops at which it may bend. A fruit that a leg
+passes anyway is a *rider* of that leg and stays out of the list, so it never pins the leg in place.
+A leg goes by the number of the anchor at which it begins.
+"""
+
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar, get_type_hints
+
+import numpy as np
+
+Item = TypeVar("Item")
+Index = Annotated[int, np.uint32]  # unsigned, which spares numba its test for negative indices
+Link = Annotated[int, np.int32]  # an index, or NOBODY
+NOBODY = -1
+
+
+class Array(Protocol[Item]):
+    """A one-dimensional numpy array, as compiled code sees it."""
+
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __setitem__(self, index: int, item: Item, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Located:
+    """Earth-centred metres of the ground below a position, and the altitude above that ground."""
+
+    x: float
+    y: float
+    z: float
+    alt: float
+
+
+class Site(Located):
+    """A fruit, or a Pacman's home."""
+
+    dwell_s: float
+    clear_m: float  # no zone is nearer than this
+    first_sight: Index  # the corners that it sees, as a range of Zones.sights
+    end_sight: Index
+
+
+class Stop(Located):
+    """Where and by whom a site is touched."""
+
+    leg_m: float
+    index: Index
+    next: Index
+    previous: Index
+    route: Index
+    host: Link  # itself for an anchor, its leg for a rider, NOBODY while it waits in the pool
+    former_host: Link
+    rider: Link  # an anchor's first rider, or a rider's next one
+    is_open_end: bool  # the end of a route that need not come home: every way to it is free
+    is_saved: bool
+
+
+class Milestone:
+    """How far along its route an anchor lies."""
+
+    rank: int
+    walked_m: float
+    dwelt_s: float
+
+
+class Tour:
+    """A Pacman and the totals of its route."""
+
+    start: Index
+    end: Index
+    pace_s_per_m: float
+    radius_m: float
+    weight: float
+    length_m: float
+    dwell_s: float
+    cost: float
+    saved_length_m: float
+    saved_dwell_s: float
+    saved_cost: float
+    is_saved: bool
+
+
+class State:
+    """A lane's dials and counters."""
+
+    random: Annotated[int, np.uint64]
+    work: int  # in ticks of a few nanoseconds, counted and never timed
+    fruit_count: int
+    has_radius: bool
+    has_dwell: bool
+    has_zones: bool
+    is_measured: bool
+    is_tidying: bool
+    temperature_m: float
+    softness_s: float
+    floor_s: float
+    distance_weight: float
+    allowance: float  # by how much the move in hand may raise the cost
+    best_score: float
+    best_kept_at_work: int
+    journal_size: int
+    changed_tour_count: int
+    pool_head: int
+    pool_size: int
+    gap_count: int
+    fresh_count: int
+    chain_size: int
+    scan: int
+
+
+class Wall:
+    """A node of a tree, stored in preorder: one wall, or else a ball round several."""
+
+    x: float  # where the wall begins, or the ball's centre
+    y: float
+    z: float
+    dx: float  # from there to the wall's end
+    dy: float
+    dz: float
+    radius_m: float
+    skip: int  # the first node that does not descend from this one
+
+
+class Sight:
+    """A corner that a site sees."""
+
+    corner: Index
+    metres: Annotated[float, np.float32]
+
+
+class Detour:
+    """A remembered way round zones, between two sites."""
+
+    low: Link
+    high: Link
+    first: Link
+    last: Link
+
+
+class Zones(NamedTuple):
+    """The no-go zones. On open ground the arrays are empty."""
+
+    walls: Array[Wall]
+    corners: Array[Site]
+    between_m: Array[float]  # the shortest way from each corner to each, row by row
+    sights: Array[Sight]
+    detours: Array[Detour]  # the lane's own cache, whose size is a power of 2
+
+
+class Lane(NamedTuple):
+    """One independent run of the search. Lanes share their first fields, which never change."""
+
+    sites: Array[Site]
+    neighbours: Array[int]  # for each site in turn, its NEIGHBOUR_COUNT nearest sites
+    zones: Zones
+    state: State
+    stops: Array[Stop]
+    tours: Array[Tour]
+    best: Array[Stop]
+    journal: Array[Stop]
+    changed_tours: Array[int]
+    pool: Array[int]  # a ring of the fruits that wait for a place
+    fresh: Array[int]  # legs made by the move in hand; the first gap_count span its gaps
+    legs: Array[int]  # scratch: the candidate legs of one fruit, or the chains of one exchange
+    scanned: Array[int]  # for each leg, the last scan that listed it
+    sort_keys: Array[float]
+    milestones: Array[Milestone]
+
+
+NEIGHBOUR_COUNT = 24
+FRESH_LIMIT = 40
+
+
+def records(layout: type, count: int) -> Any:
+    """A zeroed array of records with the fields of `layout`."""
+    hints = get_type_hints(layout, include_extras=True)
+    fields = [(name, getattr(hint, "__metadata__", [hint])[0]) for name, hint in hints.items()]
+    return np.zeros(count, np.dtype(fields, align=True))
