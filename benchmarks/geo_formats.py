@@ -11,10 +11,10 @@ from pathlib import Path
 from measure import PACROUTE, measure, print_table
 
 FRUITS = 100_000
-# GDAL's driver, and the layer that holds the fruits.
+# GDAL's driver, and the layer that holds the fruits. LIBKML would take minutes to write them.
 FORMATS = {
     "geojson": ("GeoJSON", ()),
-    "kml": ("LIBKML", ("Fruits",)),
+    "kml": ("KML", ("Fruits",)),
     "gpx": ("GPX", ("waypoints",)),
 }
 

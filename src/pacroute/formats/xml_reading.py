@@ -20,7 +20,7 @@ _CHUNK_CHARS = 1 << 20
 class Node:
     """An element. `tag` is without its `prefix`, and the root's `depth` is 0.
 
-    Only a node that is yielded knows its `parent`, so that no tree waits for the garbage collector.
+    Nodes inside a wanted one have no `parent`, so that no tree waits for the garbage collector.
     """
 
     __slots__ = ("attributes", "children", "depth", "line", "parent", "pieces", "prefix", "tag")
@@ -89,7 +89,7 @@ class _Trees:
         self.start = len(text) - len(text.lstrip())
         self.blank_lines = text.count("\n", 0, self.start)
         self._open: list[tuple[Node, int]] = []  # each with the count of nodes held before it
-        self._held = self._skipped_depth = 0
+        self._held = self._skipped_depth = self._wanted_depth = 0
         self._done: list[Node] = []
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
@@ -125,6 +125,9 @@ class _Trees:
         if node.tag in self._skipped:
             self._skipped_depth = 1
             return
+        if self._open and not self._wanted_depth:
+            node.parent = self._open[-1][0]
+        self._wanted_depth += node.tag in self._wanted
         self._open.append((node, self._held))
         self._held += 1
         if self._held > OPEN_ELEMENTS.most:
@@ -137,7 +140,7 @@ class _Trees:
         node, held_before = self._open.pop()
         parent = self._open[-1][0] if self._open else None
         if node.tag in self._wanted:
-            node.parent = parent
+            self._wanted_depth -= 1
             self._done.append(node)
             self._held = held_before
         elif parent:

@@ -69,7 +69,7 @@ def test_only_a_height_relative_to_the_ground_is_an_altitude(mode, alt):
 
 def test_a_folder_can_say_what_its_pins_are_and_other_folders_are_kept():
     text = document(
-        folder("Pacmans", pin("Ana")),
+        folder("Pacmans", folder("Team A", pin("Ana"))),
         folder("Trees", pin()),
         folder("P", pin("Pine")),
         folder("Zones", f"<Placemark><name>Lake</name>{POLYGON}</Placemark>"),

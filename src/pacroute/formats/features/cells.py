@@ -1,6 +1,7 @@
 """Which of a feature's cells say what it is and what it is called."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from pacroute.model.game_features import GDAL_PREFIX, STYLE_NAMES
@@ -28,6 +29,7 @@ def stated_kind(cells: dict[str, Any]) -> Kind:
     return kind_of(words[0]) if words else Kind.UNSAID
 
 
+@lru_cache(maxsize=1024)
 def folder_kind(folder: str) -> Kind:
     """What a folder such as `Pacmans` or `No-go zones` holds. `P` may be a letter of an index."""
     singular = folder.lower().removesuffix("s").replace("no-go zone", "zone")

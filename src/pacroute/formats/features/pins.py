@@ -58,15 +58,14 @@ def _settle_types(pins: Sequence[Feature], keys: list[str]) -> None:
     """Gather `type`, `Type` and a folder such as `Pacmans` into one column."""
     words = {str(pin.cells.get(key, "")) for key in keys for pin in pins}
     are_ours = any(kind_of(word) != Kind.UNKNOWN for word in words)
-    kinds = {folder: folder_kind(folder) for folder in {pin.folder for pin in pins}}
     for pin in pins:
         given = [key for key in keys if pin.cells.get(key)]
         if not are_ours:  # such as cafe and museum
             pin.cells.update({as_extra(key): pin.cells.pop(key) for key in given})
         elif given and given[0] != keys[0]:
             pin.cells[keys[0]] = pin.cells.pop(given[0])
-        if kinds[pin.folder] in _MOVERS and not (given and are_ours):
-            pin.cells[keys[0] if keys else "type"] = kinds[pin.folder].name.lower()
+        if (kind := folder_kind(pin.folder)) in _MOVERS and not (given and are_ours):
+            pin.cells[keys[0] if keys else "type"] = kind.name.lower()
         elif given and kind_of(str(pin.cells.get(keys[0]))) == Kind.BOX:
             message = (
                 f"A point of the type {quoted(pin.cells[keys[0]])} is no zone. Draw a polygon, or "

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.formats.features.cells import folder_kind
 from pacroute.formats.features.feature import Feature, Rings, Vertex
 from pacroute.formats.kml.balloons import balloon
 from pacroute.formats.xml_reading import Node, read_nodes
 from pacroute.formats.xml_text import from_xml_safe
+from pacroute.model.records.kinds import Kind
 
 FollowLink = Callable[[str], Iterator[Feature] | None]
 """Takes a NetworkLink's address, and gives the features there if they are at hand."""
@@ -73,10 +75,17 @@ def _is_own_balloon(text: str, feature: Feature) -> bool:
 
 
 def _folder(node: Node) -> str:
-    """GDAL writes a layer as a Folder or as a Document inside the file's own."""
-    holder = node.parent
-    is_layer = holder and (holder.tag == "Folder" or holder.depth > 1)
-    return holder.text_of("name") if holder and is_layer else ""
+    """The nearest folder whose name says what it holds, or else simply the nearest.
+
+    GDAL writes a layer as a Folder, or as a Document inside the file's own.
+    """
+    names, holder = [], node.parent
+    while holder:
+        if holder.tag == "Folder" or holder.depth > 1:
+            names.append(holder.text_of("name"))
+        holder = holder.parent
+    telling = [name for name in names if folder_kind(name) not in (Kind.UNKNOWN, Kind.FRUIT)]
+    return next(iter(telling or names), "")
 
 
 def _add_data(feature: Feature, holder: Node) -> None:
