@@ -39,7 +39,7 @@ def write_plan(
             "large-kml",
             f"The KML has {kml.features:,} features and {kml.vertices:,} vertices; Google Earth on "
             f"the web takes {_MOST_WEB_FEATURES:,} and {_MOST_WEB_VERTICES:,}. Open it in Earth "
-            "Pro, or make it smaller with --no-fruit or --split.",
+            "Pro, or leave out the pins with --no-fruit, or write a file a Pacman with --split.",
         )
 
 
