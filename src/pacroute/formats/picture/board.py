@@ -22,11 +22,12 @@ from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.polylines import dense_track
 from pacroute.model.route import Route
+from pacroute.model.stops import stop_name
 from pacroute.wording import counted, duration
 
 _PACMAN_MARKER = Wedge((0, 0), 1, 35, 325).get_path()
 _MOST_LEGEND_ROWS, _MOST_LEGEND_PACMANS = 26, 50
-_MOST_NAMED_FRUITS = 25
+_MOST_NAMED_FRUITS, _MOST_NUMBERED_STOPS = 15, 100
 _MOST_VECTOR_FRUITS = 20_000  # beyond this an SVG holds the dots as an image
 _LONGEST_NAME_CHARS = 28
 
@@ -133,20 +134,27 @@ class _Board:
         )
         if legend:
             self._legend.append((dots, legend))
-        if (len(indices) if self._options.split else len(fruits)) <= _MOST_NAMED_FRUITS:
-            for stop, (index, (x, y)) in enumerate(zip(indices, points_m, strict=True), start=1):
-                number = f"{stop}. " if self._options.split else ""
-                self._axes.annotate(
-                    number + _short(fruits.ids[index]),
-                    (x, y),
-                    xytext=(0, 8),
-                    textcoords="offset points",
-                    horizontalalignment="center",
-                    fontsize=8,
-                    color=INK,
-                    bbox={"facecolor": GROUND, "linewidth": 0, "alpha": 0.75, "pad": 0.5},
-                    zorder=4,
-                )
+        for label, (x, y) in zip(self._labels(indices), points_m, strict=False):
+            self._axes.annotate(
+                label,
+                (x, y),
+                xytext=(0, 8),
+                textcoords="offset points",
+                horizontalalignment="center",
+                fontsize=8,
+                color=INK,
+                bbox={"facecolor": GROUND, "linewidth": 0, "alpha": 0.75, "pad": 0.5},
+                zorder=6,
+            )
+
+    def _labels(self, indices: NDArray[np.int64]) -> list[str]:
+        """Names if there is room; failing that, in one Pacman's own picture, stop numbers."""
+        fruits, split = self._game.fruits, self._options.split
+        numbered = list(enumerate(indices.tolist(), start=1))
+        if len(indices if split else fruits) <= _MOST_NAMED_FRUITS:
+            return [stop_name(stop, _short(fruits.ids[index]), split) for stop, index in numbered]
+        has_room = split and len(indices) <= _MOST_NUMBERED_STOPS
+        return [str(stop) for stop, _ in numbered] if has_room else []
 
     def _trim_legend(self) -> None:
         if (hidden := len(self._legend) - _MOST_LEGEND_PACMANS) > 0:
