@@ -5,12 +5,18 @@ from typing import Annotated
 import typer
 
 from pacroute import __version__
+from pacroute.cli.batch import batch
+from pacroute.cli.check import check
+from pacroute.cli.convert import convert
+from pacroute.cli.edit import edit
 from pacroute.cli.generate import generate
+from pacroute.cli.maze import maze
 from pacroute.cli.solve import solve
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-app.command()(solve)
-app.command()(generate)
+for _command in (solve, batch, convert, check, generate, edit):
+    app.command()(_command)
+app.add_typer(maze, name="maze")
 
 
 def _print_version(wanted: bool) -> None:
