@@ -2,7 +2,6 @@
 
 from base64 import b64decode, b64encode
 from collections import OrderedDict
-from dataclasses import replace
 from secrets import token_hex
 from threading import Lock
 
@@ -20,7 +19,7 @@ from pacroute.model.plan import Plan
 from pacroute.progress import Progress
 from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.solve import plan_game
-from pacroute.web.document import Json, document_of, game_of, piece_json, piece_of
+from pacroute.web.document import Json, document_of, game_of, piece_json, piece_of, zones_of
 
 _MOST_PLANS = 8
 
@@ -58,9 +57,16 @@ def save_game(request: Json) -> Json:
 def _holds(data: bytes, format_name: str, game: Game) -> bool:
     with recorded_warnings(lambda _: None):
         try:
-            return parse_game(data, "", ReadOptions(format=format_name)) == game
+            read_back = parse_game(data, "", ReadOptions(format=format_name))
         except PacrouteError:
             return False
+    return _contents(read_back) == _contents(game)
+
+
+def _contents(game: Game) -> object:
+    """A zone counts by its area, since a format may turn its rings the other way round."""
+    zones = [(zone.id, zone.box, zone.extra, zone.shape.normalize()) for zone in zones_of(game)]
+    return game.pacmans, game.fruits, game.ghosts, zones
 
 
 class Workshop:
@@ -113,4 +119,4 @@ class Workshop:
             top_left=Position(**chosen["image"]["top_left"]),
             bottom_right=Position(**chosen["image"]["bottom_right"]),
         )
-        return replace(self._background, tiles=chosen["tiles"], image=image)
+        return Background(tiles=chosen["tiles"], attribution=chosen["attribution"], image=image)

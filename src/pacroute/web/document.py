@@ -12,6 +12,7 @@ from typing import Any
 from pacroute.errors import PacrouteError
 from pacroute.formats.limits import Limit
 from pacroute.geometry.position import Position
+from pacroute.geometry.ranges import Range
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game
 from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece
@@ -28,14 +29,19 @@ _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacro
 def document_of(game: Game) -> Json:
     """What the page holds."""
     _PIECES.check(len(game.pacmans) + len(game.fruits))
-    zones = game.obstacles if isinstance(game.obstacles, Zones) else ()
     return {
         "pacman": [piece_json(pacman) for pacman in game.pacmans],
         "fruit": [piece_json(fruit) for fruit in game.fruits],
         "ghost": [piece_json(ghost) for ghost in game.ghosts],
-        "zone": [piece_json(zone) for zone in zones],
+        "zone": [piece_json(zone) for zone in zones_of(game)],
         "fruit_columns": list(game.fruits.extra),
+        "extra_columns": game.source.extra_columns,
     }
+
+
+def zones_of(game: Game) -> Sequence[Zone]:
+    """Its zones, if it has any."""
+    return game.obstacles if isinstance(game.obstacles, Zones) else ()
 
 
 def game_of(document: Json, file: str) -> Game:
@@ -55,7 +61,12 @@ def game_of(document: Json, file: str) -> Game:
         fruits=fruits.replace(extra={**in_file_order, **fruits.extra}),
         ghosts=pieces["ghost"],
         obstacles=Zones(pieces["zone"]) if pieces["zone"] else None,
-        source=Source(file=file, pacman_lines=lines["pacman"], fruit_lines=lines["fruit"]),
+        source=Source(
+            file=file,
+            pacman_lines=lines["pacman"],
+            fruit_lines=lines["fruit"],
+            extra_columns=tuple(document["extra_columns"]),
+        ),
     )
 
 
@@ -87,6 +98,12 @@ def piece_json(piece: Piece | Zone) -> Json:
 def piece_of(kind: str, given: Json, line: int | None = None) -> Piece | Zone:
     """One checked piece. Its numbers may be text, as the user typed them."""
     extra = dict(given["extra"])
+    if kind == "ghost":
+        given = given | {
+            name: Range(name, "a number").checked(given[name])
+            for name in ("speed", "radius")
+            if given[name] is not None
+        }
     if kind != "zone":
         return _PIECE_TYPES[kind](**{**given, "extra": extra})
     outline, *holes = ([Position(**corner) for corner in ring] for ring in given["rings"])

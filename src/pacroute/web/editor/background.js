@@ -40,14 +40,17 @@ export class BackgroundForm {
   }
 
   async #apply() {
-    const { kind, tiles } = this.#form.elements;
-    let chosen =
-      kind.value === "first"
-        ? null
-        : { tiles: { osm: null, grid: "none" }[kind.value], image: null };
-    if (kind.value === "tiles") chosen.tiles = tiles.value.trim();
+    const { kind, tiles, attribution } = this.#form.elements;
+    const own = { tiles: null, image: null, attribution: attribution.value.trim() };
+    const chosen = {
+      first: null,
+      osm: { ...own, attribution: "" },
+      grid: { ...own, attribution: "", tiles: "none" },
+      tiles: { ...own, tiles: tiles.value.trim() },
+      image: own,
+    }[kind.value];
     const answer = await (kind.value === "image"
-      ? this.#askWithImage((image) => ({ background: (chosen = { tiles: null, image }) }))
+      ? this.#askWithImage((image) => ({ background: Object.assign(chosen, { image }) }))
       : ask("backdrop", { background: chosen }));
     this.messages.show(answer);
     if (!answer.backdrop) return;

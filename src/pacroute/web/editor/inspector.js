@@ -70,7 +70,8 @@ export function runInspector(store) {
     });
     input.ariaInvalid = piece ? null : "true";
     if (piece && input.value === text) input.defaultValue = text;
-    if (piece && piece[input.name] !== before[input.name]) store.replace(target, piece);
+    if (piece && piece[input.name] !== before[input.name])
+      store.change(target, { [input.name]: piece[input.name] });
     error.textContent = errors[0]?.text ?? error.textContent;
     error.hidden = Boolean(piece) && !byId("fields").querySelector("[aria-invalid]");
   }

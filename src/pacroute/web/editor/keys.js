@@ -66,7 +66,7 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     if (store.selected && tools.current === "select") {
       const target = store.selection;
       return store.inTurn(() =>
-        store.replace(
+        store.change(
           target,
           shifted(store.game[target.kind][target.index], stage.view, ...by(NUDGE_PX)),
         ),

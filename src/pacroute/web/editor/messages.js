@@ -26,7 +26,7 @@ export class Messages {
     if (errors.length) byId("messages").scrollIntoView({ block: "nearest" });
   }
 
-  #card(level, { text, culprit }, game) {
+  #card(level, { text, culprit, remedy }, game) {
     const close = element("button", { ariaLabel: "Dismiss" }, icon("close"));
     const words = element("p", {}, element("b", {}, level), " ", text);
     const card = element(
@@ -36,16 +36,13 @@ export class Messages {
       close,
     );
     close.addEventListener("click", () => card.remove());
+    const addLink = (label, onclick) =>
+      words.append(" ", element("button", { className: "link", onclick }, label));
     if (culprit) {
       const piece = game[culprit.kind][culprit.index];
-      const link = element(
-        "button",
-        { className: "link" },
-        `Show ${TITLES[culprit.kind]} ${piece.id}`,
-      );
-      link.addEventListener("click", () => this.#reveal(culprit.kind, piece));
-      words.append(" ", link);
+      addLink(`Show ${TITLES[culprit.kind]} ${piece.id}`, () => this.#reveal(culprit.kind, piece));
     }
+    if (remedy) addLink(remedy.label, remedy.take);
     return card;
   }
 

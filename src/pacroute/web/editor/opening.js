@@ -5,21 +5,25 @@ import { askWithFile } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 
 const COLUMN_PREFIX = "column:";
+const READING_FLAGS = /--(speed|radius|from|crs|sheet|encoding|swap-lat-lon|columns)\b/;
 
 export function runOpening({ store, player, messages }) {
   const dialog = byId("reading");
   const form = dialog.querySelector("form");
-  let failedFile = null;
+  let doubtfulFile = null;
+
+  function askForOptions(file, problems) {
+    doubtfulFile = file;
+    byId("reading-errors").replaceChildren(...problems.map(({ text }) => element("li", {}, text)));
+    if (!dialog.open) dialog.showModal();
+  }
 
   async function open(file, options) {
     const answer = await askWithFile("open", file, (upload) => ({ ...upload, options }));
-    if (!answer.game) {
-      failedFile = file;
-      byId("reading-errors").replaceChildren(
-        ...answer.errors.map(({ text }) => element("li", {}, text)),
-      );
-      return dialog.open || dialog.showModal();
-    }
+    if (!answer.game) return askForOptions(file, answer.errors);
+    const remedy = { label: "Reading options", take: () => askForOptions(file, answer.warnings) };
+    for (const warning of answer.warnings)
+      if (READING_FLAGS.test(warning.text)) warning.remedy = remedy;
     return store.inTurn(() => {
       const isAtRisk = store.isUnsaved && !isEmpty(store.game);
       if (
@@ -51,7 +55,7 @@ export function runOpening({ store, player, messages }) {
   byId("columns").append(...pageData.roles.map(columnField));
   form.addEventListener(
     "submit",
-    ({ submitter }) => submitter.value && open(failedFile, optionsIn(form)),
+    ({ submitter }) => submitter.value && open(doubtfulFile, optionsIn(form)),
   );
 
   connectPicker("open", "game-file", openAfresh);

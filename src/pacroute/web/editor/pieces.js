@@ -4,6 +4,10 @@ import { wrapped } from "player/projection.js";
 const DECIMALS = 8; // about a millimetre
 const WALKER = { speed: 1.4, radius: 1 };
 
+// Which of a box's two stored corners each of its four takes its degrees from.
+const LAT_OF_BOX_CORNER = [0, 0, 1, 1];
+const LON_OF_BOX_CORNER = [0, 1, 1, 0];
+
 const tidy = (degrees) => Number(degrees.toFixed(DECIMALS)) + 0;
 
 export const tidied = ({ lat, lon }) => ({ lat: tidy(lat), lon: tidy(lon) });
@@ -44,32 +48,25 @@ export function polygonOf(zone) {
   });
 }
 
-/** The piece, with all of it shifted on the screen. */
+/** The fields that change when a piece is shifted on the screen. */
 export function shifted(piece, view, dx, dy) {
   const shift = (place) => {
     const { x, y } = view.pixel(place);
-    const moved = tidied(view.place({ x: x + dx, y: y + dy }));
-    return { ...place, ...moved };
+    return tidied(view.place({ x: x + dx, y: y + dy }));
   };
-  return piece.rings
-    ? { ...piece, rings: piece.rings.map((ring) => ring.map(shift)) }
-    : shift(piece);
+  if (!piece.rings) return shift(piece);
+  return {
+    rings: piece.rings.map((ring) => ring.map((corner) => ({ ...corner, ...shift(corner) }))),
+  };
 }
 
-/** The zone with one of the corners of `ringsOf` put at a place. A box stays a box. */
-export function reshaped(zone, { ring, corner }, place) {
+/** The fields that change when a corner of `ringsOf` is put at a place. A box stays a box. */
+export function reshaped({ is_box, rings }, { ring, corner }, place) {
   const { lat, lon } = tidied(place);
-  const corners = zone.rings[ring];
-  if (!zone.is_box) {
-    return {
-      ...zone,
-      rings: zone.rings.with(ring, corners.with(corner, { ...corners[corner], lat, lon })),
-    };
-  }
-  const box = corners.map((each) => ({ ...each }));
-  box[corner < 2 ? 0 : 1].lat = lat;
-  box[corner === 0 || corner === 3 ? 0 : 1].lon = lon;
-  return { ...zone, rings: [box] };
+  const corners = rings[ring].map((each) => ({ ...each }));
+  corners[is_box ? LAT_OF_BOX_CORNER[corner] : corner].lat = lat;
+  corners[is_box ? LON_OF_BOX_CORNER[corner] : corner].lon = lon;
+  return { rings: rings.with(ring, corners) };
 }
 
 /** A place that stands for the piece. */

@@ -1,8 +1,7 @@
 // Calls to the server. Every answer has `errors` and `warnings`, also when no server answers.
 import { pageData } from "player/dom.js";
 
-const GONE =
-  "The editor's server does not answer. Run pacroute edit again on this --port; your work is still here.";
+const GONE = `The server does not answer. Your work is still here: run pacroute edit --port ${location.port} --no-browser, and try again.`;
 
 export const failure = (text) => ({ errors: [{ text, culprit: null }], warnings: [] });
 

@@ -1,6 +1,6 @@
 // The Solve button and what follows it: progress, the two makespans, and downloads.
 import { byId, pageData } from "player/dom.js";
-import { duration, seconds } from "player/units.js";
+import { clock, seconds } from "player/units.js";
 import { download, formatOption } from "editor/downloads.js";
 import { ask, askToSolve } from "editor/server.js";
 
@@ -93,9 +93,9 @@ function showMakespans({ makespan_s, greedy_makespan_s }) {
   const isOptimised = greedy_makespan_s !== undefined;
   const greedy_s = greedy_makespan_s ?? makespan_s;
   const saved = greedy_s ? (100 * (1 - makespan_s / greedy_s)).toFixed(1) : "0.0";
-  fillCard("greedy", !isOptimised, duration(greedy_s), seconds(greedy_s));
+  fillCard("greedy", !isOptimised, clock(greedy_s), seconds(greedy_s));
   if (isOptimised)
-    fillCard("optimised", true, duration(makespan_s), `${seconds(makespan_s)}\n${saved}% sooner`);
+    fillCard("optimised", true, clock(makespan_s), `${seconds(makespan_s)}\n${saved}% sooner`);
   else fillCard("optimised", false, "–", "Not tried yet");
 }
 

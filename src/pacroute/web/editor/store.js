@@ -74,19 +74,14 @@ export class Store extends EventTarget {
     this.#commit({ ...this.game, [kind]: all }, { kind, index: all.length - 1 });
   }
 
-  replace({ kind, index }, piece) {
-    this.#commit(
-      { ...this.#committed, [kind]: this.#committed[kind].with(index, piece) },
-      this.selection,
-    );
+  /** Set some fields of a piece, as one step of the history. */
+  change(target, fields) {
+    this.#commit(this.#changed(target, fields), this.selection);
   }
 
   /** Show a change that is no step of the history yet, or with no arguments take it back. */
-  preview(target, piece) {
-    const game = this.#committed;
-    this.game = target
-      ? { ...game, [target.kind]: game[target.kind].with(target.index, piece) }
-      : game;
+  preview(target, fields) {
+    this.game = target ? this.#changed(target, fields) : this.#committed;
     this.#announce("game");
   }
 
@@ -106,6 +101,11 @@ export class Store extends EventTarget {
 
   redo() {
     this.#travel(this.#future, this.#past);
+  }
+
+  #changed({ kind, index }, fields) {
+    const pieces = this.#committed[kind];
+    return { ...this.#committed, [kind]: pieces.with(index, { ...pieces[index], ...fields }) };
   }
 
   #travel(from, to) {

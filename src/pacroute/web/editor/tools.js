@@ -64,7 +64,7 @@ export class Tools {
     if (places.length < 2) return;
     this.#setCorners([]);
     this.store.inTurn(async () => {
-      const piece = await this.#checked("zone", newZone(places));
+      const piece = await this.#checked(newZone(places));
       if (!piece) return this.#setCorners(places.length > 2 ? places : []);
       this.choose("select");
       return this.store.add("zone", [piece]);
@@ -72,16 +72,18 @@ export class Tools {
   }
 
   /** Make a move a step of the history. Only a zone can be spoilt by one, so only it is checked. */
-  commitMove(target, moved) {
-    return this.store.inTurn(async () => {
-      const piece = target.kind === "zone" ? await this.#checked("zone", moved) : moved;
-      if (piece) this.store.replace(target, piece);
-      else this.store.preview();
+  commitMove(target, fields) {
+    const { store } = this;
+    return store.inTurn(async () => {
+      const isSound =
+        !fields.rings || (await this.#checked({ ...store.game.zone[target.index], ...fields }));
+      if (isSound) store.change(target, fields);
+      else store.preview();
     });
   }
 
-  async #checked(kind, piece) {
-    const answer = await ask("check", { kind, piece });
+  async #checked(zone) {
+    const answer = await ask("check", { kind: "zone", piece: zone });
     this.messages.show(answer);
     return answer.piece;
   }

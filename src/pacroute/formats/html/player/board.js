@@ -25,7 +25,7 @@ export class Board {
 
   /** The Pacman or fruit drawn nearest to a pixel, within `reach`, as {kind, index, x, y}. */
   pick(view, pixel, reach, time_s) {
-    const fruit = this.orchard.pick(pixel, reach, time_s);
+    const fruit = this.orchard.pick(view, pixel, reach, time_s);
     let nearest = fruit && { kind: "fruit", ...fruit };
     this.tracks.forEach((track, index) => {
       if (!this.#emphasis.alpha(index)) return;
@@ -48,12 +48,13 @@ export class Board {
     const isCrowded = this.#countPointsOnScreen(view) > MOST_WIDE_POINTS;
     this.#lineWidth = isCrowded ? 1 / devicePixelRatio : 2.5;
     this.#eachShown(context, (track, alpha) => {
-      context.beginPath();
-      view.traceLine(context, track.x, track.y);
-      Object.assign(context, { strokeStyle: INK, lineWidth: 5, globalAlpha: 0.85 * alpha });
-      if (!isCrowded) context.stroke();
+      const line = new Path2D();
+      view.traceLine(line, track.x, track.y);
+      context.globalAlpha = 0.85 * alpha;
+      if (isCrowded) drawShadow(context, line, this.#lineWidth);
+      else stroke(context, line, INK, 5);
       context.globalAlpha = 0.55 * alpha;
-      this.#stroke(context, track, Math.min(this.#lineWidth, 2));
+      stroke(context, line, track.route.color, Math.min(this.#lineWidth, 2));
     });
     this.#trailsDrawn_s = 0;
   }
@@ -62,9 +63,9 @@ export class Board {
   drawTrails(context, view, time_s) {
     this.#eachShown(context, (track, alpha) => {
       if (alpha < 1) return;
-      context.beginPath();
-      track.trace(context, view, this.#trailsDrawn_s, time_s);
-      this.#stroke(context, track, this.#lineWidth);
+      const line = new Path2D();
+      track.trace(line, view, this.#trailsDrawn_s, time_s);
+      stroke(context, line, track.route.color, this.#lineWidth);
     });
     this.#trailsDrawn_s = time_s;
   }
@@ -87,8 +88,10 @@ export class Board {
       if (reach > size) drawReach(context, pixel, reach, color);
       const gape = isPlaying && time_s < elapsed_s.at(-1) ? 0.08 + 0.7 * bite : RESTING_GAPE;
       drawPacman(context, pixel, { color, size, gape, heading: track.headingAt(time_s) });
-      if (isFew || this.#emphasis.isHighlighted(index))
-        drawLabel(context, id, pixel.x, pixel.y - size - 10, color);
+      if (!isFew && !this.#emphasis.isHighlighted(index)) return;
+      const above = { x: pixel.x, y: pixel.y - size - 10 };
+      const wouldHideFruit = time_s === 0 && this.orchard.pick(view, above, 16, 0);
+      drawLabel(context, id, pixel.x, wouldHideFruit ? pixel.y + size + 11 : above.y, color);
     });
   }
 
@@ -102,11 +105,6 @@ export class Board {
     return total;
   }
 
-  #stroke(context, track, lineWidth) {
-    Object.assign(context, { strokeStyle: track.route.color, lineWidth });
-    context.stroke();
-  }
-
   /** The faded routes first, so that a highlighted one lies on top. */
   #eachShown(context, draw) {
     for (const isFull of [false, true]) {
@@ -118,6 +116,23 @@ export class Board {
       });
     }
     context.globalAlpha = 1;
+  }
+}
+
+function stroke(context, line, strokeStyle, lineWidth) {
+  Object.assign(context, { strokeStyle, lineWidth }).stroke(line);
+}
+
+/** A thin line's dark edge, made of thin lines. */
+function drawShadow(context, line, width) {
+  for (const offset of [
+    [1, 0],
+    [0, 1],
+  ]) {
+    context.save();
+    context.translate(...offset);
+    stroke(context, line, INK, width);
+    context.restore();
   }
 }
 

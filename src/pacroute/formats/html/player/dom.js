@@ -16,6 +16,7 @@ export function icon(name) {
   const use = document.createElementNS(SVG, "use");
   use.setAttribute("href", `#icon-${name}`);
   const made = document.createElementNS(SVG, "svg");
+  made.ariaHidden = "true";
   made.append(use);
   return made;
 }

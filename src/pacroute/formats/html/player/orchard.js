@@ -11,7 +11,10 @@ export class Orchard {
   #sprites = new Map();
   #eatingOrder;
   #eatingTimes_s;
+  #topToBottom;
+  #view;
   #onScreen = [];
+  #screenYs = [];
   #radius;
   #drawnEaten = 0;
 
@@ -20,6 +23,9 @@ export class Orchard {
     this.#emphasis = emphasis;
     this.routes = routes;
     this.points = projection.points(fruits.lat, fruits.lon);
+    this.#topToBottom = [...fruits.eater.keys()].sort(
+      (a, b) => this.points.y[a] - this.points.y[b],
+    );
     this.#eatingOrder = [...fruits.eater.keys()]
       .filter((index) => fruits.eater[index] >= 0)
       .sort((a, b) => fruits.eaten_s[a] - fruits.eaten_s[b]);
@@ -35,9 +41,10 @@ export class Orchard {
   }
 
   /** The nearest fruit that is drawn within `reach` of a pixel. */
-  pick(pixel, reach, time_s) {
+  pick(view, pixel, reach, time_s) {
+    this.#layOut(view);
     let nearest = null;
-    for (const { index, x, y } of this.#onScreen) {
+    for (const { index, x, y } of this.#around(pixel.x, pixel.y, reach)) {
       const away = Math.hypot(x - pixel.x, y - pixel.y);
       if (away <= (nearest?.away ?? reach) && this.#isThere(index, time_s))
         nearest = { index, x, y, away };
@@ -46,7 +53,7 @@ export class Orchard {
   }
 
   draw(context, view, time_s, isBlank) {
-    if (isBlank) this.#layOut(view);
+    this.#layOut(view);
     const eaten = this.#eatenBy(time_s);
     const newlyEaten = eaten - this.#drawnEaten;
     if (isBlank || newlyEaten < 0 || newlyEaten > MOST_PATCHES) {
@@ -76,14 +83,23 @@ export class Orchard {
 
   /** The more fruits share the screen, the smaller they are. */
   #layOut(view) {
+    if (view === this.#view) return;
+    this.#view = view;
     this.#onScreen = [];
-    this.#fruits.eater.forEach((eater, index) => {
+    for (const index of this.#topToBottom) {
       const [x, y] = [view.screenX(this.points.x[index]), view.screenY(this.points.y[index])];
-      if (view.shows(x, y, 12) && this.#emphasis.alpha(eater)) this.#onScreen.push({ index, x, y });
-    });
-    const spacing = Math.sqrt((view.width * view.height) / (this.#onScreen.length + 1));
-    this.#radius = Math.min(Math.max(Math.round(spacing / 6) / 2, 1.5), 6);
+      const isShown = view.shows(x, y, 12) && this.#emphasis.alpha(this.#fruits.eater[index]);
+      if (isShown) this.#onScreen.push({ index, x, y });
+    }
+    this.#screenYs = this.#onScreen.map(({ y }) => y);
+    const spacing = Math.sqrt(Math.min(view.width, view.height) ** 2 / (this.#onScreen.length + 1));
+    this.#radius = Math.min(Math.max(Math.round(spacing / 7) / 2, 1.5), 6);
     this.#sprites.clear();
+  }
+
+  #around(x, y, reach) {
+    const band = [y - reach, y + reach].map((edge) => countUpTo(this.#screenYs, edge));
+    return this.#onScreen.slice(...band).filter((fruit) => Math.abs(fruit.x - x) <= reach);
   }
 
   #patch(context, x, y, time_s) {
@@ -95,10 +111,7 @@ export class Orchard {
     context.rect(...patch);
     context.clip();
     context.clearRect(...patch);
-    for (const fruit of this.#onScreen) {
-      const isNear = Math.abs(fruit.x - x) <= 2 * reach && Math.abs(fruit.y - y) <= 2 * reach;
-      if (isNear) this.#drawFruit(context, fruit, time_s);
-    }
+    for (const fruit of this.#around(x, y, 2 * reach)) this.#drawFruit(context, fruit, time_s);
     context.restore();
   }
 

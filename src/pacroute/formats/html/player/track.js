@@ -54,13 +54,13 @@ export class Track {
   }
 
   /** Add what it walks between two times to the path. */
-  trace(context, view, from_s, to_s) {
+  trace(path, view, from_s, to_s) {
     const { elapsed_s } = this.route;
     if (from_s >= Math.min(to_s, elapsed_s.at(-1))) return;
     const [first, next] = [countUpTo(elapsed_s, from_s), countUpTo(elapsed_s, to_s)];
     const [start, end] = [this.#onLine(first, from_s), this.#onLine(next, to_s)];
     const column = (axis) => [start[axis], ...this[axis].subarray(first, next), end[axis]];
-    view.traceLine(context, column("x"), column("y"));
+    view.traceLine(path, column("x"), column("y"));
   }
 
   #onLine(next, time_s) {

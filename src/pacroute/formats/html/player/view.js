@@ -41,26 +41,26 @@ export class View {
   }
 
   /** Add a line through points of the plane to the path, leaving out what is off the screen. */
-  traceLine(context, xs, ys) {
+  traceLine(path, xs, ys) {
     let [fromX, fromY, isPenDown] = [this.screenX(xs[0]), this.screenY(ys[0]), false];
     for (let index = 1; index < xs.length; index++) {
       const [x, y] = [this.screenX(xs[index]), this.screenY(ys[index])];
       const jump = this.projection.pole ? 0 : Math.round((x - fromX) / this.worldWidth);
       if (jump) {
-        this.#traceStep(context, fromX, fromY, x - jump * this.worldWidth, y, isPenDown);
+        this.#traceStep(path, fromX, fromY, x - jump * this.worldWidth, y, isPenDown);
         [fromX, isPenDown] = [fromX + jump * this.worldWidth, false];
       }
-      isPenDown = this.#traceStep(context, fromX, fromY, x, y, isPenDown);
+      isPenDown = this.#traceStep(path, fromX, fromY, x, y, isPenDown);
       [fromX, fromY] = [x, y];
     }
   }
 
-  #traceStep(context, fromX, fromY, x, y, isPenDown) {
+  #traceStep(path, fromX, fromY, x, y, isPenDown) {
     const margin = 8;
     if (Math.max(fromX, x) < -margin || Math.min(fromX, x) > this.width + margin) return false;
     if (Math.max(fromY, y) < -margin || Math.min(fromY, y) > this.height + margin) return false;
-    if (!isPenDown) context.moveTo(fromX, fromY);
-    context.lineTo(x, y);
+    if (!isPenDown) path.moveTo(fromX, fromY);
+    path.lineTo(x, y);
     return true;
   }
 }

@@ -1,0 +1,55 @@
+"""What a user does in the editor."""
+
+from playwright.sync_api import expect
+
+from pacroute import read_game
+from tests.support.pages import button, settle
+
+
+def _on_page(page, x, y):
+    box = page.locator("#map").bounding_box()
+    return box["x"] + x, box["y"] + y
+
+
+def click_map(page, x, y):
+    page.mouse.click(*_on_page(page, x, y))
+
+
+def drag(page, start, end):
+    settle(page)
+    page.mouse.move(*_on_page(page, *start))
+    page.mouse.down()
+    page.mouse.move(*_on_page(page, *end), steps=3)
+    page.mouse.up()
+
+
+def choose_file(page, path, name="Open"):
+    with page.expect_file_chooser() as chooser:
+        button(page, name).click()
+    chooser.value.set_files(path)
+
+
+def open_file(page, path):
+    choose_file(page, path)
+    expect(page.locator("#file-name")).to_have_text(path.name)
+    expect(button(page, "Save")).to_be_enabled()
+
+
+def solve_in(page):
+    button(page, "Solve").click()
+    outcome = page.locator("#download:enabled, .message.error").first
+    expect(outcome).to_be_visible(timeout=240_000)  # the search may have to compile
+    expect(outcome).to_have_text("Download plan")
+
+
+def download(page, name, folder):
+    """Press a button, and return the path of the file that it gives."""
+    with page.expect_download() as started:
+        button(page, name).click()
+    path = folder / "downloads" / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def saved_game(page, folder):
+    return read_game(download(page, "Save", folder))
