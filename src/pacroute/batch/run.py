@@ -1,6 +1,5 @@
 """A whole batch, from its arguments to its report."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
@@ -22,6 +21,7 @@ from pacroute.extras import require_extra
 from pacroute.formats.staging import check_writable, write_together
 from pacroute.job import sort_out
 from pacroute.progress import Progress, no_progress
+from pacroute.solvers.cores import usable_cores
 
 _GAMES_PER_CORE = 4  # handed at a time to an executor, which does not tell how many workers it has
 
@@ -108,10 +108,3 @@ def _crew_on(workers: Executor | str, jobs: int | None) -> Iterator[ExecutorCrew
 
 def _with_search_threads(options: BatchOptions, threads: int) -> BatchOptions:
     return replace(options, solving=replace(options.solving, workers=threads))
-
-
-def usable_cores() -> int:
-    """Those that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
