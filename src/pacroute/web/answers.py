@@ -34,9 +34,9 @@ def answer(work: Callable[[], Json], document: Json | None = None) -> Json:
 def problem_json(problem: Problem, document: Json | None = None) -> Json:
     """A file's problem names its line. A document's has no line to name, so it names its piece."""
     if document is None:
-        return {"code": problem.code, "text": str(problem), "culprit": None}
+        return {"text": str(problem), "culprit": None}
     text = _LINE_AFTER_ID.sub("", problem.message)
-    return {"code": problem.code, "text": text, "culprit": culprit(document, problem.line)}
+    return {"text": text, "culprit": culprit(document, problem.line)}
 
 
 def _our_fault(fault: Exception) -> PacrouteError:

@@ -104,3 +104,12 @@ def test_a_bad_background_is_refused(cli, tmp_path, flags, code, words):
     result = cli("solve", SAMPLES / "tiny.csv", "-o", "a.html", *flags.split())
     assert (result.code, (tmp_path / "a.html").exists()) == (code, False)
     assert words in result.err
+
+
+def test_the_grid_stays_where_tiles_fail(show, page):
+    show(PLAN, tiles="none")
+    on_the_grid = map_pixels(page)
+    page.route("http://127.0.0.1/tiles/**", lambda route: route.fulfill(body="no image"))
+    with page.expect_response("http://127.0.0.1/tiles/**"):
+        show(PLAN, tiles="http://127.0.0.1/tiles/{z}/{x}/{y}.png")
+    assert (map_pixels(page) == on_the_grid).all()

@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pacroute import Fruit, Game, Pacman, Position, add_enu, solve, write
+from pacroute.formats.html.scene import scene_of
+from pacroute.formats.write_options import WriteOptions
 from pacroute.geometry.point3d import Point3D
 from pacroute.model.zones import Zone, Zones
 from tests.support import pages
@@ -198,3 +200,29 @@ def test_ten_thousand_fruits_take_under_3_mb(cli, tmp_path):
     cli("generate", "--pacmans", 50, "--fruits", 10_000, "-o", "big.csv")
     assert cli("solve", "big.csv", "-o", "big.html").code == 0
     assert (tmp_path / "big.html").stat().st_size < 3_000_000
+
+
+def test_the_drawing_follows_the_wheel_and_a_drag_on_a_dense_screen(browser, tmp_path):
+    plan = solve(TWO_WALKERS)
+    write(plan, tmp_path / "replay.html")
+    route = plan.routes[0]
+    with pages.watched_page(browser, device_scale_factor=2) as page:
+        page.goto((tmp_path / "replay.html").as_uri())
+        before = pixel_of(page, route.pacman)
+        scale = page.locator(".leaflet-control-scale-line")
+        first_scale = scale.get_attribute("style")
+        page.mouse.move(700, 300)
+        page.mouse.wheel(0, 120)
+        expect(scale).not_to_have_attribute("style", first_scale)
+        expect(page.locator(".leaflet-zoom-anim")).to_have_count(0)
+        page.mouse.down()
+        page.mouse.move(760, 250, steps=2)
+        after = pixel_of(page, route.pacman)
+        assert abs(after[0] - before[0]) > 60
+        assert pages.shows_pacman(map_pixels(page)[::2, ::2], after, route.color)
+
+
+def test_split_numbers_the_stops_and_no_fruit_leaves_them_out():
+    plan = solve(game_of([(0, 0, 1)], [(0, 0.003), (0, 0.001), (0, 0.002)]))
+    assert scene_of(plan, WriteOptions(split=True))["fruits"]["stop"] == [3, 1, 2]
+    assert scene_of(plan, WriteOptions(no_fruit=True))["fruits"]["lat"] == []

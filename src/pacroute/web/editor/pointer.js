@@ -27,6 +27,7 @@ export function listenToPointer({ store, player, display, tools }) {
     const target = targetAt(store, player, start, reach);
     if (!target) return null;
     const isSelected = store.selected === store.game[target.kind][target.index];
+    if (target.kind === "fruit" && !isSelected && player.board.orchard.isCrowded) return null;
     if (target.kind === "zone" && !target.handle) {
       const isInTheWay =
         !isSelected && fillsScreen(store.game.zone[target.index], player.stage.view);

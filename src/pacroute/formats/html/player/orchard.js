@@ -4,6 +4,8 @@ import { countUpTo } from "player/track.js";
 
 const MOST_PATCHES = 200;
 const LABEL_REACH_PX = 26;
+const DOT_RADIUS_PX = 1.5;
+const FULL_RADIUS_PX = 6;
 
 export class Orchard {
   #fruits;
@@ -30,6 +32,11 @@ export class Orchard {
       .filter((index) => fruits.eater[index] >= 0)
       .sort((a, b) => fruits.eaten_s[a] - fruits.eaten_s[b]);
     this.#eatingTimes_s = this.#eatingOrder.map((index) => fruits.eaten_s[index]);
+  }
+
+  /** Whether the fruits are mere dots, too close together to aim at. */
+  get isCrowded() {
+    return this.#radius <= DOT_RADIUS_PX;
   }
 
   /** How many fruits each route has eaten by this time. */
@@ -93,7 +100,7 @@ export class Orchard {
     }
     this.#screenYs = this.#onScreen.map(({ y }) => y);
     const spacing = Math.sqrt(Math.min(view.width, view.height) ** 2 / (this.#onScreen.length + 1));
-    this.#radius = Math.min(Math.max(Math.round(spacing / 7) / 2, 1.5), 6);
+    this.#radius = Math.min(Math.max(Math.round(spacing / 7) / 2, DOT_RADIUS_PX), FULL_RADIUS_PX);
     this.#sprites.clear();
   }
 
