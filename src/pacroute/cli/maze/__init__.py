@@ -10,3 +10,9 @@ maze = typer.Typer(help="Solve and generate mazes, and compare ways to walk them
 maze.command()(solve)
 maze.command()(generate)
 maze.command()(compare)
+
+
+@maze.callback(invoke_without_command=True)
+def _show_help_if_alone(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
