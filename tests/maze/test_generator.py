@@ -43,3 +43,16 @@ def test_the_seed_decides_the_maze():
     a, b, c = (generate_maze(21, 0.1, seed).grid.is_wall for seed in (1, 1, 2))
     assert np.array_equal(a, b)
     assert not np.array_equal(a, c)
+
+
+def test_a_seed_s_maze_never_changes():
+    is_wall = generate_maze(9, 0.2, 7).grid.is_wall
+    assert ["".join(row) for row in np.where(is_wall, "#", ".")[1:-1]] == [
+        "#...#...#",
+        "#.#.#.#.#",
+        "#.....#.#",
+        "#####.#.#",
+        "#...#.#.#",
+        "#.#.#.#.#",
+        "#.#.....#",
+    ]

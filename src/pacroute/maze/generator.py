@@ -1,6 +1,7 @@
 """Seeded random mazes."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
@@ -18,14 +19,14 @@ def generate_maze(size: int, loops: float, seed: int) -> Maze:
     rooms = np.arange(rooms_a_side**2).reshape(rooms_a_side, -1)
     one_side = np.append(rooms[:, :-1], rooms[:-1])
     other_side = np.append(rooms[:, 1:], rooms[1:])
-    random = np.random.default_rng(seed)
+    random = np.random.PCG64(seed)
     # Kruskal's algorithm: distinct random costs leave one cheapest tree, and name its doors.
-    by_cost = random.permutation(len(one_side))
+    by_cost = _shuffled(np.arange(len(one_side)), random)
     costs = np.arange(1.0, len(by_cost) + 1)
     graph = csr_array((costs, (one_side[by_cost], other_side[by_cost])), (rooms.size, rooms.size))
     is_door = np.zeros(len(by_cost), bool)
     is_door[by_cost[minimum_spanning_tree(graph).data.astype(int) - 1]] = True
-    walls = random.permutation(np.flatnonzero(~is_door))
+    walls = _shuffled(np.flatnonzero(~is_door), random)
     is_door[walls[: round(loops * len(walls))]] = True
 
     room_rows, room_columns = np.divmod(rooms.ravel(), rooms_a_side)
@@ -35,6 +36,11 @@ def generate_maze(size: int, loops: float, seed: int) -> Maze:
     is_wall.flat[(cell_of_room[one_side[is_door]] + cell_of_room[other_side[is_door]]) // 2] = False
     start = int(cell_of_room[0])
     return Maze(grid=Grid(is_wall=is_wall), start=start, goals=(_most_central_hallway(is_wall),))
+
+
+def _shuffled(items: NDArray[np.intp], random: np.random.PCG64) -> NDArray[np.intp]:
+    """NumPy promises a seed's raw bits for all its versions, but not its own shuffles."""
+    return items[np.argsort(random.random_raw(len(items)), kind="stable")]
 
 
 def _most_central_hallway(is_wall: Bools) -> int:
