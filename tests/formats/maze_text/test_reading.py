@@ -89,6 +89,10 @@ def test_in_line_art_a_move_is_one_cell(seed, style, loops):
         ("M  .   #\n#  . C", 3),
         ("..##......\nS.##.....E\n..........", 11),
         ("%%%%%%%\n%.  P.%\n%%%%%%%", 1),
+        ("%%%%%%\n%s  .%\n%%%%%%", 3),
+        ("S00 \n000\n00E\n \n", 4),
+        ("3 4\n  S # E\n  # #  \n       ", 8),
+        ("4 3\n     \nS # E\n# # #\n# # #", 4),
         ("%%%%%%\n%P..G%\n%%%%%%", 3),
         ("┌───┬───┐\n│ S     │\n├───╴   │\n│ G     │\n└───────┘", 3),
         ("+ - + - +\n| S     |\n+ - +   +\n| G     |\n+ - + - +", 3),
@@ -139,6 +143,14 @@ def test_a_maze_with_walls_of_zeros_is_told_from_an_open_field():
         read("0000000\n0000000\n0001000\n00S1E00\n0001000\n0000000\n0000000")
 
 
+def test_the_outer_hallway_of_a_maze_with_no_frame_is_not_taken_for_a_wall():
+    rows = "0001000 1101010 010P010 0111110 0000010 0111110 0100010 0101010 01010E0 0101111"
+    text = "\n".join([*rows.split(), "0001000", "0111110", "0000000"])
+    with pytest.raises(PacrouteError, match="--wall 1 or --wall 0"):
+        read(text)
+    assert read(text, wall="1").fewest_moves() == 14
+
+
 WIDE = "##########\n##S     ##\n######  ##\n##E     ##\n##########"
 
 
@@ -157,6 +169,7 @@ WIDE = "##########\n##S     ##\n######  ##\n##E     ##\n##########"
         ("A B", "--layout spaced", {"layout": "spaced"}, 1),
         (WIDE, "--layout wide", {"layout": "wide"}, 6),
         ("S##G\n ##\n    ", "--short-rows open", {"short_rows": "open"}, 7),
+        ("S#G\n\n###", "This line is empty", {"short_rows": "open"}, 4),
         ("S..\n#.\n.G.", "--short-rows wall", {"short_rows": "wall"}, 3),
         ("####\n..C#\n####", "open at 1,0", {"start": (1, 0)}, 2),
         (

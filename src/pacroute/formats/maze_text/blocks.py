@@ -45,8 +45,9 @@ class _Blocks:
         hallways = set(options.hallway)
         if not dots_are_food and "." not in options.named_symbols:
             hallways.add(".")
-        self.hallways_show = " " not in options.named_symbols and (
-            any(symbol in text for symbol in hallways) or ("0" in text and "1" in text)
+        hallways |= {"1" if "0" in options.wall else "0"} - options.named_symbols
+        self.hallways_show = " " not in options.named_symbols and any(
+            symbol in text for symbol in hallways
         )
         stray = " " + "".join(self.separators)
         trimmed = [line.rstrip(stray) for line in lines]
@@ -97,8 +98,7 @@ class _Blocks:
             return bool(counts.max() > 1 and (is_mostly_spaced or not joined_rows.any()))
         if self.pitch == 1 or self._size_counts_characters():
             return False
-        size_counts_cells = sorted(self.size or ()) == sorted((len(counts), self.columns_at_pitch))
-        if self._has_spaced_frame() or size_counts_cells:
+        if self._has_spaced_frame() or self._size_counts_spaced_cells():
             return True
         if self.pitch % 2 or (self.pitch > 2 and len(counts) == 1):
             return False
@@ -113,7 +113,19 @@ class _Blocks:
         return bool(len(self.counts) >= 3 and fullest >= max(3, self.columns_at_pitch - 2))
 
     def _size_counts_characters(self) -> bool:
-        return self.size is not None and sorted(self.size) == sorted(self.characters.shape)
+        return self._size_is(self.characters.shape) or self._size_is(self._untrimmed_shape)
+
+    def _size_counts_spaced_cells(self) -> bool:
+        rows, width = self._untrimmed_shape
+        drawn = len(self.counts), self.columns_at_pitch
+        return self._size_is(drawn) or self._size_is((rows, (width + 1) // 2))
+
+    def _size_is(self, shape: Sequence[int]) -> bool:
+        return sorted(self.size or ()) == sorted(shape)
+
+    @cached_property
+    def _untrimmed_shape(self) -> tuple[int, int]:
+        return len(self.lines), max(map(len, self.lines))
 
     def _spaced(self) -> Sheet:
         if self.is_joined.any():
@@ -127,8 +139,11 @@ class _Blocks:
                 column + 1,
             )
         if not self.hallways_show:
-            pitch = self.pitch if self.pitch % 2 or self._has_spaced_frame() else 2
-            return self._every(pitch, characters_of(self.lines), self.top, self.left)
+            text, is_framed = characters_of(self.lines), self._has_spaced_frame()
+            pitch = self.pitch if self.pitch % 2 or is_framed else 2
+            if is_framed and not self._size_is((len(text), (text.shape[1] + 1) // 2)):
+                return self._every(pitch, text, self.top, self.left)
+            return self._every(pitch, text, 0, self.left % pitch)  # blank margins are hallways
         if self.counts.max() == self.columns_at_pitch:  # aligned, so a blank would be a cell
             return self._every(self.pitch, self.characters, self.top, self.left)
         return self._symbol_by_symbol()

@@ -16,7 +16,7 @@ DIGITS = frozenset("01")
 _HALLWAYS = frozenset(". ")
 _MOVING_AI_WALLS, _MOVING_AI_HALLWAYS = frozenset("@OTW"), frozenset(".GS")
 _BERKELEY_GHOSTS = frozenset("G1234")
-_BERKELEY_SYMBOLS = frozenset("%P.o ") | _BERKELEY_GHOSTS
+_BERKELEY_SYMBOLS = frozenset("%.o " + STARTS + STARTS.lower()) | _BERKELEY_GHOSTS
 _MOST_SYMBOLS_LISTED = 6
 
 
@@ -40,13 +40,13 @@ def moving_ai_legend(sheet: Sheet, options: MazeReadOptions) -> Legend:
 def choose_legend(sheet: Sheet, options: MazeReadOptions, is_lay_file: bool, file: str) -> Legend:
     """The options' meanings, and for the other symbols the usual ones."""
     unnamed = sheet.present - options.named_symbols
-    if _is_berkeley(sheet, unnamed, options, is_lay_file):
+    starts = set() if options.start_symbol else _letters(unnamed, STARTS)
+    if _is_berkeley(unnamed, options, is_lay_file):
         if ghosts := unnamed & _BERKELEY_GHOSTS:
             place = sheet.drawing.place(first_cell(sheet.holds(ghosts)))
             message = "The ghosts of this Berkeley layout are ignored: the path may pass them."
             warn("ghosts", f"{message} Give --wall G to go round them.", file, *place)
-        return _checked(sheet, options, {"%"}, unnamed - set("%P."), {"P"}, {"."})
-    starts = set() if options.start_symbol else _letters(unnamed, STARTS)
+        return _checked(sheet, options, {"%"}, unnamed - starts - set("%."), starts, {"."})
     goals = set() if options.goal_symbol else _letters(unnamed, GOALS)
     hallways = unnamed & _HALLWAYS
     if sheet.thin_walls is not None:
@@ -85,15 +85,11 @@ def listed(symbols: Iterable[str]) -> str:
     return ", ".join(names[:_MOST_SYMBOLS_LISTED]) + more
 
 
-def _is_berkeley(
-    sheet: Sheet, unnamed: set[str], options: MazeReadOptions, is_lay_file: bool
-) -> bool:
+def _is_berkeley(unnamed: set[str], options: MazeReadOptions, is_lay_file: bool) -> bool:
     """There a dot is food and G a ghost; elsewhere a dot is a hallway and G the goal."""
     if not ("." in unnamed and unnamed <= _BERKELEY_SYMBOLS) or options.goal_symbol:
         return False
-    if is_lay_file:
-        return "P" in unnamed or ("%" in unnamed and " " in unnamed)
-    return unnamed >= set("% ") and "G" not in unnamed
+    return (is_lay_file and "P" in unnamed) or (unnamed >= set("% ") and "G" not in unnamed)
 
 
 def _letters(symbols: set[str], letters: str) -> set[str]:

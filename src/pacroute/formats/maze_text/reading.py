@@ -97,12 +97,11 @@ class _Reading:
 def _wall_digit(reading: _Reading, legend: Legend) -> str:
     """1 is the usual wall, but some authors mean 0."""
     sheet = reading.sheet
-    frame = frame_symbol(sheet)
-    if frame == "1" or "1" not in sheet.present:
+    if frame_symbol(sheet) == "1" or "1" not in sheet.present:
         return "1"
     mazes = [reading.maze(legend.walls | {digit, PAST_END}) for digit in "10"]
     if_one, if_zero = (maze.fewest_moves() for maze in mazes)
-    if frame == "0" and if_zero is not None and _fills_its_frame(mazes[1]):
+    if if_zero is not None and _fills_a_closed_frame(mazes[1]):
         warn_of_assumed_wall(sheet, "0", "it runs round the maze", reading.file)
         return "0"
     if if_one is not None and _has_broken_frame(sheet.holds("1")):
@@ -128,8 +127,16 @@ def _has_broken_frame(is_wall: Bools) -> bool:
     return bool(border_share >= max(2 / 3, inside.mean() + 1 / 4))
 
 
-def _fills_its_frame(maze: Maze) -> bool:
-    """A maze's hallways reach over half of it. The obstacles of an open field do not."""
+def _fills_a_closed_frame(maze: Maze) -> bool:
+    """A maze's hallways reach over half of it. The obstacles of an open field do not.
+
+    A frame with any gap but the ends may be the outer hallway of a maze that has no frame.
+    """
+    is_gap = maze.grid.is_open.copy()
+    is_gap[1:-1, 1:-1] = False
+    is_gap.flat[[maze.start, *maze.goals]] = False
+    if is_gap.any():
+        return False
     inside = np.arange(len(maze.grid.exits)).reshape(maze.grid.is_open.shape)[1:-1, 1:-1]
     is_reached = ShortestWays(maze.grid, maze.start).moves_to(inside) != NO_WAY
     return bool(min(inside.shape) >= _FEWEST_ROWS_TO_TELL and is_reached.mean() > 1 / 2)
@@ -139,10 +146,16 @@ def _require_whole_rows(sheet: Sheet, header: Header, legend: Legend) -> None:
     """Editors strip trailing spaces, so where those are hallways only an empty row is wrong."""
     width = sheet.symbols.shape[1]
     lengths = (sheet.symbols != ord(PAST_END)).sum(axis=1)
+    if not lengths.all():
+        raise sheet.error_at(
+            first_cell(lengths == 0) * width,
+            "uneven-rows",
+            "This line is empty, in the middle of the maze. Remove it, or give --short-rows open "
+            "if it is a row of hallways.",
+        )
     usual = width if header.size else int(sorted(lengths)[len(lengths) // 2])
-    is_wrong = lengths == 0 if " " in legend.hallways else lengths != usual
-    if is_wrong.any():
-        row = first_cell(is_wrong)
+    if " " not in legend.hallways and (lengths != usual).any():
+        row = first_cell(lengths != usual)
         rule = "the size line says" if header.size else "others have"
         raise sheet.error_at(
             row * width + min(lengths[row], usual),
