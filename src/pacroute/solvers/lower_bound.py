@@ -16,7 +16,7 @@ from pacroute.model.plan import Plan
 from pacroute.solvers.options import SolveOptions
 from pacroute.terrain.protocol import Terrain
 
-_ROUNDING = 1 - 1e-9  # keeps a tight bound below the makespan that meets it
+_ROUNDING = 1 - 1e-6  # rulers round, and add a micrometre at each corner to break ties
 _MEASURED_WAYS = 300
 _SAMPLE_SIZES = (2, 4, 12, 48)
 _EDGES_PER_TREE = 20_000
@@ -63,8 +63,10 @@ class _Team:
     def reach_s(self, ways_m: Floats) -> Floats:
         """How soon any Pacman can be done with a fruit that is so far from each home."""
         trips = 2 if self.returns_home else 1
-        seconds: Floats = (trips * np.maximum(0, ways_m - self.radii_m) / self.speeds).min(axis=-1)
-        return seconds
+        with np.errstate(over="ignore"):  # a Pacman that takes for ever is simply not the soonest
+            seconds = trips * np.maximum(0, ways_m - self.radii_m) / self.speeds
+        soonest_s: Floats = seconds.min(axis=-1)
+        return soonest_s
 
 
 def _points(lat: Floats, lon: Floats, alt: Floats) -> Floats:

@@ -143,3 +143,9 @@ def test_without_numba_the_extra_is_named(monkeypatch):
     monkeypatch.setattr("pacroute.extras.find_spec", lambda module: None)
     with pytest.raises(MissingExtraError, match=r"\[search\]"):
         solve(scattered(0, 1, 2), optimize=True)
+
+
+def test_a_leg_does_not_claim_fruit_on_the_far_side_of_the_globe(searched):
+    game = game_of([(0, 0, 100, 10)], [(0, 180), (90, 0), (-90, 0), (0, 90)])
+    best_s = best_makespan_s(game, exact_routes(game, return_home=True))
+    assert searched(game, return_home=True).makespan == pytest.approx(best_s, rel=2e-3)

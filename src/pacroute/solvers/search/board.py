@@ -1,5 +1,7 @@
 """A plan as the kernel's arrays."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.waypoints import Event
 from pacroute.solvers.options import SolveOptions
@@ -23,74 +26,115 @@ from pacroute.solvers.search.kernel.records import (
     Zones,
     records,
 )
-from pacroute.solvers.search.points import AXES, place, points_at
+from pacroute.solvers.search.points import place, points_at, points_of
 from pacroute.solvers.search.zones import lay_zones, no_zones, out_of_walls, with_own_cache
 
 if TYPE_CHECKING:
     from pacroute.terrain.zones.ground import ZonedGround
 
+_EXTREME = 1e15  # a speed or radius beyond this changes no choice, and would overflow the costs
 
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Board:
     """What all lanes share, and the routes that they start from.
 
-    `fruits` gives the game's index of each of the kernel's fruits. They are numbered in the order
-    of a k-d tree, so that what is near on the ground is near in memory.
+    `fruits` gives the game's index of each of the kernel's fruits. `chains` holds each route's
+    fruits in order, and `touches` the point from which each site is touched.
     """
 
-    def __init__(self, plan: Plan, ground: "ZonedGround | None", options: SolveOptions) -> None:
-        self._ground, fruits = ground, plan.game.fruits
-        places = np.column_stack((fruits.lat, fruits.lon, fruits.alt))
-        eaten = np.concatenate([route.fruit_indices for route in plan.routes])
-        self.fruits: NDArray[np.int64] = eaten[KDTree(points_at(*places[eaten].T)).indices]
-        homes = np.array([(p.lat, p.lon, p.alt) for p in plan.game.pacmans])
-        lat, lon, alt = np.concatenate((places[self.fruits], homes, homes)).T
-        points = self._points_at(lat, lon, alt)
+    fruits: Indices
+    sites: Any
+    tours: Any
+    zones: Zones
+    returns_home: bool
+    chains: list[Indices]
+    touches: Floats
 
-        self.sites = records(Site, len(points))
-        place(self.sites, np.arange(len(points)), points)
-        self.sites["dwell_s"][: len(eaten)] = fruits.dwell_s(options.dwell)[self.fruits]
-        self._neighbours = _neighbours(points, len(eaten))
-        self._zones = lay_zones(ground, self.sites, lat, lon) if ground else no_zones()
-        self.tours = self._lay_tours(plan)
-        self._stops = self._lay_stops(plan, options.return_home)
+    def lanes(self, seeds: Iterable[int]) -> list[Lane]:
+        """A fresh lane for each seed. Their legs are still unmeasured."""
+        sites, tours, points = self.sites.copy(), self.tours.copy(), points_of(self.sites)
+        neighbours = _neighbours(points, len(self.fruits))
+        rim = points[neighbours[NEIGHBOUR_COUNT // 2 :: NEIGHBOUR_COUNT]]
+        sites["neighbourhood_m"] = np.linalg.norm(rim - points, axis=1)
+        tours["start"] = len(self.fruits) + np.arange(len(tours))
+        tours["end"] = tours["start"] + len(tours)
+        stops = self._stops(tours)
+        return [new_lane(sites, neighbours, self.zones, stops, tours, seed) for seed in seeds]
 
-    def _points_at(self, lat: Floats, lon: Floats, alt: Floats) -> Floats:
-        if self._ground:
-            lat, lon = out_of_walls(self._ground, lat, lon)
-        return points_at(lat, lon, alt)
-
-    def _lay_tours(self, plan: Plan) -> Any:
-        pacmans = plan.game.pacmans
-        tours = records(Tour, len(pacmans))
-        tours["start"] = len(self.fruits) + np.arange(len(pacmans))
-        tours["end"] = tours["start"] + len(pacmans)
-        tours["weight"] = [pacman.speed for pacman in pacmans]
-        tours["pace_s_per_m"] = 1 / tours["weight"]
-        tours["radius_m"] = [pacman.radius for pacman in pacmans]
-        return tours
-
-    def _lay_stops(self, plan: Plan, return_home: bool) -> Any:
+    def _stops(self, tours: Any) -> Any:
         stops = records(Stop, len(self.sites))
+        place(stops, self.touches)
         stops["index"] = stops["host"] = np.arange(len(stops))
         stops["rider"] = NOBODY
-        stops["is_open_end"][self.tours["end"]] = not return_home
-        for axis in AXES:
-            stops[axis] = self.sites[axis]
-        site_of = np.zeros(len(plan.game.fruits), np.int64)
-        site_of[self.fruits] = np.arange(len(self.fruits))
-        for number, (route, tour) in enumerate(zip(plan.routes, self.tours, strict=True)):
-            way, sites = route.waypoints, site_of[route.fruit_indices]
-            eats = way.event == Event.EAT
-            place(stops, sites, self._points_at(way.lat[eats], way.lon[eats], way.alt[eats]))
-            chain = np.concatenate(([tour["start"]], sites, [tour["end"]]))
-            stops["route"][chain] = number
+        stops["is_open_end"][tours["end"]] = not self.returns_home
+        for route, (fruits, tour) in enumerate(zip(self.chains, tours, strict=True)):
+            chain = np.concatenate(([tour["start"]], fruits, [tour["end"]]))
+            stops["route"][chain] = route
             stops["next"][chain] = np.append(chain[1:], chain[-1])
             stops["previous"][chain] = np.append(chain[0], chain[:-1])
         return stops
 
-    def lane(self, seed: int) -> Lane:
-        """A fresh lane. Its legs are still unmeasured."""
-        return new_lane(self.sites, self._neighbours, self._zones, self._stops, self.tours, seed)
+
+def board_of(plan: Plan, ground: "ZonedGround | None", options: SolveOptions) -> Board:
+    """The board that starts from this plan, without the fruits that it skips."""
+    game = plan.game
+    places = np.column_stack((game.fruits.lat, game.fruits.lon, game.fruits.alt))
+    eaten = np.concatenate([route.fruit_indices for route in plan.routes])
+    # In a k-d tree's order, what is near on the ground is near in memory.
+    fruits = eaten[KDTree(points_at(*places[eaten].T)).indices]
+    site_of = np.zeros(len(places), np.int64)
+    site_of[fruits] = np.arange(len(fruits))
+    homes = np.array([(pacman.lat, pacman.lon, pacman.alt) for pacman in game.pacmans])
+    places = np.concatenate((places[fruits], homes, homes))
+    chains, touches = [site_of[route.fruit_indices] for route in plan.routes], places.copy()
+    for chain, route in zip(chains, plan.routes, strict=True):
+        way = route.waypoints
+        touches[chain] = np.column_stack((way.lat, way.lon, way.alt))[way.event == Event.EAT]
+
+    sites = records(Site, len(places))
+    place(sites, _free_points(places, ground))
+    sites["dwell_s"][: len(fruits)] = game.fruits.dwell_s(options.dwell)[fruits]
+    return Board(
+        fruits=fruits,
+        sites=sites,
+        tours=_tours(game.pacmans),
+        zones=lay_zones(ground, sites, places[:, 0], places[:, 1]) if ground else no_zones(),
+        returns_home=options.return_home,
+        chains=chains,
+        touches=_free_points(touches, ground),
+    )
+
+
+def walking_order(stops: Any, fruit_count: int) -> Indices:
+    """All stops, route by route: each anchor, then the riders of its leg as the leg passes them."""
+    following, anchors = stops["next"].tolist(), []
+    for start in range(fruit_count, (fruit_count + len(stops)) // 2):
+        anchors.append(start)
+        while following[anchors[-1]] != anchors[-1]:
+            anchors.append(following[anchors[-1]])
+    ranks, hosts, points = np.zeros(len(stops), np.int64), stops["host"], points_of(stops)
+    ranks[anchors] = np.arange(len(anchors))
+    past_host_m = np.linalg.norm(points - points[hosts], axis=1)
+    return np.lexsort((past_host_m, hosts != stops["index"], ranks[hosts]))
+
+
+def _free_points(places: Floats, ground: "ZonedGround | None") -> Floats:
+    lat, lon, alt = places.T
+    if ground:
+        lat, lon = out_of_walls(ground, lat, lon)
+    return points_at(lat, lon, alt)
+
+
+def _tours(pacmans: Sequence[Pacman]) -> Any:
+    tours = records(Tour, len(pacmans))
+    tours["weight"] = np.clip([pacman.speed for pacman in pacmans], 1 / _EXTREME, _EXTREME)
+    tours["pace_s_per_m"], tours["dwell_factor"] = 1 / tours["weight"], 1.0
+    tours["radius_m"] = np.minimum([pacman.radius for pacman in pacmans], _EXTREME)
+    return tours
 
 
 def new_lane(sites: Any, neighbours: Any, zones: Zones, stops: Any, tours: Any, seed: int) -> Lane:
@@ -117,6 +161,7 @@ def new_lane(sites: Any, neighbours: Any, zones: Zones, stops: Any, tours: Any, 
         fresh=np.zeros(FRESH_LIMIT, np.uint32),
         legs=np.zeros(count + 2 * NEIGHBOUR_COUNT + FRESH_LIMIT, np.int32),
         scanned=np.zeros(count, np.int64),
+        long_legs=np.zeros(count, np.uint32),
         sort_keys=np.zeros(count),
         milestones=records(Milestone, count),
     )

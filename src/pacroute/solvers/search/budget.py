@@ -28,6 +28,9 @@ class Budget(Protocol):
     def lane_multiple(self) -> int:
         """The lanes must be a multiple of this, to keep the cores busy."""
 
+    def part(self, share: float) -> "Budget":
+        """A smaller budget of the same kind."""
+
     def steps(self) -> Iterator[Step]:
         """Each step is asked for when the one before it is done."""
 
@@ -39,7 +42,11 @@ class FixedWork:
 
     def __init__(self, fruit_count: int, effort: float) -> None:
         size = min(math.sqrt(fruit_count / 100), fruit_count / 30)
+        self._fruit_count, self._effort = fruit_count, effort
         self.work = min(effort * size * _WORK_FOR_100_FRUITS, 1e18)
+
+    def part(self, share: float) -> "FixedWork":
+        return FixedWork(self._fruit_count, share * self._effort)
 
     def steps(self) -> Iterator[Step]:
         return (Step(step / _STEPS, self.work / _STEPS) for step in range(_STEPS))
@@ -51,6 +58,9 @@ class TimeLimit:
     def __init__(self, seconds: float, workers: int) -> None:
         self._seconds, self.lane_multiple = seconds, workers
         self.work = min(seconds * workers * _USUAL_WORK_PER_S, 1e18)
+
+    def part(self, share: float) -> "TimeLimit":
+        return TimeLimit(share * self._seconds, self.lane_multiple)
 
     def steps(self) -> Iterator[Step]:
         started, spent, work = time.monotonic(), 0.0, self.work / _STEPS / 4

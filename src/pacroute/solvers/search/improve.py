@@ -11,10 +11,11 @@ from pacroute.solvers.assemble import assemble_plan
 from pacroute.solvers.cores import usable_cores
 from pacroute.solvers.lower_bound import lower_bound_s
 from pacroute.solvers.options import SolveOptions
-from pacroute.solvers.search.board import Board
+from pacroute.solvers.search.board import Board, board_of
 from pacroute.solvers.search.budget import Budget, FixedWork, TimeLimit
 from pacroute.solvers.search.kernel.ways import NO_WAY_M
 from pacroute.solvers.search.race import Race
+from pacroute.solvers.search.sketch import Sketch, clumps_of
 from pacroute.solvers.search.unfold import unfold
 from pacroute.solvers.search.warm_up import warm_up
 from pacroute.terrain.open_ground import OpenGround
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
 _FINISHING_S_PER_FRUIT = 2e-5  # to unfold the routes and write them
 _ZONED_FINISHING_S_PER_FRUIT = 5e-4
+_SKETCH_SHARE = 0.15
 _SAME_MAKESPAN = 1e-9
 
 
@@ -34,6 +36,7 @@ class Search:
 
     def __init__(self, greedy: Plan, terrain: Terrain, options: SolveOptions) -> None:
         self._greedy, self._terrain, self._options = greedy, terrain, options
+        self._workers = min(options.workers or usable_cores(), usable_cores())
         self._lower_bound_s = 0.0
         self._race: Race | None = None
 
@@ -50,16 +53,26 @@ class Search:
             return
         self._lower_bound_s = lower_bound_s(greedy, terrain, options)
         started_s += warm_up(progress)
-        board = Board(greedy, cast("ZonedGround", terrain) if is_zoned else None, options)
-        workers = min(options.workers or usable_cores(), usable_cores())
-        if options.time_limit is None:
-            budget: Budget = FixedWork(len(board.fruits), options.effort or 1.0)
-        else:
-            fruit_s = _ZONED_FINISHING_S_PER_FRUIT if is_zoned else _FINISHING_S_PER_FRUIT
-            left_s = started_s + options.time_limit - time.monotonic() - fruit_s * len(board.fruits)
-            budget = TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * options.time_limit), workers)
-        self._race = Race(board, budget, options.seed, self._lower_bound_s)
-        self._race.run(workers, progress)
+        board = board_of(greedy, cast("ZonedGround", terrain) if is_zoned else None, options)
+        if clumps := clumps_of(board):
+            budget = self._budget(started_s).part(_SKETCH_SHARE)
+            board = self._sketched(Sketch(board, clumps), budget, progress)
+        self._race = Race(board, self._budget(started_s), options.seed, self._lower_bound_s)
+        self._race.run(self._workers, progress)
+
+    def _sketched(self, sketch: Sketch, budget: Budget, progress: Progress) -> Board:
+        race = Race(sketch.board, budget, self._options.seed, lower_bound_s=0.0)
+        race.run(self._workers, lambda _, share: progress("Sketching the routes", share))
+        return sketch.filled_in(race.best_stops())
+
+    def _budget(self, started_s: float) -> Budget:
+        limit_s, plan = self._options.time_limit, self._greedy
+        fruit_count = len(plan.game.fruits) - len(plan.skipped_fruits)
+        if limit_s is None:
+            return FixedWork(fruit_count, self._options.effort or 1.0)
+        fruit_s = _ZONED_FINISHING_S_PER_FRUIT if plan.game.obstacles else _FINISHING_S_PER_FRUIT
+        left_s = started_s + limit_s - time.monotonic() - fruit_s * fruit_count
+        return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), self._workers)
 
     def plan(self) -> Plan:
         """The better of the search's plan and the greedy's, by the game's own distance."""

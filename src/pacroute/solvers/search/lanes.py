@@ -41,7 +41,8 @@ class Runner:
     def times_s(self) -> Floats:
         """How long each route takes now."""
         tours = self._tours
-        seconds: Floats = tours["length_m"] * tours["pace_s_per_m"] + tours["dwell_s"]
+        dwell_s = tours["dwell_s"] * tours["dwell_factor"]
+        seconds: Floats = tours["length_m"] * tours["pace_s_per_m"] + dwell_s
         return seconds
 
     def set_heat(self, temperature: float, softness: float) -> None:

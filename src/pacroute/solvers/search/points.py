@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import WGS84, Floats
@@ -28,7 +27,7 @@ def points_of(located: Any) -> Floats:
     return np.column_stack([located[axis] for axis in AXES])
 
 
-def place(located: Any, rows: NDArray[np.int64], points: Floats) -> None:
-    """Move some of the kernel's records to these points."""
+def place(located: Any, points: Floats) -> None:
+    """Move the kernel's records to these points."""
     for axis, values in zip(AXES, points.T, strict=True):
-        located[axis][rows] = values
+        located[axis] = values

@@ -25,7 +25,7 @@ _STEPS_PER_CULL = 5
 _CULLED_SHARE = 0.25
 _LANE_WORK_PER_FRUIT = 1.5e6  # beyond it, another lane gains more than slower cooling
 _MOST_LANES = 16
-_OPTIMAL = 1 + 1e-6  # times the lower bound
+_OPTIMAL = 1 + 2e-6  # times the lower bound
 
 
 class Race:
@@ -39,7 +39,7 @@ class Race:
         wanted = min(_MOST_LANES, budget.work / len(board.fruits) / _LANE_WORK_PER_FRUIT)
         count = budget.lane_multiple * max(1, round(wanted / budget.lane_multiple))
         seeds = np.random.SeedSequence(seed).generate_state(count, np.uint64)
-        self._runners = [Runner(board.lane(int(lane_seed))) for lane_seed in seeds]
+        self._runners = [Runner(lane) for lane in board.lanes(seeds.tolist())]
         self._spent, self._makespan_s = 0.0, self._leader().best_score
         self._is_tidying = False
 

@@ -9,7 +9,7 @@ from pacroute.geometry.geodesic import WGS84, Floats, along
 from pacroute.geometry.position import Position
 from pacroute.model.game import Game
 from pacroute.solvers.itinerary import Itinerary
-from pacroute.solvers.search.board import Board
+from pacroute.solvers.search.board import Board, Indices, walking_order
 from pacroute.solvers.search.kernel.space import FLAT_M
 from pacroute.solvers.search.points import points_of, positions_at
 from pacroute.solvers.search.polish import taut_points
@@ -19,12 +19,10 @@ from pacroute.terrain.protocol import Terrain
 _MOST_POLISHED = 3_000  # among more fruits, the time is better spent on their order
 _RETREATS = (1, 0.999, 0.99, 0.9, 0.5)
 
-Indices = NDArray[np.int64]
-
 
 def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itinerary]:
     """Each Pacman's stops."""
-    order = _walking_order(stops, board.tours["start"])
+    order = walking_order(stops, len(board.fruits))
     routes, points = stops["route"][order].astype(np.int64), points_of(stops)[order]
     is_fruit = order < len(board.fruits)
     radii_m = board.tours["radius_m"][routes] * is_fruit
@@ -45,19 +43,6 @@ def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itine
             itinerary.turn_at(terrain.corners(itinerary.here, touch))
         itinerary.eat_from(touch, fruit)
     return itineraries
-
-
-def _walking_order(stops: Any, starts: Indices) -> Indices:
-    """All stops, route by route: each anchor, then the riders of its leg as the leg passes them."""
-    following, anchors = stops["next"].tolist(), []
-    for start in starts.tolist():
-        anchors.append(start)
-        while following[anchors[-1]] != anchors[-1]:
-            anchors.append(following[anchors[-1]])
-    ranks, hosts, points = np.zeros(len(stops), np.int64), stops["host"], points_of(stops)
-    ranks[anchors] = np.arange(len(anchors))
-    past_host_m = np.linalg.norm(points - points[hosts], axis=1)
-    return np.lexsort((past_host_m, hosts != stops["index"], ranks[hosts]))
 
 
 def _polished(

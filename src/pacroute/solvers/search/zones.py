@@ -33,7 +33,7 @@ def lay_zones(ground: "ZonedGround", sites: Any, lat: Floats, lon: Floats) -> Zo
     edges = np.stack((starts, starts[ground.walls.following]), axis=1)
     graph = ground.graph
     corners = records(Site, len(graph.lat))
-    place(corners, np.arange(len(corners)), points_at(graph.lat, graph.lon, np.zeros(len(corners))))
+    place(corners, points_at(graph.lat, graph.lon, np.zeros(len(corners))))
     sites["clear_m"] = _clearances_m(edges, points_of(sites)[:, :3])
 
     seen = [ground.sight(*spot) for spot in zip(lat.tolist(), lon.tolist(), strict=True)]

@@ -6,6 +6,7 @@ from .chains import measure, rewire
 from .chance import below, uniform
 from .compiling import entry_point, pasted
 from .exchanges import exchange, trade_routes
+from .long_legs import list_long_legs
 from .objective import level_costs
 from .records import Lane
 from .reference import reference_to
@@ -35,6 +36,7 @@ def _make_moves(lane: Lane, exchanging: bool, work: int) -> None:
     if exchanging:  # only exchanges keep the milestones up to date
         for route in range(route_count):
             measure(lane, route)
+        list_long_legs(lane)
     site_count = len(lane.stops) if exchanging else state.fruit_count
     until, level_at, window, is_first = state.work + work, 0, 0, True
     while state.work < until:

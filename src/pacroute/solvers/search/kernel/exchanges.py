@@ -8,11 +8,14 @@ import math
 from .chains import add_anchor, add_stretch, end_chain
 from .chance import below, uniform
 from .compiling import compiled, inlined
+from .long_legs import is_long, long_leg_near
 from .objective import price
 from .records import NEIGHBOUR_COUNT, NOBODY, Lane
 from .ways import way_m
 
 _HOME_PARTNER_SHARE = 0.05
+_LONG_LEG_SHARE = 0.1
+_LONG_LEG_TRIES = 4
 _PARTNER_RANKS = 16
 _RADIUS_CREDIT = 0.5  # radii that tightening is expected to win back
 _FIRST_CUT_SLACK = 2.0  # temperatures that a second cut is expected to win back
@@ -33,18 +36,29 @@ def _leg_at(lane: Lane, site: int, incoming: bool) -> int:
     return anchor.previous if incoming or anchor.next == anchor.index else anchor.index
 
 
+@inlined
+def _near_or_home(lane: Lane, site: int) -> int:
+    state = lane.state
+    if uniform(state) < _HOME_PARTNER_SHARE:
+        return state.fruit_count + below(state, 2 * len(lane.tours))
+    return lane.neighbours[site * NEIGHBOUR_COUNT + int(uniform(state) ** 2 * _PARTNER_RANKS)]
+
+
 @compiled
 def exchange(lane: Lane, site: int) -> None:
     """Try the moves that cut one leg at `site` and another nearby."""
     state, stops = lane.state, lane.stops
     state.work += 50
-    if uniform(state) < _HOME_PARTNER_SHARE:
-        partner = state.fruit_count + below(state, 2 * len(lane.tours))
+    partner, kind = NOBODY, uniform(state)
+    if kind < _LONG_LEG_SHARE and state.long_leg_count > 0:
+        if kind < _LONG_LEG_SHARE / 2:
+            site = lane.long_legs[below(state, state.long_leg_count)]
+        partner = long_leg_near(lane, site, _LONG_LEG_TRIES)
+    a = _leg_at(lane, site, partner == NOBODY and uniform(state) < 0.5)
+    if partner != NOBODY:
+        b = partner
     else:
-        rank = int(uniform(state) ** 2 * _PARTNER_RANKS)
-        partner = lane.neighbours[site * NEIGHBOUR_COUNT + rank]
-    a = _leg_at(lane, site, uniform(state) < 0.5)
-    b = _leg_at(lane, partner, uniform(state) < 0.5)
+        b = _leg_at(lane, _near_or_home(lane, site), uniform(state) < 0.5)
     if a == b:
         return
     if stops[a].route != stops[b].route:
@@ -95,6 +109,9 @@ def _move_loop(lane: Lane, a: int, b: int) -> None:
             backward = choice % 2 == 1
             near = lane.neighbours[cut * NEIGHBOUR_COUNT + choice // 2]
             leg = _leg_at(lane, near, not backward)
+            if cut == b and choice >= 2 * _CLOSE_NEIGHBOURS - 2 and is_long(lane, b):
+                passing = long_leg_near(lane, b, _LONG_LEG_TRIES)
+                leg = leg if passing == NOBODY else passing
             target = stops[leg]
             is_own = target.route == route
             state.work += 4
@@ -155,6 +172,13 @@ def _swap_stretches(lane: Lane, a: int, b: int) -> None:
                 offer = _swap_price(lane, a, c, b, d)
                 if offer < best_price:
                     best_price, best_c, best_d = offer, c, d
+        if is_long(lane, c) and is_long(lane, b):
+            for attempt in range(_LONG_LEG_TRIES):
+                d = b if attempt == 0 else long_leg_near(lane, c, 2)
+                if d != NOBODY and stops[d].route == stops[b].route:
+                    offer = _swap_price(lane, a, c, b, d)
+                    if offer < best_price:
+                        best_price, best_c, best_d = offer, c, d
         state.work += 15
         if c == (stops[one.end].previous if forward else one.start):
             break

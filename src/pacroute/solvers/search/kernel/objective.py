@@ -15,7 +15,7 @@ _POWER = 8
 
 @inlined
 def time_s(tour: Tour) -> float:
-    return tour.length_m * tour.pace_s_per_m + tour.dwell_s
+    return tour.length_m * tour.pace_s_per_m + tour.dwell_s * tour.dwell_factor
 
 
 @inlined
@@ -26,8 +26,8 @@ def _strain(state: State, seconds: float) -> float:
 @inlined
 def cost_with(state: State, tour: Tour, added_m: float, added_s: float) -> float:
     """The cost of a route, were it longer by so many metres and seconds of dwell."""
-    length_m = tour.length_m + added_m
-    strain = _strain(state, length_m * tour.pace_s_per_m + tour.dwell_s + added_s)
+    length_m, dwell_s = tour.length_m + added_m, (tour.dwell_s + added_s) * tour.dwell_factor
+    strain = _strain(state, length_m * tour.pace_s_per_m + dwell_s)
     strain *= strain
     strain *= strain
     return state.distance_weight * length_m + tour.weight * state.softness_s * strain * strain

@@ -37,6 +37,7 @@ class Site(Located):
     """A fruit, or a Pacman's home."""
 
     dwell_s: float
+    neighbourhood_m: float  # how far its closer neighbours reach
     clear_m: float  # no zone is nearer than this
     first_sight: Index  # the corners that it sees, as a range of Zones.sights
     end_sight: Index
@@ -71,6 +72,7 @@ class Tour:
     start: Index
     end: Index
     pace_s_per_m: float
+    dwell_factor: float  # 1, but for a sketch
     radius_m: float
     weight: float
     length_m: float
@@ -108,6 +110,7 @@ class State:
     fresh_count: int
     chain_size: int
     scan: int
+    long_leg_count: int
 
 
 class Wall:
@@ -165,6 +168,7 @@ class Lane(NamedTuple):
     fresh: Array[int]  # legs made by the move in hand; the first gap_count span its gaps
     legs: Array[int]  # scratch: the candidate legs of one fruit, or the chains of one exchange
     scanned: Array[int]  # for each leg, the last scan that listed it
+    long_legs: Array[int]
     sort_keys: Array[float]
     milestones: Array[Milestone]
 

@@ -6,13 +6,14 @@ After Christiaens and Vanden Berghe's slack induction by string removals.
 from .chance import below, uniform
 from .compiling import compiled, pasted
 from .links import drop_anchor, link, note_fresh
+from .long_legs import long_leg_near
 from .records import NEIGHBOUR_COUNT, NOBODY, Lane
 from .space import point_of, span_m
 
 _MOST_STRINGS = 4
 _LONGEST_STRING = 20
 _ONE_A_ROUTE_SHARE = 0.3  # of the ruins take at most one string from each route
-_OFFERED_ROUTES = 1
+_LONG_LEG_TRIES = 8
 _MOST_SORTED = 40
 
 
@@ -34,7 +35,7 @@ def ruin(lane: Lane, seed: int) -> None:
         strings -= 1
         if strings == 0:
             break
-    _offer_route_ends(lane)
+    _offer_far_legs(lane, seed)
     state.gap_count = state.fresh_count
     _order_pool(lane, seed)
 
@@ -56,12 +57,14 @@ def _remove_string(lane: Lane, anchor: int, size: int) -> None:
 
 
 @pasted
-def _offer_route_ends(lane: Lane) -> None:
-    """First and last legs can be long or empty, so that no neighbour leads to them."""
-    for _ in range(_OFFERED_ROUTES):
-        tour = lane.tours[below(lane.state, len(lane.tours))]
-        note_fresh(lane, tour.start)
-        note_fresh(lane, lane.stops[tour.end].previous)
+def _offer_far_legs(lane: Lane, seed: int) -> None:
+    """Offer some legs to which no neighbour leads: long ones, and those of an empty route."""
+    tour = lane.tours[below(lane.state, len(lane.tours))]
+    note_fresh(lane, tour.start)
+    note_fresh(lane, lane.stops[tour.end].previous)
+    passing = long_leg_near(lane, seed, _LONG_LEG_TRIES)
+    if passing != NOBODY:
+        note_fresh(lane, passing)
 
 
 @pasted

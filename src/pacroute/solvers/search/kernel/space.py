@@ -72,7 +72,8 @@ def _flattened(centre: Point, point: Point) -> Point:
 @compiled
 def _unbent(centre: Point, step: Point) -> Point:
     up, chord = (centre[0], centre[1], centre[2], 0.0), (step[0], step[1], step[2], 0.0)
-    level = shifted(chord, up, -dot(chord, up) / dot(up, up))
+    level = shifted(chord, (1.0, 2.0, 3.0, 0.0), 1e-6)  # gives even the antipode a bearing
+    level = shifted(level, up, -dot(level, up) / dot(up, up))
     return shifted((0.0, 0.0, 0.0, step[3]), level, _curved_m(chord) / (norm(level) + _TINY))
 
 
@@ -98,11 +99,18 @@ def _nearest_to_origin(a: Point, leg: Point) -> Point:
 
 
 @inlined
+def _is_short_way_round(leg: Point) -> bool:
+    """Whether a line on the flat map is the real leg, and not the way round the other side."""
+    return dot(leg, leg) < (3 * EARTH_RADIUS_M) ** 2
+
+
+@inlined
 def passing_point(before: Point, fruit: Point, after: Point) -> tuple[Point, float]:
     """Where a leg comes nearest to a fruit, and how near in metres."""
     a = _flattened(fruit, before)
-    nearest = _nearest_to_origin(a, shifted(_flattened(fruit, after), a, -1.0))
-    return _placed(fruit, nearest), norm(nearest)
+    leg = shifted(_flattened(fruit, after), a, -1.0)
+    nearest = _nearest_to_origin(a, leg)
+    return _placed(fruit, nearest), norm(nearest) if _is_short_way_round(leg) else math.inf
 
 
 @compiled
@@ -116,7 +124,7 @@ def touch_point(before: Point, fruit: Point, after: Point, radius_m: float) -> t
     aim = _nearest_to_origin(a, leg)
     aim_m = norm(aim)
     if aim_m <= radius_m:
-        return _placed(fruit, aim), True
+        return _placed(fruit, aim), _is_short_way_round(leg)
     # As in a mirror, the normal at the best point bisects the bend, and so cuts the straight way
     # in the ratio of the two legs. One step of that rule is close; later moves refine it.
     touch = scaled(aim, radius_m / aim_m)
