@@ -142,3 +142,9 @@ def test_western_accents_and_signs_in_windows_1252_give_no_warning():
     name = "Größe d’été – São João"
     game = read(f"name,lat,lon\n{name},48°30'N,2°E\n".encode("cp1252"))
     assert (game.fruits[0].id, places(game)) == (name, [(48.5, 2)])
+
+
+def test_the_accents_of_a_mac_get_a_warning():
+    assert read_warned("name,lat,lon\nCafé,1.5,2.5\n".encode("mac_roman"))[1] == [
+        "doubtful-encoding"
+    ]

@@ -1,4 +1,5 @@
 import math
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -61,3 +62,10 @@ def test_the_geometry_of_a_point_outranks_its_properties():
     record = point_record(properties, lat=1, lon=2)
     game = game_from_records([record], RecordOptions(crs="EPSG:4326"))
     assert list(game.fruits) == [Fruit(id="0", lat=1, lon=2, extra=properties)]
+
+
+def test_degrees_that_a_spreadsheet_took_for_a_duration_are_degrees():
+    lat, lon = timedelta(hours=48, minutes=7, seconds=30), -timedelta(seconds=36)
+    record = {"lat": lat, "lon": lon, "dwell": timedelta(seconds=90.5)}
+    fruit = Game.from_records([record]).fruits[0]
+    assert (fruit.lat, fruit.lon, fruit.dwell) == pytest.approx((48.125, -0.01, 90.5))

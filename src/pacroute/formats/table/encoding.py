@@ -18,8 +18,10 @@ _NO_TEXT = {
     b"\x1f\x8b": "packed with gzip. Unpack it",
 }
 # Western words have few accents in a row, and no signs such as ³ or ¿ between their letters.
+# A Mac's accents come out as capitals or signs: Café as CafŽ.
 _NOT_WESTERN = re.compile(
     rb"[\xc0-\xff]{3}|[\x80-\xff]{4}|[a-z][\x80-\x8f\x9f\xa1-\xac\xb3\xb9-\xbf][a-z]"
+    rb"|[a-z][\x87\x88\x8a\x8c\x8e\x9f]"
 )
 _REMEDY = "Save the file as UTF-8, or name its encoding, as in --encoding cp1251."
 

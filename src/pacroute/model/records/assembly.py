@@ -101,7 +101,8 @@ class _Assembly:
             ("weight", self._weight_columns(), self.fruits, WEIGHT),
             ("dwell", layout.best("dwell"), self.fruits, DWELL),
         ):
-            self.numbers[name][rows] = self.cells.numbers(columns, rows, valid)
+            units = layout.best(f"{name} unit")
+            self.numbers[name][rows] = self.cells.numbers(columns, rows, valid, units)
         self.numbers["alt"] = _or_else(self.numbers["alt"], 0)
 
     def _weight_columns(self) -> list[Column]:

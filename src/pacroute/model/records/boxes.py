@@ -50,7 +50,10 @@ def _well_formed(cells: Cells, layout: Layout, rows: Indices, start: int) -> Ind
         if index > start + _WEIGHT:
             is_bad |= table.filled(index)[rows]
     for row in rows[is_bad][:MOST_LISTED]:
-        message = "This is no whole box. Give B,id,lat0,lon0,alt0,lat1,lon1,alt1,weight."
+        message = (
+            "This is no whole box. Give B,id,lat0,lon0,alt0,lat1,lon1,alt1,weight. "
+            "If every row is a place, use --columns type= to say so."
+        )
         cells.problems.add(row, None, PacrouteError("bad-box", message))
     return rows[~is_bad]
 

@@ -9,7 +9,7 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import Range
-from pacroute.model.columns import Texts
+from pacroute.model.columns import TEXT, Texts
 from pacroute.model.ids import distinct_ids
 from pacroute.model.records.degrees import parse_degrees
 from pacroute.model.records.layout import Column, Layout
@@ -57,11 +57,17 @@ class Cells:
         if index in self._is_left:
             self._is_left[index][rows] = False
 
-    def numbers(self, columns: Sequence[Column], rows: Indices, valid: Range) -> Floats:
-        """A quantity, from whichever of its columns a row fills."""
-        found = [
-            self.quantity(column, rows, self.take(column.at, rows), valid) for column in columns
-        ]
+    def numbers(
+        self, columns: Sequence[Column], rows: Indices, valid: Range, units: Sequence[Column] = ()
+    ) -> Floats:
+        """A quantity, from whichever of its columns a row fills. `units` may hold each row's."""
+        found = []
+        for column in columns:
+            texts = self.take(column.at, rows)
+            for unit in units[:1]:
+                pairs = zip(texts.tolist(), self.take(unit.at, rows).tolist(), strict=True)
+                texts = np.array([_with_unit(*pair) for pair in pairs], TEXT)
+            found.append(self.quantity(column, rows, texts, valid))
         return self.merged(columns, rows, found, valid)
 
     def degrees(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
@@ -155,6 +161,10 @@ class Cells:
                 if faults == MOST_LISTED:
                     break
         return values
+
+
+def _with_unit(number: str, unit: str) -> str:
+    return number if {number, unit} & {"", *NOTHING} else f"{number} {unit}"
 
 
 def _plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:

@@ -10,7 +10,8 @@ from pacroute.model.records.numbers import parse_decimal
 from pacroute.model.records.table import Indices, Mask, Table
 from pacroute.model.records.units import words
 
-_TOTALS = {"total", "totals", "sum", "summe", "gesamt", "grand", "average", "mean"}
+_MEANS = {"average", "mean"}
+_TOTALS = {*_MEANS, "total", "totals", "sum", "summe", "gesamt", "grand"}
 _FOOTERS = {*_TOTALS, "count", "source", "note", "notes", "generated", "exported", "end"}
 
 
@@ -43,7 +44,10 @@ def _repeats_header(table: Table, layout: Layout) -> Mask:
     """As where files were joined. A header with other units is no repeat."""
     is_header = np.ones(len(table), bool)
     for column in layout.coordinates + layout.candidates("alt", "speed", "speed/weight", "radius"):
-        is_header &= table.column(column.at) == table.name(column.at)
+        cells, name = table.column(column.at), table.name(column.at)
+        # Behind the next file's byte-order mark, even quotes are text.
+        spellings = (name, f"\ufeff{name}", f'\ufeff"{name}"') if column.at == 0 else (name,)
+        is_header &= np.any([cells == spelling for spelling in spellings], axis=0)
         if not is_header.any():
             break
     return is_header
@@ -52,4 +56,7 @@ def _repeats_header(table: Table, layout: Layout) -> Mask:
 def _sums_up(table: Table, index: int, rows: Indices) -> bool:
     """A filling station may be called Total too."""
     *numbers, last = map(parse_decimal, table.column(index)[rows].tolist())
-    return len(numbers) > 1 and math.isclose(sum(numbers), last, abs_tol=0.01)
+    if len(numbers) < 2:
+        return False
+    is_mean = words(table.column(0)[rows[-1]])[0] in _MEANS
+    return math.isclose(sum(numbers) / (len(numbers) if is_mean else 1), last, abs_tol=0.01)

@@ -1,13 +1,15 @@
 """Which column holds what."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.model.records.names import EXACT, LOOSE, factor_in, meaning
+from pacroute.model.records.numbers import parse_decimal
 from pacroute.model.records.options import RecordOptions
-from pacroute.model.records.units import squashed
+from pacroute.model.records.units import squashed, words
 
 CHOSEN = EXACT - 1
 PAIR_ROLES = ("lat,lon", "lon,lat", "point")
@@ -39,8 +41,7 @@ class Layout:
         ]
         for index, name in enumerate(header):
             if index not in chosen.values() and (meant := meaning(name)):
-                factor = float("nan") if meant.factor is None else meant.factor
-                self.columns.append(Column(index, meant.role, meant.rank, factor))
+                self.columns.append(Column(index, *meant))
         self.lat, self.lon = self._axes()
         self.pairs = [] if self.lat or self.lon else self.candidates(*PAIR_ROLES)
 
@@ -82,18 +83,20 @@ class Layout:
             if not columns and not self.pairs:
                 axis = "latitude" if role == "lat" else "longitude"
                 raise self.missing(f"No column is named as the {axis}", role)
-            for column in columns:
-                self._refuse_minutes_apart(self._header[column.at], names)
+        self._refuse_minutes_apart(names)
+        self._refuse_shared_side()
 
     def missing(self, fault: str, role: str) -> PacrouteError:
         """The error for a column that is not there."""
-        names = [quoted(name) for name in self._header if name]
-        shown = ", ".join(names[:_MOST_NAMES_SHOWN]) + ", ..." * (len(names) > _MOST_NAMES_SHOWN)
-        return PacrouteError(
-            "missing-column",
-            f"{fault}. The header has {shown or 'nothing'}. "
-            f"Give a header such as Type,id,Lat,Lon, or use --columns {role}=NAME.",
-        )
+        names = [name for name in self._header if name]
+        shown = ", ".join(map(quoted, names[:_MOST_NAMES_SHOWN])) or "nothing"
+        shown += ", ..." * (len(names) > _MOST_NAMES_SHOWN)
+        remedy = f"Give a header such as Type,id,Lat,Lon, or use --columns {role}=NAME."
+        if len(names) == 1 and len(words(names[0])) > 2:
+            remedy = "That is one cell. Split each row into columns, or part them with bare commas."
+        elif sum(not math.isnan(parse_decimal(name)) and not name.isdigit() for name in names) > 1:
+            remedy = "That looks like data. Put a header such as Type,id,Lat,Lon above it."
+        return PacrouteError("missing-column", f"{fault}. The header has {shown}. {remedy}")
 
     def _axes(self) -> tuple[list[Column], list[Column]]:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))
@@ -106,12 +109,28 @@ class Layout:
             return [], []
         return lat, lon
 
-    @staticmethod
-    def _refuse_minutes_apart(name: str, names: set[str]) -> None:
-        stem, is_degrees = re.subn(r"(d|deg|degrees)$", "", squashed(name))
-        if is_degrees and not names.isdisjoint({f"{stem}m", f"{stem}min", f"{stem}minutes"}):
-            message = "Degrees and minutes are in separate columns. Put each coordinate in one."
-            raise PacrouteError("split-coordinate", message, column=name)
+    def _refuse_shared_side(self) -> None:
+        """In `lat_s,lon_s` the `s` may be a start, as no longitude is south."""
+        found = [(each.role, words(self._header[each.at])[-1:]) for each in self.columns]
+        for column in (each for each in self.lat + self.lon if each.factor < 0):
+            name, other = self._header[column.at], "lon" if column.role == "lat" else "lat"
+            ending = words(name)[-1:]
+            if len(ending[0]) == 1 and (other, ending) in found:
+                message = "The letter that ends this name may be a hemisphere or not. Rename it."
+                raise PacrouteError("ambiguous-column", message, column=name)
+
+    def _refuse_minutes_apart(self, names: set[str]) -> None:
+        """As under `LatD,LatM` or `Lat,Min,Lon,Min`. Beside a `max`, `min` is a minimum."""
+        axes = self.lat + self.lon
+        following = (squashed("".join(self._header[each.at + 1 :][:1])) for each in axes)
+        minutes_follow = all(name.endswith(("min", "mins", "minutes")) for name in following)
+        minutes_follow &= not any(name.endswith("max") for name in names)
+        for name in (self._header[column.at] for column in axes):
+            stem, is_degrees = re.subn(r"(d|deg|degrees)$", "", squashed(name))
+            has_minutes = not names.isdisjoint({f"{stem}m", f"{stem}min", f"{stem}minutes"})
+            if minutes_follow or (is_degrees and has_minutes):
+                message = "Degrees and minutes are in separate columns. Put each coordinate in one."
+                raise PacrouteError("split-coordinate", message, column=name)
 
 
 def _index_of(name: str, header: Sequence[str]) -> int | None:

@@ -52,7 +52,7 @@ class RecordOptions:
         if not 2 <= len(parts) <= 4:
             raise UsageError(
                 f"--pacman is {quoted(text)}. "
-                "Give [NAME=]LAT,LON[,SPEED[,RADIUS]], such as Ana=48.5,11.2,1.4."
+                "Give [NAME=]LAT,LON[,SPEED[,RADIUS]], such as Walker=48.5,11.2,1.4."
             )
         lat, lon, own_speed, own_radius = (*parts, "", "")[:4]
         speed, radius = own_speed or self.speed, own_radius or self.radius

@@ -1,5 +1,6 @@
 """Where each row is."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import TypeVar
@@ -11,6 +12,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
 from pacroute.model.columns import TEXT, Texts
 from pacroute.model.records.cells import FAULTY, Cells
+from pacroute.model.records.hemispheres import hemisphere_columns, warn_of_side_in_name
 from pacroute.model.records.layout import Column, Layout
 from pacroute.model.records.names import factor_in
 from pacroute.model.records.problems import MOST_LISTED
@@ -37,10 +39,15 @@ class Positions:
         """From the columns that the header names."""
         if layout.pairs:
             return self._of_pairs(layout, rows)
-        lat, lon = self.in_columns(layout.lat, layout.lon, rows, layout)
+        table = self._cells.table
+        sides = hemisphere_columns(table, layout, rows)
+        lat, lon = self.in_columns(layout.lat, layout.lon, rows, sides)
+        if not (self._projection or self._swap):
+            warn_of_side_in_name(table, layout.lat[0], lat, self._file)
+            warn_of_side_in_name(table, layout.lon[0], lon, self._file)
         is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap)
         if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
-            y, x = (self._cells.table.name(axis[0].at) for axis in (layout.lat, layout.lon))
+            y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
             self._warn_of_guess(
                 f"{quoted(x)} is read as the longitude and {quoted(y)} as the latitude, in "
                 f"degrees. Confirm it with --columns lat={y},lon={x}, or give --crs."
@@ -52,15 +59,14 @@ class Positions:
         lat_columns: Sequence[Column],
         lon_columns: Sequence[Column],
         rows: Indices,
-        layout: Layout | None = None,
+        sides: Sequence[int | None] = (None, None),
     ) -> tuple[Floats, Floats]:
-        """From these columns. A `layout` may have the hemispheres in columns of their own."""
-        axes = [(lat_columns, "north/south"), (lon_columns, "east/west")]
+        """From these columns. `sides` are those that hold their hemispheres, if any."""
+        axes = [(lat_columns, sides[0]), (lon_columns, sides[1])]
         found = []
-        for (columns, side_role), axis in zip(self._ordered(axes), self._axes, strict=True):
-            sides = layout.best(side_role)[:1] if layout else []
+        for (columns, side), axis in zip(self._ordered(axes), self._axes, strict=True):
             read = [
-                self._coordinates(column, rows, self._texts(column, sides, rows), axis)
+                self._coordinates(column, rows, self._texts(column, side, rows), axis)
                 for column in columns
             ]
             found.append((columns[0], self._cells.merged(columns, rows, read, axis)))
@@ -74,19 +80,17 @@ class Positions:
     def _ordered(self, pair: list[Item]) -> list[Item]:
         return pair[::-1] if self._swap else pair
 
-    def _texts(self, column: Column, sides: Sequence[Column], rows: Indices) -> Texts:
+    def _texts(self, column: Column, side: int | None, rows: Indices) -> Texts:
         texts = self._cells.take(column.at, rows)
-        for side in sides:
-            letters = self._cells.table.column(side.at)[rows]
-            if {cell[:1].upper() for cell in letters.tolist()} <= {"", *"NSEW"}:
-                texts = np.strings.add(texts, self._cells.take(side.at, rows))
-        return texts
+        return texts if side is None else np.strings.add(texts, self._cells.take(side, rows))
 
     def _coordinates(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
         if not self._projection or self._projection.in_degrees:
             return self._cells.degrees(column, rows, texts, axis)
         name = self._cells.table.name(column.at)
         factor = factor_in(name, "x", self._projection.unit_m) / self._projection.unit_m
+        if math.isclose(factor, 1, rel_tol=1e-5):
+            factor = 1  # `ft` is the system's own foot, which may be the US survey's
         return self._cells.quantity(
             Column(column.at, "projected", factor=factor), rows, texts, axis
         )

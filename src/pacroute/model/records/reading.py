@@ -53,7 +53,7 @@ def point_record(
         role = meant.role if (meant := meaning(name)) else None
         if role in ("x", "y"):
             name = as_extra(name)  # under --crs these would outrank the geometry
-        elif role in _PLACE_ROLES or (role == "alt" and alt is not None):
+        elif role in _PLACE_ROLES or (role in ("alt", "alt unit") and alt is not None):
             name = extra_key(name)
         record[name] = value
     return record
@@ -72,7 +72,14 @@ def cell_text(value: Any) -> str:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, timedelta):
-        return f"{cell_text(value.total_seconds())} s"
+        return _clock_text(value)
     if isinstance(value, dict | list):
         value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     return clean_text(value)
+
+
+def _clock_text(span: timedelta) -> str:
+    """A spreadsheet takes the latitude `48:07:02` for a duration too, so it goes back to that."""
+    minutes, seconds = divmod(abs(span).total_seconds(), 60)
+    clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
+    return f"-{clock}" if span < timedelta() else clock

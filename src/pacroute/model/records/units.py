@@ -25,10 +25,10 @@ def _units(*spellings_and_factors: tuple[str, float]) -> Units:
 
 _FOOT_M, _MILE_M, _SEA_MILE_M = 0.3048, 1609.344, 1852.0
 
-_METRIC = (("m meter meters metre metres", 1), ("cm", 0.01), ("km kilometers kilometres", 1000))
-
 LENGTHS = _units(
-    *_METRIC,
+    ("m meter meters metre metres", 1),
+    ("cm", 0.01),
+    ("km kilometers kilometres", 1000),
     ("ft foot feet", _FOOT_M),
     ("yd yard yards", 3 * _FOOT_M),
     ("mi mile miles", _MILE_M),
@@ -59,10 +59,11 @@ def _angles(positive: str, negative: str) -> Units:
     return {
         **_ANGLES,
         **{
-            prefix + side: sign
+            spelling: sign
             for name, sign in ((positive, 1), (negative, -1))
             for side in (name, name[0])
-            for prefix in ("", "deg", "degrees")
+            for degrees in ("", "deg", "degrees")
+            for spelling in (degrees + side, side + degrees)
         },
     }
 
@@ -70,10 +71,7 @@ def _angles(positive: str, negative: str) -> Units:
 UNITS_OF_ROLE: Mapping[str, Units] = {
     "lat": _angles("north", "south"),
     "lon": _angles("east", "west"),
-    # A projected system has its own foot, which may be the US survey's.
-    **dict.fromkeys("xy", _units(*_METRIC)),
-    "alt": LENGTHS,
-    "radius": LENGTHS,
+    **dict.fromkeys(("x", "y", "alt", "radius"), LENGTHS),
     "speed": SPEEDS,
     "speed/weight": SPEEDS,
     "dwell": DURATIONS,
