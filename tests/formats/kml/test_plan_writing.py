@@ -126,3 +126,13 @@ def test_threads_and_later_builds_give_the_same_text():
     exporter = Game2KML(pacroute.solve(HARD_GAMES["awkward names"]))
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(lambda _: exporter.to_string(), range(16)))) == 1
+
+
+def test_a_balloon_shows_the_dwell_of_the_plan():
+    plan = pacroute.solve(
+        pacroute.Game.from_records([{"lat": 1, "lon": 2}], pacmans=["1,2.001,3,0"]), dwell=45
+    )
+    (text,) = find(
+        valid_kml(Game2KML(plan).to_string()), "//k:Placemark[k:Point]/k:description/text()"
+    )
+    assert "Dwell: 45 s" in text

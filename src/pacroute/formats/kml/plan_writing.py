@@ -20,6 +20,7 @@ from pacroute.model.obstacles import Outline
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, rounded
 from pacroute.model.polylines import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.model.route import Route
+from pacroute.model.stops import stop_name, stops
 
 # What Google Earth on the web is reported to take.
 _MOST_WEB_FEATURES, _MOST_WEB_VERTICES = 10_000, 250_000
@@ -110,17 +111,18 @@ class _PlanDocument:
         )
 
     def _write_eaten_fruits(self, number: int, route: Route) -> None:
-        indices, eat_times_s = route.fruit_indices.tolist(), route.eat_times_s
-        stamps = time_stamps(self._plan.start_time, eat_times_s)
-        meals = zip(self._pins(indices), stamps, eat_times_s.tolist(), strict=True)
-        for stop, ((name, coordinate, facts), stamp, elapsed_s) in enumerate(meals, start=1):
-            meal = [("Eaten by", route.pacman.id), ("At", f"{stamp} (after {elapsed_s:.1f} s)")]
+        pins = self._pins(route.fruit_indices.tolist())
+        for stop, (name, coordinate, facts) in zip(stops(self._plan, route), pins, strict=True):
+            when = f"{stop.time} (after {stop.elapsed_s:.1f} s)"
+            meal = [("Eaten by", route.pacman.id), ("At", when)]
+            if stop.dwell_s:
+                meal.append(("Dwell", f"{stop.dwell_s:.10g} s"))
             self._kml.placemark(
-                f"{stop}. {name}" if self._options.split else name,
+                stop_name(stop.number, name, self._options.split),
                 self._kml.point(coordinate, self._altitude_mode),
                 style_id=f"fruit-{number}",
                 balloon_html=balloon(f"Fruit {name}", meal + facts),
-                visible=(self._begin, stamp),
+                visible=(self._begin, stop.time),
             )
 
     def _write_skipped_fruits(self) -> None:
@@ -138,8 +140,6 @@ class _PlanDocument:
         places = _coordinates(fruits.lat[indices], fruits.lon[indices], fruits.alt[indices])
         for index, place in zip(indices, places, strict=True):
             facts = [("Weight", f"{fruits.weight[index]:.10g}")]
-            if fruits.dwell[index] > 0:
-                facts.append(("Dwell", f"{fruits.dwell[index]:.10g} s"))
             facts += [(name, cells[index]) for name, cells in fruits.extra.items() if cells[index]]
             yield fruits.ids[index], place, facts
 
