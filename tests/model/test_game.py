@@ -54,3 +54,8 @@ def test_an_impossible_pacman_is_refused(wrong):
 def test_columns_are_checked_like_single_fruits():
     with pytest.raises(PacrouteError, match="latitude 91 "):
         Fruits(lat=[1, 91], lon=[2, 2])
+
+
+def test_a_column_of_fruits_cannot_be_replaced():
+    with pytest.raises(AttributeError):
+        Game(fruits=[Fruit(lat=1, lon=2)]).fruits.lat = [3]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,20 @@ from pacroute.model.quantities import DWELL, WEIGHT
 _NUMBER_COLUMNS = ("lat", "lon", "alt", "weight", "dwell")
 
 
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Fruits(LazySequence[Fruit]):
     """A sequence of Fruit over read-only arrays. In `dwell`, NaN stands for none of its own.
 
     A single number fills its whole column. Texts must come without padding.
     """
+
+    lat: Floats
+    lon: Floats
+    alt: Floats
+    weight: Floats
+    dwell: Floats
+    ids: Texts
+    extra: Mapping[str, Texts]
 
     def __init__(
         self,
@@ -39,16 +49,16 @@ class Fruits(LazySequence[Fruit]):
         def column(values: ArrayLike) -> Floats:
             return frozen(np.broadcast_to(values, count))
 
-        self.lat = _checked(column(lat), LATITUDE)
-        self.lon = _checked(column(lon), LONGITUDE)
-        self.alt = _checked(column(alt), ALTITUDE)
-        self.weight = _checked(column(weight), WEIGHT)
-        self.dwell = column(dwell)
+        vars(self).update(
+            lat=_checked(column(lat), LATITUDE),
+            lon=_checked(column(lon), LONGITUDE),
+            alt=_checked(column(alt), ALTITUDE),
+            weight=_checked(column(weight), WEIGHT),
+            dwell=column(dwell),
+            ids=frozen(np.arange(count) if ids is None else ids, TEXT),
+            extra={name: frozen(cells, TEXT) for name, cells in (extra or {}).items()},
+        )
         _checked(self.dwell[~np.isnan(self.dwell)], DWELL)
-        self.ids: Texts = frozen(np.arange(count) if ids is None else ids, TEXT)
-        self.extra: Mapping[str, Texts] = {
-            name: frozen(cells, TEXT) for name, cells in (extra or {}).items()
-        }
 
     @classmethod
     def of(cls, fruits: Iterable[Fruit]) -> "Fruits":
