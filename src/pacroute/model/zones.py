@@ -79,6 +79,13 @@ class Zone:
 
         return cut_at_date_line(unwrapped_polygon(self.outline, self.holes))
 
+    def as_box(self) -> Box | None:
+        """The `B` row that blocks the same area, if there is one."""
+        if self.box or self.holes or len(self.outline) != 4:
+            return self.box
+        lats, lons = ({getattr(at, axis) for at in self.outline} for axis in ("lat", "lon"))
+        return Box(self.outline[0], self.outline[2], 1.0) if len(lats) == len(lons) == 2 else None
+
     def covers(self, place: Position) -> bool:
         """Whether the place is in the zone or on its edge."""
         from shapely import intersects_xy

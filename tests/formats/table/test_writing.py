@@ -101,3 +101,12 @@ def test_a_polygon_is_left_out_with_a_warning(name):
 def test_extra_columns_keep_their_order_even_when_empty():
     table = f"{HEADER.strip()},a,b,c\nP,0,1.0,2.0,0.0,1.0,1.0,,,x\nF,0,1.0,2.0,0.0,1.0,,y,,\n"
     assert written(read(table)).decode() == table
+
+
+def test_a_rectangle_becomes_a_box_row_that_blocks_the_same_area():
+    corners = ((1, 179), (1, -178), (3, -178), (3, 179))
+    zone = Zone(id="Reef", outline=[Position(lat=a, lon=o) for a, o in corners], extra={"a": "b"})
+    with recorded_warnings(lambda _: None) as warnings:
+        [box] = read(written(Game(obstacles=Zones([zone]))), "game.csv").obstacles
+    assert (box.id, box.shape.equals(zone.shape)) == ("Reef", True)
+    assert [warning.code for warning in warnings] == ["zone-properties-dropped"]

@@ -41,21 +41,32 @@ def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
 
 def _box_rows(game: Game) -> list[Sequence[Cell]]:
     rows: list[Sequence[Cell]] = []
-    lost = []
+    lost, stripped = [], []
     if isinstance(game.obstacles, Zones):
         for zone in game.obstacles:
-            if zone.box:
-                a, b, weight = zone.box
+            if box := zone.as_box():
+                a, b, weight = box
+                if zone.extra:
+                    stripped.append(zone.id)
                 rows.append(["B", zone.id, a.lat, a.lon, a.alt, b.lat, b.lon, b.alt, weight])
             else:
                 lost.append(zone.id)
     elif game.obstacles is not None:
         lost.append(game.obstacles.title)
     if lost:
-        others = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
         message = (
-            f"A table holds no polygons, so the zone {quoted(lost[0])}{others} will be missing. "
+            f"A table holds no polygons, so the zone {_first_and_more(lost)} will be missing. "
             "Write GeoJSON or KML too, and give that file as --zones."
         )
         warn("zones-dropped", message, game.source.file)
+    if stripped:
+        message = (
+            f"A B row has no extra columns, so the zone {_first_and_more(stripped)} will lack "
+            "its properties. GeoJSON and KML keep them."
+        )
+        warn("zone-properties-dropped", message, game.source.file)
     return rows
+
+
+def _first_and_more(ids: Sequence[str]) -> str:
+    return quoted(ids[0]) + (f" and {len(ids) - 1} more" if len(ids) > 1 else "")
