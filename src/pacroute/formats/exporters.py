@@ -24,10 +24,7 @@ class _Exporter:
         """Write the file, whole or not at all."""
         known = format_of(os.fspath(path))
         name = known.name if known and known.name in self._formats else self._formats[0]
-        subject, outputs = self._subject, choose_outputs([os.fspath(path)], name, self._ability)
-        # A game may be saved over its own file, but its routes would destroy it.
-        inputs = [subject.game.source.file] if isinstance(subject, Plan) else []
-        save(subject, outputs, self._options, inputs)
+        save(self._subject, choose_outputs([os.fspath(path)], name, self._ability), self._options)
 
 
 class Game2KML(_Exporter):

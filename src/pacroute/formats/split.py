@@ -29,7 +29,7 @@ def pacman_labels(pacmans: Sequence[Pacman]) -> list[str]:
 
 
 def part_path(path: str, label: str) -> str:
-    """`out/day.gpx` and `Ana` give `out/day-Ana.gpx`."""
+    """`out/day.gpx` and `Van` give `out/day-Van.gpx`."""
     name = os.path.basename(path)
     cut = len(path) - len(name) + next(_ENDING.finditer(name)).start()
     return f"{path[:cut]}-{label}{path[cut:]}"

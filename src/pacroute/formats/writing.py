@@ -87,12 +87,11 @@ def save(
 ) -> list[str]:
     """Write all the outputs or none, and return their paths.
 
-    Under `options.split` the paths depend on the Pacmans, so only now can they be checked
-    against the `inputs` and the game's own file.
+    None may be one of the `inputs`. A game may replace its own file, but its plan may not.
     """
     files = writers(subject, outputs, options)
     paths = [path for path, _ in files]
-    own_file = subject.game.source.file if options.split and isinstance(subject, Plan) else None
+    own_file = subject.game.source.file if isinstance(subject, Plan) else None
     check_paths(paths, [own_file, *inputs, *options.inputs()])
     write_together(files)
     return paths
