@@ -25,7 +25,9 @@ def random_game(
 ) -> Game:
     """Pacmans and fruits spread evenly over a square. The Pacmans take the `speeds` in turn."""
     count = pacmans + fruits
-    east_m, north_m = (np.random.default_rng(seed).random((count, 2)).T - 0.5) * width_m
+    # NumPy promises the raw bits for ever, but not what its Generator makes of them.
+    shares = (np.random.PCG64(seed).random_raw((count, 2)) >> 11) / 2**53
+    east_m, north_m = (shares.T - 0.5) * width_m
     lon, lat, _ = WGS84.fwd(
         [center.lon] * count,
         [center.lat] * count,
