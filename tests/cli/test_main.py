@@ -40,3 +40,9 @@ def test_a_reader_that_stops_early_causes_no_message():
         assert process.stdout.readline().startswith(b"<?xml")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_the_help_shows_no_value_beside_a_switch(cli):
+    result = cli("maze", "solve", "--help")
+    assert "--json" in result.out
+    assert "<bool>" not in result.out

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -38,9 +39,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: list[str]) -> None:
     # Typer's own runner would swallow Ctrl-C, which --json has to report.
     command = typer.main.get_command(app)
+    _hide_switch_types(command)
     with command.make_context("pacroute", arguments or ["--help"]) as context:
         command.invoke(context)
     sys.stdout.flush()
+
+
+def _hide_switch_types(command: Any) -> None:
+    """The help would show `<bool>` beside a switch, as if it took a value."""
+    for parameter in [*command.params, command.get_help_option(typer.Context(command))]:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _hide_switch_types(subcommand)
 
 
 def _explain(cause: BaseException) -> tuple[PacrouteError, int]:
