@@ -2,6 +2,8 @@ import subprocess
 import sys
 from importlib.metadata import version
 
+import pytest
+
 from tests.support.command import PACROUTE, SAMPLES, run_as_process
 
 
@@ -46,3 +48,22 @@ def test_the_help_shows_no_value_beside_a_switch(cli):
     result = cli("maze", "solve", "--help")
     assert "--json" in result.out
     assert "<bool>" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("command", "flag"),
+    [
+        ("solve game.csv -o - --to kml --to=gpx", "--to"),
+        ("convert game.xlsx -o game.csv --sheet 1 --sheet 2", "--sheet"),
+        ("batch games --out-dir a --out-dir b", "--out-dir"),
+        ("maze generate --size 5 --size 7", "--size"),
+    ],
+)
+def test_a_repeated_flag_never_loses_a_value_silently(cli, command, flag):
+    result = cli(*command.split())
+    assert (result.code, result.out) == (2, "")
+    assert f"{flag} is given 2 times" in result.err
+
+
+def test_a_switch_may_be_repeated(cli):
+    assert cli("solve", SAMPLES / "tiny.csv", "--return-home", "--return-home").code == 0

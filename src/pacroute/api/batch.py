@@ -11,26 +11,24 @@ from pacroute.batch.run import run_batch
 from pacroute.errors import warn
 from pacroute.formats.background import Background
 from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.reading import load_zones_file
+from pacroute.formats.reading import PathLike, Paths, listed_paths, load_zones_files
 from pacroute.formats.write_options import WriteOptions
 from pacroute.model.clock import parse_start_time
 from pacroute.model.records.options import listed_pacmans
 from pacroute.solvers.options import SolveOptions
 from pacroute.strictness import Strictness
 
-PathLike = str | os.PathLike[str]
-
 _PRIVATE_FIELDS = {"workers", "background"}
 _CONVERSIONS: dict[str, Any] = {
     "pacmans": listed_pacmans,
-    "zones": load_zones_file,
+    "zones": load_zones_files,
     "columns": lambda columns: dict(columns or {}),
     "start_time": parse_start_time,  # once, so that "now" is the same for every game
 }
 
 
 def solve_files(
-    paths: PathLike | Iterable[PathLike],
+    paths: Paths,
     out_dir: PathLike,
     *,
     to: str | Iterable[str] = "kml,csv",
@@ -61,16 +59,16 @@ def solve_files(
         raise TypeError(f"solve_files() got an unexpected keyword argument {min(options)!r}")
     batch = BatchOptions(
         out_dir=os.fspath(out_dir),
-        to=_texts(to),
+        to=_words(to),
         root=None if root is None else os.fspath(root),
         jobs=jobs,
         summary=None if summary is None else os.fspath(summary),
         reading=reading,
         solving=solving,
         writing=writing,
-        strictness=Strictness(strict=strict, allow=_texts(allow)),
+        strictness=Strictness(strict=strict, allow=_words(allow)),
     )
-    report = run_batch(_texts(paths), batch, executor)
+    report = run_batch(listed_paths(paths), batch, executor)
     for part in (*report["files"], report):
         for warning in part["warnings"]:
             warn(**warning)
@@ -85,7 +83,5 @@ def _take(kind: Any, keywords: dict[str, Any]) -> Any:
     return kind(**{**given, **converted})
 
 
-def _texts(values: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
-    if isinstance(values, str | os.PathLike):
-        return (os.fspath(values),)
-    return tuple(os.fspath(value) for value in values)
+def _words(words: str | Iterable[str]) -> tuple[str, ...]:
+    return (words,) if isinstance(words, str) else tuple(words)

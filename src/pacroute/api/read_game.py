@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.reading import load_game, load_zones_file
+from pacroute.formats.reading import Paths, load_game, load_zones_files
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.records.options import listed_pacmans
@@ -17,7 +17,7 @@ def read_game(
     pacmans: Iterable[Pacman | str] = (),
     speed: float | None = None,
     radius: float | None = None,
-    zones: str | os.PathLike[str] | None = None,
+    zones: Paths | None = None,
     columns: Mapping[str, str] | None = None,
     swap_lat_lon: bool = False,
     crs: str | None = None,
@@ -29,7 +29,7 @@ def read_game(
     format: overrides the extension.
     pacmans: more Pacmans, as objects or as `[NAME=]LAT,LON[,SPEED[,RADIUS]]`.
     speed, radius: in m/s and metres, for each Pacman that has none.
-    zones: a GeoJSON, KML or KMZ file whose polygons are no-go zones.
+    zones: a GeoJSON, KML or KMZ file, or several, whose polygons are no-go zones.
     columns: the names of odd columns, such as `{"lat": "Y", "id": "Site"}`.
     swap_lat_lon: the header calls the longitudes latitudes.
     crs: the system of projected coordinates, such as `EPSG:32633`.
@@ -41,7 +41,7 @@ def read_game(
         pacmans=listed_pacmans(pacmans),
         speed=speed,
         radius=radius,
-        zones=load_zones_file(zones),
+        zones=load_zones_files(zones),
         columns=dict(columns or {}),
         swap_lat_lon=swap_lat_lon,
         crs=crs,

@@ -1,9 +1,8 @@
 """`pacroute.solve`."""
 
-import os
 from datetime import datetime
 
-from pacroute.formats.reading import load_zones_file, with_zones
+from pacroute.formats.reading import Paths, load_zones_files, with_zones
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.solvers.options import SolveOptions
@@ -16,7 +15,7 @@ def solve(
     start_time: datetime | str | None = None,
     return_home: bool = False,
     dwell: float = 0.0,
-    zones: str | os.PathLike[str] | None = None,
+    zones: Paths | None = None,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     optimize: bool = False,
@@ -29,7 +28,7 @@ def solve(
     start_time: a datetime, ISO 8601 text or "now"; 2000-01-01T00:00:00Z by default.
     return_home: each Pacman ends where it began.
     dwell: seconds at each fruit that has no dwell of its own.
-    zones: a GeoJSON, KML or KMZ file whose polygons join the game's no-go zones.
+    zones: a GeoJSON, KML or KMZ file, or several, whose polygons join the game's no-go zones.
     clearance: metres to keep from every zone.
     skip_unreachable: leave out the fruits that nobody can reach, instead of raising.
     effort: multiplies the search's fixed amount of work.
@@ -47,6 +46,6 @@ def solve(
         time_limit=time_limit,
         seed=seed,
     )
-    if given := load_zones_file(zones):
+    if given := load_zones_files(zones):
         game = with_zones(game, given)
     return plan_game(game, options)

@@ -111,8 +111,7 @@ def _belongs_to_options(path: str, options: BatchOptions) -> bool:
     """The zones, and an earlier run's summary, are no games."""
     if options.summary and is_same_file(path, options.summary) and is_summary(path):
         return True
-    zones = options.reading.zones
-    return zones is not None and is_same_file(path, zones.file)
+    return any(is_same_file(path, zones.file) for zones in options.reading.zones)
 
 
 def _base(argument: str) -> str:

@@ -8,7 +8,7 @@ from pacroute.model.records.options import RecordOptions
 
 
 class ZonesFile(NamedTuple):
-    """The file of `--zones`. Its bytes come along, for workers that share no disk with us."""
+    """A file of `--zones`. Its bytes come along, for workers that share no disk with us."""
 
     file: str
     data: bytes
@@ -21,7 +21,7 @@ class ReadOptions(RecordOptions):
     format: str | None = None
     sheet: str | int | None = None
     encoding: str | None = None
-    zones: ZonesFile | None = None
+    zones: tuple[ZonesFile, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -35,4 +35,4 @@ class ReadOptions(RecordOptions):
 
     def inputs(self, path: str) -> list[str]:
         """Every file that reading `path` takes in, and that no output may replace."""
-        return [path, self.zones.file] if self.zones else [path]
+        return [path, *(zones.file for zones in self.zones)]

@@ -3,6 +3,7 @@
 import os
 import sys
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -18,6 +19,9 @@ from pacroute.model.zones import Zone, Zones
 STANDARD_INPUT_NAME = "<stdin>"
 
 _BLOCK_BYTES = 1 << 20
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
 
 
 def load_game(path: str, options: ReadOptions) -> Game:
@@ -39,22 +43,26 @@ def parse_game(data: bytes, file: str, options: ReadOptions) -> Game:
     return with_zones(game, options.zones) if options.zones else game
 
 
-def with_zones(game: Game, given: ZonesFile) -> Game:
-    """The game with a file's polygons after its own zones."""
+def with_zones(game: Game, files: Iterable[ZonesFile]) -> Game:
+    """The game with the files' polygons after its own zones."""
     own = () if game.obstacles is None else game.obstacles
     if not isinstance(own, Zones | tuple):
         raise UsageError("A maze has walls, and takes no zones. Leave the zones out.")
     with recorded_warnings() as warnings:
-        zones = [*own, *parse_zones(given)]
+        zones = [*own, *(zone for given in files for zone in parse_zones(given))]
     source = replace(game.source, warnings=(*game.source.warnings, *warnings))
     return replace(game, obstacles=Zones(zones) if zones else None, source=source)
 
 
-def load_zones_file(path: str | os.PathLike[str] | None) -> ZonesFile | None:
-    """What `ReadOptions.zones` takes."""
-    if path is None:
-        return None
-    return ZonesFile(display_name(os.fspath(path)), read_bytes(os.fspath(path)))
+def load_zones_files(paths: Paths | None) -> tuple[ZonesFile, ...]:
+    """What `ReadOptions.zones` takes. A path that is given twice counts once."""
+    distinct = dict.fromkeys(listed_paths(() if paths is None else paths))
+    return tuple(ZonesFile(display_name(path), read_bytes(path)) for path in distinct)
+
+
+def listed_paths(paths: Paths) -> tuple[str, ...]:
+    """One path or several, as text."""
+    return tuple(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
 def display_name(path: str) -> str:

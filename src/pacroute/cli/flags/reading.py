@@ -31,7 +31,8 @@ def reading_flags(
         float | None, _Option(metavar="M", help="The radius of each Pacman that has none.")
     ] = None,
     zones: Annotated[
-        str | None, _Option(metavar="FILE", help="No-go polygons, in GeoJSON, KML or KMZ.")
+        list[str] | None,
+        _Option(metavar="FILE", help="No-go polygons, in GeoJSON, KML or KMZ. Repeatable."),
     ] = None,
     columns: Annotated[
         list[str] | None,
@@ -51,14 +52,14 @@ def reading_flags(
     ] = None,
 ) -> ReadOptions:
     """How to read a game."""
-    from pacroute.formats.reading import load_zones_file
+    from pacroute.formats.reading import load_zones_files
 
     return ReadOptions(
         format=from_format,
         pacmans=tuple(pacman or ()),
         speed=speed,
         radius=radius,
-        zones=load_zones_file(zones),
+        zones=load_zones_files(zones),
         columns=_parse_columns(",".join(columns)) if columns else {},
         swap_lat_lon=swap_lat_lon,
         crs=crs,
