@@ -103,3 +103,27 @@ def test_what_solve_writes_passes_despite_its_rounding(cli, name):
 
 def test_both_files_cannot_come_from_standard_input(cli):
     assert cli("check", "-", "-").code == 2
+
+
+@pytest.mark.parametrize(
+    ("boxes", "fault"),
+    [
+        ("B,far,1,1,0,2,2,0,1\n" + BOX, "enters zone 'shed' (game.csv, line 6) on"),
+        ("B,late,-1,0.0017,0,1,0.0018,0,1\n" + BOX, "enters zone 'shed' (game.csv, line 6) on"),
+        (
+            "B,far,1,1,0,2,2,0,1\nB,n,0,0.0014,0,1,0.0015,0,1\nB,s,-1,0.0015,0,0,0.0016,0,1\n",
+            "enters zone 'n' (game.csv, line 6) on",
+        ),
+    ],
+)
+def test_the_first_zone_on_a_leg_is_named(cli, boxes, fault):
+    put("game.csv", GAME + boxes)
+    assert fault in cli("check", "game.csv", "routes.csv").err
+
+
+def test_the_zone_that_a_fruit_is_eaten_through_is_named(cli):
+    put("game.csv", GAME.replace("0,2,0\n", "0,2,150\n") + BOX)
+    put("routes.csv", ROUTES.replace("0,0.002,eat", "0,0.001,eat"))
+    assert (
+        "'b' through zone 'shed' (game.csv, line 5)." in cli("check", "game.csv", "routes.csv").err
+    )

@@ -92,6 +92,11 @@ class Zone:
 
         return bool(intersects_xy(self.shape, place.lon, place.lat))
 
+    def mention(self, file: str | None) -> str:
+        """Its name and line for a message, and the file if that needs saying."""
+        place = ", ".join(part for part in (file, self.line and f"line {self.line}") if part)
+        return f"zone {quoted(self.id)}" + (f" ({place})" if place else "")
+
     @property
     def _title(self) -> str:
         return f"Zone {quoted(self.id)}" if self.id else "A zone"

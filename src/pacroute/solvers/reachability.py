@@ -125,9 +125,7 @@ class _ZoneSurvey:
         return f"is inside {self._named(zone)}. Move it or the zone"
 
     def _named(self, zone: Zone) -> str:
-        file = zone.file if zone.file != self._game.source.file else None
-        place = ", ".join(part for part in (file, zone.line and f"line {zone.line}") if part)
-        return f"zone {quoted(zone.id)}" + (f" ({place})" if place else "")
+        return zone.mention(zone.file if zone.file != self._game.source.file else None)
 
 
 def _warn_of_skipped(game: Game, lost: list[int]) -> None:

@@ -2,20 +2,25 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import WGS84, Floats, distance, leg_lengths_m
+from pacroute.geometry.position import Position
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.waypoints import Event, Waypoints
+from pacroute.model.zones import Zones
 from pacroute.solvers.options import SolveOptions
 from pacroute.terrain.choose import terrain_for
 from pacroute.terrain.protocol import Terrain
+
+if TYPE_CHECKING:
+    from pacroute.terrain.zones.ground import ZonedGround
 
 # Files hold millimetres and milliseconds, so a difference of two values may be off by one of them.
 _SLACK_M = _SLACK_S = 0.002
@@ -93,7 +98,7 @@ class _Judge:
     """The rules for one trail. Each yields one error at most, however often it is broken."""
 
     def __init__(self, game: Game, pacman: Pacman, trail: Trail) -> None:
-        self._fruits, self._pacman = game.fruits, pacman
+        self._game, self._fruits, self._pacman = game, game.fruits, pacman
         self._points, self._lines = points, _ = trail
         self._leg_m = np.append(0.0, leg_lengths_m(points.lat, points.lon, points.alt))
         self._meals = np.flatnonzero(points.event == Event.EAT)
@@ -173,20 +178,32 @@ class _Judge:
         at = [point.position for point in self._points]
         moves: list[int] = np.flatnonzero(self._leg_m > 0).tolist()
         if steps := [step for step in moves if not terrain.is_clear(at[step - 1], at[step])]:
-            yield self._error("enters-zone", steps, "enters a zone on the way to this point")
+            obstacle = self._obstacle(terrain, at[steps[0] - 1], at[steps[0]])
+            yield self._error("enters-zone", steps, f"enters {obstacle} on the way to this point")
         spots = zip(self._meals.tolist(), map(self._fruits.position, self._eaten), strict=True)
         if steps := [
             step
             for step, spot in spots
             if distance(at[step], spot) > _SLACK_M and not terrain.is_clear(at[step], spot)
         ]:
-            fault = f"eats {self._fruit_at(steps[0])} through a zone"
+            fruit = self._fruits.position(self._points.fruit_index[steps[0]])
+            obstacle = self._obstacle(terrain, at[steps[0]], fruit)
+            fault = f"eats {self._fruit_at(steps[0])} through {obstacle}"
             yield self._error("through-zone", steps, fault)
 
     def homecoming(self) -> Iterator[PacrouteError]:
         if (away_m := distance(self._points[-1].position, self._pacman.position)) > _SLACK_M:
             fault = f"ends {away_m:,.3f} m from home"
             yield self._error("not-home", [len(self._points) - 1], fault)
+
+    def _obstacle(self, terrain: Terrain, a: Position, b: Position) -> str:
+        if not isinstance(self._game.obstacles, Zones):
+            return "a wall"
+        ground = cast("ZonedGround", terrain)
+        zone = ground.zone_in_the_way(a, b)
+        named = zone.mention(zone.file or self._game.source.file)
+        margin_m = ground.clearance_m
+        return f"{named} or its clearance of {margin_m:g} m" if margin_m else named
 
     def _fruit_at(self, step: int) -> str:
         return f"fruit {quoted(self._fruits.ids[self._points.fruit_index[step]])}"

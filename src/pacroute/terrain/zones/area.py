@@ -99,6 +99,13 @@ class Area:
             shapely.dwithin(self._gaps[met], shapely.multipoints(ends), PLANNED_DEPTH_DEG)
         )
 
+    def trespass_of(self, drawing: shapely.Geometry) -> shapely.Geometry:
+        """The part of a leg that is in a zone; or else the places on it where zones touch."""
+        if self.forbidden.intersects(drawing):
+            return self.forbidden & drawing
+        met = self._plug_cores.query(drawing, predicate="intersects")
+        return shapely.union_all(self._gaps[met])
+
     def edges(self) -> Edges:
         """The edges once round the globe, joined up where the map is cut open."""
         if not self._is_lapped:

@@ -17,7 +17,7 @@ from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.edges import Indices
 from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
-from pacroute.terrain.zones.legs import Spot, stays_out, turns_between
+from pacroute.terrain.zones.legs import Spot, first_trespass, stays_out, turns_between
 from pacroute.terrain.zones.limits import require_few_given_corners
 from pacroute.terrain.zones.sphere import direction
 from pacroute.terrain.zones.view import View
@@ -78,7 +78,11 @@ class ZonedGround:
         return measure
 
     def is_clear(self, a: Position, b: Position) -> bool:
-        return stays_out(self.area, *(Spot(p.lat, p.lon, direction(p.lat, p.lon)) for p in (a, b)))
+        return stays_out(self.area, _exact_spot(a), _exact_spot(b))
+
+    def zone_in_the_way(self, a: Position, b: Position) -> Zone:
+        """The first zone that blocks a leg that is not clear."""
+        return self.nearest_zone(first_trespass(self.area, _exact_spot(a), _exact_spot(b)))
 
     def fruit_index(self, fruits: Fruits) -> FruitIndex:
         index = FruitIndex(fruits, self.ruler)
@@ -137,6 +141,10 @@ class ZonedGround:
         if turns := turns_between(self.area, corner, end):
             return way_m, _ground_m(turns[-1], end)
         return way_m, way_m if corner is start else _ground_m(corner, end)
+
+
+def _exact_spot(place: Position) -> Spot:
+    return Spot(place.lat, place.lon, direction(place.lat, place.lon))
 
 
 def _ground_m(a: Spot, b: Spot) -> float:

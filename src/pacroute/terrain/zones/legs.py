@@ -1,12 +1,14 @@
 """Legs that stay out of the zones however a map draws them: as a geodesic, or straight."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
+from pacroute.geometry.position import Position
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.edges import left_of_line
 from pacroute.terrain.zones.limits import ALLOWED_DEPTH_DEG, PLANNED_DEPTH_DEG, WALL_SAG_DEG
@@ -53,14 +55,30 @@ def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
 
 def stays_out(area: Area, a: Spot, b: Spot) -> bool:
     """Whether both drawings of the leg keep the rules."""
+    return not any(
+        area.forbidden.intersects(line) or area.is_squeezed_through(line, ends)
+        for line, ends in _drawings(a, b)
+    )
+
+
+def first_trespass(area: Area, a: Spot, b: Spot) -> Position:
+    """Where a leg that does not stay out first enters a zone, or squeezes between two."""
+    parts = ((line, area.trespass_of(line)) for line, _ in _drawings(a, b))
+    line, part = next((line, part) for line, part in parts if not part.is_empty)
+    corners = shapely.get_coordinates(part)
+    lon, lat = corners[np.argmin(shapely.line_locate_point(line, shapely.points(corners)))]
+    return Position(lat=float(lat), lon=math.remainder(lon, 360))
+
+
+def _drawings(a: Spot, b: Spot) -> Iterator[tuple[shapely.LineString, Floats]]:
+    """The leg as a geodesic and straight, each with its two ends."""
     points, sag_deg = _geodesic_points(a, b, steps=16)
     if sag_deg > _FINEST_SAG_DEG:
         points, _ = _geodesic_points(a, b, math.ceil(16 * math.sqrt(sag_deg / _FINEST_SAG_DEG)))
-    return not any(
-        area.forbidden.intersects(line) or area.is_squeezed_through(line, lap[[0, -1]])
-        for lap in _laps(points)
-        for line in (shapely.linestrings(lap), shapely.linestrings(lap[[0, -1]]))
-    )
+    for lap in _laps(points):
+        ends = lap[[0, -1]]
+        yield shapely.linestrings(lap), ends
+        yield shapely.linestrings(ends), ends
 
 
 def _sag_bound_deg(a: Spot, b: Spot) -> float:
