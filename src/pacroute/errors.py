@@ -67,6 +67,15 @@ class PacrouteWarning(Problem, UserWarning):
     """The work goes on, but perhaps not as the user meant."""
 
 
+def our_fault(cause: BaseException, command: str) -> PacrouteError:
+    """What users see of an unexpected exception. `command` is the one that can show its trace."""
+    return PacrouteError(
+        "internal",
+        f"A fault of pacroute's own ({type(cause).__name__}: {cause}). Please report it, with "
+        f"what {command} prints under PACROUTE_TRACEBACK=1.",
+    )
+
+
 def quoted(value: object) -> str:
     """A user's value for a message: on one line, and short."""
     text = str(value)

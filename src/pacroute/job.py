@@ -1,9 +1,7 @@
 """The main job, from a game's path to its outputs, as `solve` and `batch` both do it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pacroute.errors import PacrouteError, PacrouteWarning
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.reading import load_game
 from pacroute.formats.write_options import WriteOptions
@@ -13,7 +11,6 @@ from pacroute.model.plan import Plan
 from pacroute.progress import Progress, no_progress
 from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.solve import SearchInterrupted, plan_game
-from pacroute.strictness import Strictness
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,18 +52,3 @@ def best_plan(
         return plan_game(game, options, progress), False
     except SearchInterrupted as interruption:
         return interruption.plan, True
-
-
-def sort_out(
-    warnings: Iterable[PacrouteWarning], strictness: Strictness
-) -> tuple[list[PacrouteError], list[PacrouteWarning]]:
-    """The errors that `--strict` makes of these warnings, and those that stay warnings."""
-    errors, allowed = [], []
-    for warning in warnings:
-        try:
-            strictness.judge(warning)
-        except PacrouteError as error:
-            errors.append(error)
-        else:
-            allowed.append(warning)
-    return errors, allowed

@@ -1,5 +1,6 @@
 """A whole batch, from its arguments to its report."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
@@ -16,12 +17,11 @@ from pacroute.batch.processes import ProcessCrew
 from pacroute.batch.stale import warn_of_stale_outputs
 from pacroute.batch.summary_csv import write_summary
 from pacroute.batch.task import Entry, search_warm_up
+from pacroute.cores import usable_cores
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.extras import require_extra
 from pacroute.formats.staging import check_writable, write_together
-from pacroute.job import sort_out
 from pacroute.progress import Progress, no_progress
-from pacroute.solvers.cores import usable_cores
 
 _GAMES_PER_CORE = 4  # handed at a time to an executor, which does not tell how many workers it has
 
@@ -54,7 +54,7 @@ def run_batch(
     if options.summary:
         write_together([(options.summary, partial(write_summary, entries))])
     failed = sum("error" in entry for entry in entries)
-    errors, warnings = sort_out(warnings, options.strictness)
+    errors, warnings = options.strictness.sort_out(warnings)
     return {
         "ok": len(entries) - failed,
         "failed": failed,
@@ -71,6 +71,7 @@ def _prepare(arguments: Sequence[str], options: BatchOptions) -> Layout:
     layout.refuse_clashes()
     make_folder(options.out_dir)
     if options.summary:
+        make_folder(os.path.dirname(options.summary))
         check_writable(options.summary)
     return layout
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
 
-from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.errors import PacrouteError, our_fault, recorded_warnings, warn
 from pacroute.formats.reading import parse_game
 from pacroute.formats.staging import Writer
 from pacroute.formats.writing import writers
@@ -71,8 +71,4 @@ def _explain(cause: Exception) -> PacrouteError:
         return cause
     if isinstance(cause, MemoryError):
         return PacrouteError("no-memory", "The memory ran out on this game. Try fewer --jobs.")
-    return PacrouteError(
-        "internal",
-        f"A fault of pacroute's own ({type(cause).__name__}: {cause}). Please report it, with the "
-        "details that 'pacroute solve' shows for this game under PACROUTE_TRACEBACK=1.",
-    )
+    return our_fault(cause, "'pacroute solve' on this game")

@@ -35,7 +35,6 @@ def check(
 ) -> None:
     """List every problem of a game, or tell whether routes solve it."""
     from pacroute.formats.checking import check_files
-    from pacroute.job import sort_out
 
     if game == routes == "-":
         raise UsageError("The game and the routes cannot share standard input. Name one's file.")
@@ -45,7 +44,7 @@ def check(
     with recorded_warnings(lambda _: None) as recorded, progress_bar() as progress:
         progress("Checking", 0)
         findings = check_files(game, routes, reading, rules)
-    refused, warnings = sort_out(recorded, strictness)
+    refused, warnings = strictness.sort_out(recorded)
     errors = [*findings.errors, *refused]
     for problem in (*warnings, *errors):
         console.print_problem(problem)

@@ -10,7 +10,8 @@ import typer
 
 from pacroute.cli import console
 from pacroute.cli.app import app
-from pacroute.errors import MissingExtraError, PacrouteError, UsageError
+from pacroute.cli.flags.repeats import refuse_repeats
+from pacroute.errors import MissingExtraError, PacrouteError, UsageError, our_fault
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,6 +41,7 @@ def _run(arguments: list[str]) -> None:
     # Typer's own runner would swallow Ctrl-C, which --json has to report.
     command = typer.main.get_command(app)
     _hide_switch_types(command)
+    refuse_repeats(command, arguments)
     with command.make_context("pacroute", arguments or ["--help"]) as context:
         command.invoke(context)
     sys.stdout.flush()
@@ -70,11 +72,7 @@ def _explain(cause: BaseException) -> tuple[PacrouteError, int]:
             return cause, console.EXIT_OUR_FAULT
         case PacrouteError():
             return cause, console.EXIT_BAD_INPUT
-    message = (
-        f"A fault of pacroute's own ({type(cause).__name__}: {cause}). "
-        "Please report it, with the details that PACROUTE_TRACEBACK=1 shows."
-    )
-    return PacrouteError("internal", message), console.EXIT_OUR_FAULT
+    return our_fault(cause, "this command"), console.EXIT_OUR_FAULT
 
 
 def run_process() -> int:

@@ -5,7 +5,7 @@ import re
 import traceback
 from collections.abc import Callable
 
-from pacroute.errors import PacrouteError, Problem, recorded_warnings
+from pacroute.errors import PacrouteError, Problem, our_fault, recorded_warnings
 from pacroute.model.records.problems import every_error
 from pacroute.web.document import Json, culprit
 
@@ -42,8 +42,4 @@ def problem_json(problem: Problem, document: Json | None = None) -> Json:
 def _our_fault(fault: Exception) -> PacrouteError:
     if os.environ.get("PACROUTE_TRACEBACK"):
         traceback.print_exception(fault)
-    return PacrouteError(
-        "internal",
-        f"A fault of pacroute's own ({type(fault).__name__}: {fault}). Please report it, with "
-        "what 'pacroute edit' prints under PACROUTE_TRACEBACK=1.",
-    )
+    return our_fault(fault, "'pacroute edit'")

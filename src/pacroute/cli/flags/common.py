@@ -24,5 +24,4 @@ def strictness_flags(
     ] = None,
 ) -> Strictness:
     """Which warnings fail the run."""
-    codes = (code.strip() for listed in allow or () for code in listed.split(","))
-    return Strictness(strict=strict, allow=tuple(codes))
+    return Strictness(strict=strict, allow=tuple(allow or ()))

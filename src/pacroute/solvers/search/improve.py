@@ -4,11 +4,11 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from pacroute.cores import usable_cores
 from pacroute.model.plan import Plan
 from pacroute.model.zones import Zones
 from pacroute.progress import Progress
 from pacroute.solvers.assemble import assemble_plan
-from pacroute.solvers.cores import usable_cores
 from pacroute.solvers.lower_bound import lower_bound_s
 from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.search.board import Board, board_of
