@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 
 import pacroute
-from pacroute.geometry.geodesic import WGS84, along
+from pacroute.geometry.geodesic import WGS84
 from pacroute.solvers.assemble import assemble_plan
 from pacroute.solvers.itinerary import Itinerary
 from pacroute.solvers.options import SolveOptions
+from pacroute.solvers.search.points import points_at, positions_at
+from pacroute.solvers.search.polish import taut_points
 from pacroute.terrain.open_ground import OpenGround
 
 BISECTIONS = 6
@@ -27,7 +29,8 @@ class Problem:
         self.speeds = [pacman.speed for pacman in game.pacmans]
         self.first_fruit = 2 * len(self.speeds)
         pieces = [*game.pacmans, *game.pacmans, *game.fruits]
-        lat, lon, alt = np.array([(piece.lat, piece.lon, piece.alt) for piece in pieces]).T
+        self.places = np.array([(piece.lat, piece.lon, piece.alt) for piece in pieces])
+        lat, lon, alt = self.places.T
         a, b = np.indices((len(pieces), len(pieces)))
         self.metres = np.hypot(WGS84.inv(lon[a], lat[a], lon[b], lat[b])[2], alt[a] - alt[b])
         if not return_home:
@@ -44,13 +47,18 @@ class Problem:
         return max(times_s)
 
     def walked(self, orders: Orders) -> pacroute.Plan:
-        """Follow the orders, stopping one radius short of each fruit."""
+        """Follow the orders through the best touch points, which pacroute's polish finds."""
         itineraries = [Itinerary(pacman) for pacman in self.game.pacmans]
-        for itinerary, order in zip(itineraries, orders, strict=True):
-            for fruit in order:
-                here, there = itinerary.here, self.game.fruits.position(fruit)
-                share = 1 - itinerary.pacman.radius / max(pacroute.distance(here, there), 1e-9)
-                itinerary.eat_from(along(here, there, share), fruit)
+        for home, (itinerary, order) in enumerate(zip(itineraries, orders, strict=True)):
+            way = [home, *(self.first_fruit + fruit for fruit in order), home]
+            places = self.places[way]
+            if order and itinerary.pacman.radius:
+                radii_m = np.array([0, *[itinerary.pacman.radius] * len(order), 0])
+                is_walked = np.array([True] * len(order) + [self.return_home])
+                points = taut_points(points_at(*places.T), radii_m, is_walked)
+                places = np.column_stack(positions_at(points))
+            for fruit, (lat, lon, alt) in zip(order, places[1:-1].tolist(), strict=True):
+                itinerary.eat_from(pacroute.Position(lat=lat, lon=lon, alt=alt), fruit)
         options = SolveOptions(return_home=self.return_home)
         return assemble_plan(self.game, OpenGround(), itineraries, options)
 

@@ -59,7 +59,7 @@ def check_playable(game: Game) -> None:
     if not game.pacmans:
         raise PacrouteError(
             "no-pacman",
-            "The game has no Pacman. Add a row of type P, or give --pacman LAT,LON,SPEED.",
+            "The game has no Pacman. Add a row or pin of type P, or give --pacman LAT,LON,SPEED.",
             game.source.file,
         )
     if not game.fruits:

@@ -41,7 +41,7 @@ class FixedWork:
     lane_multiple = 2
 
     def __init__(self, fruit_count: int, effort: float) -> None:
-        size = min(math.sqrt(fruit_count / 100), fruit_count / 30)
+        size = min((fruit_count / 100) ** 0.4, fruit_count / 30)
         self._fruit_count, self._effort = fruit_count, effort
         self.work = min(effort * size * _WORK_FOR_100_FRUITS, 1e18)
 

@@ -14,7 +14,7 @@ _EXCHANGE_SHARE = 0.3  # of the work; the rest ruins and recreates
 _ROUND_WORK_PER_STOP = 300
 _LEAST_ROUND_WORK = 1e5
 _WORK_PER_CALL = 2e7  # short calls, so that Ctrl-C gets through
-_WEIGHT_STEP = 0.2
+_WEIGHT_STEP = 0.6
 _WEIGHT_MEMORY = 0.99
 _STANDING_MEMORY = 0.7
 

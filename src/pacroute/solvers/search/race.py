@@ -13,8 +13,8 @@ from pacroute.solvers.search.budget import Budget
 from pacroute.solvers.search.lanes import Runner
 
 # Temperatures are in mean legs, and softnesses in makespans.
-_HOT, _COOL, _FROZEN = 1.0, 0.02, 1e-5
-_SOFT, _FIRM, _HARD, _RIGID = 0.1, 0.002, 1e-5, 1e-13
+_HOT, _COOL, _FROZEN = 0.7, 0.03, 1e-5
+_SOFT, _FIRM, _HARD, _RIGID = 1.0, 0.005, 1e-5, 1e-13
 _TIDYING_HEAT = 0.3  # if all routes but the longest were empty
 
 # Shares of the budget.

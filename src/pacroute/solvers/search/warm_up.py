@@ -25,7 +25,7 @@ def warm_up(progress: Progress) -> float:
         threading.Thread(target=_call_kernel, args=(ready,), daemon=True).start()
         while wait([ready], _POLL_S).not_done:
             if compilations.buffer:
-                progress("Compiling the search, this once (about 20 s)", 0)
+                progress("Compiling the search, this once (up to half a minute)", 0)
     ready.result()
     return time.monotonic() - started_s if compilations.buffer else 0.0
 

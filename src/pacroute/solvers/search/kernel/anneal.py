@@ -5,8 +5,9 @@ import math
 from .chains import measure, rewire
 from .chance import below, uniform
 from .compiling import entry_point, pasted
-from .exchanges import exchange, trade_routes
+from .exchanges import exchange
 from .long_legs import list_long_legs
+from .loops import trade_routes
 from .objective import level_costs
 from .records import Lane
 from .reference import reference_to

@@ -71,7 +71,8 @@ def rewire(lane: Lane) -> None:
         if stops[second].route != stops[first].route:
             _hand_over(lane, second, stops[first].route)
         link(lane, first, second)
-        if lane.legs[entry + 1] == NOBODY or entry == 1 or lane.legs[entry - 2] == NOBODY:
+        begins_chain = entry == 1 or lane.legs[entry - 2] == NOBODY
+        if begins_chain or lane.legs[entry + 1] == NOBODY:
             note_fresh(lane, first)
     state.work += 20 * state.chain_size
     state.chain_size, state.gap_count = 0, state.fresh_count
