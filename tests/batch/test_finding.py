@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pacroute import PacrouteError
+from pacroute import PacrouteError, read_game, write
 from tests.support.batches import error_codes, game_text, put, put_games, tree
 
 
@@ -76,3 +76,21 @@ def test_the_summary_never_replaces_a_game(batch):
     with pytest.raises(PacrouteError, match="never overwritten"):
         batch("in", summary="in/a.csv")
     assert Path("in/a.csv").read_text() == game_text()
+
+
+def test_a_batch_that_writes_beside_its_games_can_be_run_again(batch):
+    put_games("out/a.csv", "out/b.csv")
+    write(read_game("out/a.csv"), "pins.kml")
+    first = batch("out", to="kml,gpx,geojson,kmz,csv")
+    assert first["ok"] == 2
+    assert batch("out", to="kml,gpx,geojson,kmz,csv") == first
+    os.rename("pins.kml", "out/a.kml")
+    with pytest.raises(PacrouteError, match="never overwritten"):
+        batch("out", to="kml,gpx,geojson,kmz,csv")
+
+
+def test_a_summary_gets_its_folder_and_is_no_game_of_a_later_batch(batch):
+    put_games("in/a.csv")
+    first = batch("in", summary="in/reports/results.csv")
+    assert os.path.isfile("in/reports/results.csv")
+    assert batch("in") == first

@@ -65,7 +65,7 @@ def test_strict_fails_a_game_with_a_warning_and_a_run_with_a_stale_output(cli):
     put("out/gone.kml", "")
     result = cli(*strict, "--allow", code)
     assert (result.code, result.json["ok"]) == (1, 1)
-    assert result.err.splitlines()[-1].startswith("error: out/gone.kml: No game gives this")
+    assert result.err.splitlines()[-1].startswith("error: out/gone.kml: No game of this batch")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_strict_fails_a_game_with_a_warning_and_a_run_with_a_stale_output(cli):
         ("in --out-dir out --scheduler=", 2, "--scheduler is empty"),
         ("in --out-dir out --jobs 0", 2, "--jobs is 0"),
         ("in --out-dir out --summary s.xlsx", 2, "ends in .csv"),
-        ("in --out-dir out --summary nowhere/s.csv", 1, "its folder does not exist"),
+        ("in --out-dir out --summary in/a.csv/s.csv", 1, "This folder cannot be made"),
         ("in --out-dir out --summary out/a.routes.csv", 1, "and '--summary' would write this"),
         ("in --out-dir in/a.csv", 1, "This folder cannot be made"),
         ("in/*.kml --out-dir out", 1, "No game is found in 'in/*.kml'"),

@@ -55,7 +55,7 @@ def make_folder(path: str) -> None:
     try:
         os.makedirs(path or os.curdir, exist_ok=True)
     except OSError as error:
-        message = f"This folder cannot be made ({error.strerror}). Choose another --out-dir."
+        message = f"This folder cannot be made ({error.strerror}). Choose another path."
         raise PacrouteError("unwritable", message, path) from None
 
 

@@ -9,7 +9,9 @@ from pathlib import PurePath
 
 from pacroute.batch.options import ROUTES_ENDING, BatchOptions
 from pacroute.batch.summary_csv import is_summary
-from pacroute.errors import PacrouteError, UsageError, quoted, warn
+from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings, warn
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.reading import load_game
 from pacroute.formats.registry import FORMATS, format_names, format_of
 from pacroute.formats.staging import is_same_file
 
@@ -90,7 +92,7 @@ def _expand(argument: str, options: BatchOptions) -> Iterator[str]:
             paths = [p for p in walk(match, is_output) if has_game_name(p) or os.path.isdir(p)]
         else:
             paths = [match] if _glob_takes(argument, match, options) else []
-        yield from (_tidy(path) for path in paths if not _belongs_to_options(path, options))
+        yield from (_tidy(path) for path in paths if not _is_known_to_be_no_game(path, options))
 
 
 def _matches(pattern: str, base: str) -> Iterator[str]:
@@ -107,11 +109,23 @@ def _glob_takes(pattern: str, path: str, options: BatchOptions) -> bool:
     return is_wanted and _is_file_or_broken_link(path)
 
 
-def _belongs_to_options(path: str, options: BatchOptions) -> bool:
-    """The zones, and an earlier run's summary, are no games."""
-    if options.summary and is_same_file(path, options.summary) and is_summary(path):
+def _is_known_to_be_no_game(path: str, options: BatchOptions) -> bool:
+    """The zones, and what an earlier run wrote among the games."""
+    if any(is_same_file(path, zones.file) for zones in options.reading.zones):
         return True
-    return any(is_same_file(path, zones.file) for zones in options.reading.zones)
+    if path.lower().endswith(".csv"):
+        return is_summary(path)
+    is_named_like_output = path.endswith(tuple(options.endings()))
+    return is_named_like_output and is_within(path, options.out_dir) and _is_plan(path)
+
+
+def _is_plan(path: str) -> bool:
+    try:
+        with recorded_warnings(lambda _: None):
+            load_game(path, ReadOptions())
+    except PacrouteError as error:
+        return error.code == "not-a-game"
+    return False
 
 
 def _base(argument: str) -> str:

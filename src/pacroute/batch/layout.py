@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import PurePath
 
 from pacroute.batch.options import BatchOptions
@@ -20,9 +21,11 @@ class Layout:
 
     def __init__(self, games: Sequence[str], root: str, options: BatchOptions) -> None:
         self.root, self._options, self._endings = root, options, options.endings()
+        # No worker has a game until this is done, so each folder is resolved only once.
+        self._real_folder, self._mirror = cache(os.path.realpath), cache(self._new_mirror)
         self.stems = {game: self._stem(game) for game in games}
         inputs = {path for game in games for path in options.reading.inputs(game)}
-        self._inputs = set(map(_identity, inputs.union(options.writing.inputs())))
+        self._inputs = set(map(self._identity, inputs.union(options.writing.inputs())))
 
     def outputs(self, game: str) -> tuple[Output, ...]:
         """What the game writes, before any split."""
@@ -30,7 +33,7 @@ class Layout:
 
     def is_input(self, path: str) -> bool:
         """Whether the batch reads this file."""
-        return _identity(path) in self._inputs
+        return self._identity(path) in self._inputs
 
     def refuse_inputs(self, paths: Iterable[str]) -> None:
         """Raise if writing to one of the paths would replace an input."""
@@ -49,7 +52,7 @@ class Layout:
         self.refuse_inputs(path for path, _ in claims)
         writers: dict[str, str] = {}
         for path, writer in claims:
-            if (first := writers.setdefault(_identity(path), writer)) != writer:
+            if (first := writers.setdefault(self._identity(path), writer)) != writer:
                 message = f"Both {first!r} and {writer!r} would write this. Rename one of them."
                 raise PacrouteError("output-clash", message, path)
 
@@ -82,15 +85,28 @@ class Layout:
 
     def _stem(self, game: str) -> str:
         folder, name = os.path.split(os.path.abspath(game))
-        for resolve in (os.path.abspath, os.path.realpath):
-            with suppress(ValueError):
-                below = PurePath(resolve(folder)).relative_to(resolve(self.root))
-                return str(PurePath(self._options.out_dir, below, PurePath(name).stem))
+        if (mirror := self._mirror(folder)) is not None:
+            return str(mirror / PurePath(name).stem)
         if not os.path.isfile(game):
             return game  # it fails when it is read, so it writes nothing
         raise UsageError(
             f"This is not below --root {quoted(self.root)}. Give a folder that holds every game."
         ).at(file=game)
+
+    def _new_mirror(self, folder: str) -> PurePath | None:
+        """Where the outputs of a folder's games go, if it is below the root."""
+        for resolve in (os.path.abspath, os.path.realpath):
+            with suppress(ValueError):
+                below = PurePath(resolve(folder)).relative_to(resolve(self.root))
+                return self._options.out_dir / below
+        return None
+
+    def _identity(self, path: str) -> str:
+        """The same text for all paths that lead to one file."""
+        if os.path.islink(path):
+            return folded(os.path.realpath(path))
+        folder, name = os.path.split(path)
+        return folded(os.path.join(self._real_folder(folder), name))
 
 
 def possible_stems(stem: str) -> Iterator[str]:
@@ -99,11 +115,6 @@ def possible_stems(stem: str) -> Iterator[str]:
         yield stem
         folder, name = os.path.split(stem)
         stem = os.path.join(folder, shorter) if (shorter := name.rpartition("-")[0]) else ""
-
-
-def _identity(path: str) -> str:
-    """The same text for all paths that lead to one file."""
-    return folded(os.path.realpath(path))
 
 
 def folded(path: str) -> str:

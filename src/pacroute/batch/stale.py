@@ -25,7 +25,8 @@ def warn_of_stale_outputs(entries: Sequence[Entry], layout: Layout, options: Bat
             message = f"This is left from an earlier run, and {game!r} now fails. Mend the game."
             warn("stale-output", message, path)
         elif not any(map(is_left_out, stems)):
-            warn("stale-output", "No game gives this output any more. Delete it.", path)
+            message = "No game of this batch gives this file. If it is an old output, delete it."
+            warn("stale-output", message, path)
 
 
 def _exports(layout: Layout, options: BatchOptions) -> list[tuple[str, str]]:

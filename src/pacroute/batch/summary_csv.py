@@ -25,7 +25,8 @@ def write_summary(entries: Sequence[Entry], stream: BinaryIO) -> None:
 def is_summary(path: str) -> bool:
     """Whether a batch wrote this file, though a spreadsheet may have saved it since."""
     with suppress(OSError), open(path, "rb") as stream:
-        return b"greedy_makespan_s" in stream.read(2 * len(_HEADER))
+        start = stream.read(2 * len(_HEADER))
+        return b"greedy_makespan_s" in start and b"error_code" in start
     return False
 
 

@@ -62,7 +62,9 @@ def load_zones_files(paths: Paths | None) -> tuple[ZonesFile, ...]:
 
 def listed_paths(paths: Paths) -> tuple[str, ...]:
     """One path or several, as text."""
-    return tuple(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    if isinstance(paths, str | os.PathLike):
+        return (os.fspath(paths),)
+    return tuple(os.fspath(path) for path in paths)
 
 
 def display_name(path: str) -> str:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,7 +23,7 @@ Writer = Callable[[BinaryIO], object]
 def write_together(writers: Sequence[tuple[str, Writer]]) -> None:
     """Let each writer fill a scratch file, and only then put all of them at their paths."""
     with ExitStack() as cleanup:
-        files: list[tuple[str, Path]] = []
+        files: list[tuple[str, str, str]] = []
         streams: list[tuple[str, BinaryIO]] = []
         for path, write in writers:
             check_writable(path)
@@ -33,14 +33,15 @@ def write_together(writers: Sequence[tuple[str, Writer]]) -> None:
                     write(spool)
                     streams.append((path, spool))
                 else:
-                    files.append((path, _write_beside(path, write, cleanup)))
+                    target = _followed(path)
+                    files.append((path, target, _write_beside(target, write, cleanup)))
         for path, stream in streams:
             with _blaming(path):
                 _pour(stream, path)
         with _ctrl_c_ignored():
-            for path, scratch in files:
+            for path, target, scratch in files:
                 with _blaming(path):
-                    scratch.replace(os.path.realpath(path))
+                    os.replace(scratch, target)
 
 
 def check_writable(path: str) -> None:
@@ -48,14 +49,15 @@ def check_writable(path: str) -> None:
     if path == STANDARD_OUTPUT:
         return
     with _blaming(path):
-        target = Path(os.path.realpath(path))
-        if target.is_dir() or path.endswith(("/", os.sep)):
+        target = _followed(path)
+        folder = os.path.dirname(target) or os.curdir
+        if Path(target or os.curdir).is_dir() or path.endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, "it is a folder")
         if _is_stream(path):
             return
-        if not target.parent.is_dir():
+        if not os.path.isdir(folder):
             raise OSError(errno.ENOENT, "its folder does not exist")
-        if not all(os.access(part, os.W_OK) for part in (target, target.parent) if part.exists()):
+        if not all(os.access(part, os.W_OK) for part in (target, folder) if os.path.exists(part)):
             raise OSError(errno.EACCES, "permission is denied")
 
 
@@ -75,13 +77,17 @@ def _is_stream(path: str) -> bool:
     return is_special or path in (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
 
 
-def _write_beside(path: str, write: Writer, cleanup: ExitStack) -> Path:
-    target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".pacroute-{secrets.token_hex(8)}.tmp")
-    cleanup.callback(scratch.unlink, missing_ok=True)
-    with scratch.open("xb") as stream:
+def _followed(path: str) -> str:
+    """Writing to a link replaces the file that it leads to, and keeps the link."""
+    return os.path.realpath(path) if os.path.islink(path) else path
+
+
+def _write_beside(target: str, write: Writer, cleanup: ExitStack) -> str:
+    scratch = os.path.join(os.path.dirname(target), f".pacroute-{secrets.token_hex(8)}.tmp")
+    cleanup.callback(Path(scratch).unlink, missing_ok=True)
+    with open(scratch, "xb") as stream:
         write(stream)
-    if target.exists():
+    with suppress(FileNotFoundError):
         shutil.copymode(target, scratch)
     return scratch
 
