@@ -1,0 +1,44 @@
+"""Files that releases wrote must open, whole, for ever. Add to tests/stored; never change it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import pacroute
+from pacroute import Fruit, Game, Pacman, PacrouteWarning, Position
+from pacroute.model.pieces import Ghost
+from pacroute.model.zones import Zone, Zones
+
+STORED = Path(__file__).parent / "stored"
+POND = Zone.from_box(
+    id="Pond", corner=Position(lat=48.5, lon=11.202), opposite=Position(lat=48.503, lon=11.203)
+)
+GAME_1 = Game(
+    pacmans=[
+        Pacman(
+            id="Walker", lat=48.5, lon=11.2, speed=1.4, radius=2, extra={"Note": "slow, steady"}
+        ),
+        Pacman(id="=1+1", lat=48.50123456789012, lon=11.21, speed=3, is_player=True),
+    ],
+    fruits=[
+        Fruit(
+            id="Oak", lat=48.502, lon=11.204, alt=12.5, weight=2, dwell=30, extra={"Note": "עץ <b>"}
+        ),
+        Fruit(id="Elm", lat=48.499, lon=11.208),
+    ],
+    ghosts=[Ghost(id="0", lat=48.51, lon=11.22, speed=10, radius=1)],
+    obstacles=Zones([POND]),
+)
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "geojson", "kml", "kmz", "gpx"])
+def test_a_game_of_format_1_opens_whole(extension):
+    with pytest.warns(PacrouteWarning, match="ghost"):
+        game = pacroute.read_game(STORED / f"game-1.{extension}")
+    assert game == (replace(GAME_1, obstacles=None) if extension == "gpx" else GAME_1)
+
+
+def test_routes_of_format_1_still_solve_their_game(cli):
+    result = cli("check", STORED / "game-1.csv", STORED / "routes-1.csv", "--return-home", "--json")
+    assert (result.code, result.json["makespan_s"]) == (0, 425.561)
