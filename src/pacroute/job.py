@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.reading import load_game
+from pacroute.formats.registry import Output
 from pacroute.formats.write_options import WriteOptions
-from pacroute.formats.writing import Output, check_outputs, save
+from pacroute.formats.writing import check_outputs, save
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.progress import Progress, no_progress

@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from pacroute.batch import run
-from pacroute.batch.task import perform, search_warm_up
+from pacroute.batch.perform import perform
+from pacroute.batch.task import search_warm_up
 from tests.support.batches import (
     error_codes,
     game_text,

@@ -67,3 +67,10 @@ def test_a_repeated_flag_never_loses_a_value_silently(cli, command, flag):
 
 def test_a_switch_may_be_repeated(cli):
     assert cli("solve", SAMPLES / "tiny.csv", "--return-home", "--return-home").code == 0
+
+
+def test_the_process_that_runs_a_batch_leaves_the_heavy_libraries_to_its_workers(tmp_path):
+    script = "import sys, pacroute.cli.main as m; print(m.main(), 'numpy' in sys.modules)"
+    batch = ["batch", SAMPLES / "tiny.csv", "--out-dir", tmp_path]
+    printed = subprocess.check_output([sys.executable, "-c", script, *batch], text=True)
+    assert printed.splitlines()[-1] == "0 False"

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from pacroute import PacrouteError
-from pacroute.model.clock import parse_start_time, time_stamps
+from pacroute.model.clock import time_stamps
+from pacroute.model.start_time import parse_start_time
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from pacroute.formats.background import Background
 from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.reading import PathLike, Paths, listed_paths, load_zones_files
 from pacroute.formats.write_options import WriteOptions
-from pacroute.model.clock import parse_start_time
 from pacroute.model.records.options import listed_pacmans
+from pacroute.model.start_time import parse_start_time
 from pacroute.solvers.options import SolveOptions
 from pacroute.strictness import Strictness
 

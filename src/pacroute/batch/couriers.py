@@ -13,7 +13,6 @@ from pacroute.batch.task import Entry, Reply, Task
 from pacroute.errors import PacrouteError
 from pacroute.formats.reading import read_bytes
 from pacroute.formats.staging import write_together
-from pacroute.job import Job
 from pacroute.progress import Progress
 
 
@@ -60,16 +59,10 @@ def make_folder(path: str) -> None:
 
 
 def _carry(game: str, layout: Layout, options: BatchOptions, crew: Crew) -> Entry:
-    job = Job(
-        path=game,
-        outputs=layout.outputs(game),
-        reading=options.reading,
-        solving=options.solving,
-        writing=options.writing,
-    )
+    choices = options.reading, options.solving, options.writing, options.strictness
     reply = Reply(result={"warnings": []})
     try:
-        reply = crew.perform(Task(job, read_bytes(game), options.strictness))
+        reply = crew.perform(Task(game, read_bytes(game), layout.outputs(game), *choices))
         if reply.files:
             if options.writing.split:
                 layout.refuse_inputs(reply.files)

@@ -12,8 +12,9 @@ from concurrent.futures import (
 )
 from contextlib import suppress
 
+from pacroute.batch.perform import perform
 from pacroute.batch.processes import ProcessCrew
-from pacroute.batch.task import Reply, Task, perform
+from pacroute.batch.task import Reply, Task
 from pacroute.errors import PacrouteError, warn
 
 

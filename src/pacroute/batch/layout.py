@@ -10,8 +10,8 @@ from pathlib import PurePath
 from pacroute.batch.options import BatchOptions
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
 from pacroute.formats.reading import load_game
+from pacroute.formats.registry import Output
 from pacroute.formats.split import pacman_labels, part_path
-from pacroute.formats.writing import Output
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 

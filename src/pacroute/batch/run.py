@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from pacroute.batch.couriers import carry_all, make_folder
-from pacroute.batch.executors import ExecutorCrew
+from pacroute.batch.crew import Crew
 from pacroute.batch.finding import common_folder, find_games
 from pacroute.batch.layout import Layout
 from pacroute.batch.options import BatchOptions
@@ -95,13 +95,15 @@ def _carry_here(
 
 
 @contextmanager
-def _crew_on(workers: Executor | str, jobs: int | None) -> Iterator[ExecutorCrew]:
+def _crew_on(workers: Executor | str, jobs: int | None) -> Iterator[Crew]:
     if isinstance(workers, str):
         from pacroute.batch.cluster import cluster_crew
 
         with cluster_crew(workers, jobs) as crew:
             yield crew
     else:
+        from pacroute.batch.executors import ExecutorCrew
+
         width = jobs or _GAMES_PER_CORE * usable_cores()
         yield (crew := ExecutorCrew(workers, width, spare_cores=min(width, usable_cores())))
         crew.warn_if_broken()

@@ -1,14 +1,12 @@
-"""One game's work, as bytes in and bytes out, so that a worker needs no disk."""
+"""What travels to a worker and back. Only workers need the solvers, so this loads none."""
 
 from dataclasses import dataclass, field
-from io import BytesIO
 from typing import Any
 
-from pacroute.errors import PacrouteError, our_fault, recorded_warnings, warn
-from pacroute.formats.reading import parse_game
-from pacroute.formats.staging import Writer
-from pacroute.formats.writing import writers
-from pacroute.job import Job, best_plan
+from pacroute.errors import PacrouteError
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.registry import Output
+from pacroute.formats.write_options import WriteOptions
 from pacroute.solvers.options import SolveOptions
 from pacroute.strictness import Strictness
 
@@ -30,45 +28,25 @@ class Reply:
 
 
 class Task:
-    """A job with its game's bytes. It is no dataclass, since Dask would take that apart."""
+    """A game's bytes, and what to make of them. It is no dataclass: Dask would take that apart."""
 
-    def __init__(self, job: Job, data: bytes, strictness: Strictness) -> None:
-        self.job, self.data, self.strictness = job, data, strictness
-
-
-def perform(task: Task) -> Reply:
-    """Solve the game. Whatever goes wrong is part of the reply."""
-    with recorded_warnings(task.strictness.judge) as warnings:
-        try:
-            summary, files = _solve(task.job, task.data)
-        except Exception as cause:
-            return Reply.failure(_explain(cause), [warning.to_dict() for warning in warnings])
-    return Reply(result={**summary, "warnings": [w.to_dict() for w in warnings]}, files=files)
+    def __init__(
+        self,
+        path: str,
+        data: bytes,
+        outputs: tuple[Output, ...],
+        reading: ReadOptions,
+        solving: SolveOptions,
+        writing: WriteOptions,
+        strictness: Strictness,
+    ) -> None:
+        self.path, self.data, self.outputs = path, data, outputs
+        self.reading, self.solving, self.writing = reading, solving, writing
+        self.strictness = strictness
 
 
 def search_warm_up() -> Task:
     """The least that makes a worker load the search."""
-    job = Job(path="warm-up.csv", outputs=(), solving=SolveOptions(optimize=True, effort=1e-3))
-    return Task(job, b"Type,Lat,Lon,Speed\nP,0,0,1\nF,0,0.01,\nF,0.01,0,\n", Strictness())
-
-
-def _solve(job: Job, data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
-    plan, interrupted = best_plan(parse_game(data, job.path, job.reading), job.solving)
-    if interrupted:
-        warn("interrupted", "The search was cut short: this is its best plan so far.", job.path)
-    files = {path: _bytes_of(write) for path, write in writers(plan, job.outputs, job.writing)}
-    return plan.summary(), files
-
-
-def _bytes_of(write: Writer) -> bytes:
-    stream = BytesIO()
-    write(stream)
-    return stream.getvalue()
-
-
-def _explain(cause: Exception) -> PacrouteError:
-    if isinstance(cause, PacrouteError):
-        return cause
-    if isinstance(cause, MemoryError):
-        return PacrouteError("no-memory", "The memory ran out on this game. Try fewer --jobs.")
-    return our_fault(cause, "'pacroute solve' on this game")
+    game = b"Type,Lat,Lon,Speed\nP,0,0,1\nF,0,0.01,\nF,0.01,0,\n"
+    solving = SolveOptions(optimize=True, effort=1e-3)
+    return Task("warm-up.csv", game, (), ReadOptions(), solving, WriteOptions(), Strictness())

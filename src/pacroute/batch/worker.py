@@ -17,7 +17,7 @@ _GRACE_S = 30  # for an interrupted search to render its plan
 def _serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a reply
-    from pacroute.batch.task import perform
+    from pacroute.batch.perform import perform
 
     tasks: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, tasks), daemon=True).start()

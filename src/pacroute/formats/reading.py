@@ -7,14 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from pacroute.errors import PacrouteError, UsageError, recorded_warnings, warn
 from pacroute.formats.limits import FILE_BYTES
 from pacroute.formats.read_options import ReadOptions, ZonesFile
 from pacroute.formats.registry import format_named, format_of
-from pacroute.model.game import Game
-from pacroute.model.zones import Zone, Zones
+
+if TYPE_CHECKING:  # the process that runs a batch reads only bytes, and starts sooner without NumPy
+    from pacroute.model.game import Game
+    from pacroute.model.zones import Zone
 
 STANDARD_INPUT_NAME = "<stdin>"
 
@@ -24,12 +26,12 @@ PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 
 
-def load_game(path: str, options: ReadOptions) -> Game:
+def load_game(path: str, options: ReadOptions) -> "Game":
     """Read a file, or standard input for `-`."""
     return parse_game(read_bytes(path), display_name(path), options)
 
 
-def parse_game(data: bytes, file: str, options: ReadOptions) -> Game:
+def parse_game(data: bytes, file: str, options: ReadOptions) -> "Game":
     """Read a file's bytes. Its name, or else its start, gives the format."""
     name = options.format or _format_name(data, file)
     read = format_named(name, "read_game").load("read_game")
@@ -43,8 +45,10 @@ def parse_game(data: bytes, file: str, options: ReadOptions) -> Game:
     return with_zones(game, options.zones) if options.zones else game
 
 
-def with_zones(game: Game, files: Iterable[ZonesFile]) -> Game:
+def with_zones(game: "Game", files: Iterable[ZonesFile]) -> "Game":
     """The game with the files' polygons after its own zones."""
+    from pacroute.model.zones import Zones
+
     own = () if game.obstacles is None else game.obstacles
     if not isinstance(own, Zones | tuple):
         raise UsageError("A maze has walls, and takes no zones. Leave the zones out.")
@@ -109,7 +113,7 @@ def _format_name(data: bytes, file: str) -> str:
     return "geojson" if start.startswith(b"{") else "csv"
 
 
-def parse_zones(given: ZonesFile) -> list[Zone]:
+def parse_zones(given: ZonesFile) -> "list[Zone]":
     """The polygons of a GeoJSON, KML or KMZ file."""
     try:
         read = format_named(_format_name(given.data, given.file), "read_zones").load("read_zones")

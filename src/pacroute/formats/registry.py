@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pacroute.errors import UsageError, quoted
 from pacroute.extras import require_extra
@@ -70,6 +70,13 @@ FORMATS = (
     Format("svg", (".svg",), "svg", _PICTURES, needs=("plot", "matplotlib")),
     Format("maze", (), "maze_text", ("write_plan",)),
 )
+
+
+class Output(NamedTuple):
+    """A path, or `-` for standard output, and the format to write there."""
+
+    path: str
+    format: Format
 
 
 def format_of(path: str) -> Format | None:

@@ -5,16 +5,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pacroute.model.pieces import Pacman
-from pacroute.model.plan import Plan
+
+if TYPE_CHECKING:
+    from pacroute.model.plan import Plan
 
 _LONGEST_LABEL_BYTES = 60
 # `.routes.csv` stays whole, since that ending is how a folder scan tells routes from games.
 _ENDING = re.compile(r"(\.routes)?\.[^.]*$|$", re.IGNORECASE)
 
 
-def split_plan(plan: Plan) -> dict[str, Plan]:
+def split_plan(plan: "Plan") -> "dict[str, Plan]":
     """Each Pacman's own plan, under its label."""
     labels = pacman_labels(plan.game.pacmans)
     return {

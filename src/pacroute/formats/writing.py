@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from io import BytesIO
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from pacroute.errors import PacrouteError, UsageError
-from pacroute.formats.registry import Ability, Format, format_named, format_names, format_of
+from pacroute.formats.registry import Ability, Format, Output, format_named, format_names, format_of
 from pacroute.formats.split import part_path, split_plan
 from pacroute.formats.staging import (
     STANDARD_OUTPUT,
@@ -21,13 +21,6 @@ from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 
 _PIPES = (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
-
-
-class Output(NamedTuple):
-    """A path, or `-` for standard output, and the format to write there."""
-
-    path: str
-    format: Format
 
 
 def choose_outputs(

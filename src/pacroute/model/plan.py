@@ -9,9 +9,10 @@ import numpy as np
 
 from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.clock import DEFAULT_START_TIME, milliseconds, time_stamps
+from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.game import Game
 from pacroute.model.route import Route
+from pacroute.model.start_time import DEFAULT_START_TIME
 from pacroute.model.waypoints import NO_FRUIT, Event
 
 ROUTE_COLUMNS = (

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.model.clock import LAST_TIME, parse_start_time
+from pacroute.model.clock import LAST_TIME
 from pacroute.model.colors import pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.route import Route
+from pacroute.model.start_time import parse_start_time
 from pacroute.solvers.itinerary import Itinerary
 from pacroute.solvers.options import SolveOptions
 from pacroute.terrain.protocol import Terrain

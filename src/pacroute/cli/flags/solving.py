@@ -42,7 +42,7 @@ def solving_flags(
     seed: Annotated[int, _Search(metavar="N", help="The same seed gives the same plan.")] = 0,
 ) -> SolveOptions:
     """How to solve a game."""
-    from pacroute.model.clock import parse_start_time
+    from pacroute.model.start_time import parse_start_time
 
     return SolveOptions(
         start_time=parse_start_time(start_time),

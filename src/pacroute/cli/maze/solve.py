@@ -59,7 +59,7 @@ def solve(
     from pacroute.formats.reading import display_name, read_bytes
     from pacroute.formats.writing import check_outputs, choose_outputs, save
     from pacroute.maze.solve import plan_maze
-    from pacroute.model.clock import parse_start_time
+    from pacroute.model.start_time import parse_start_time
     from pacroute.solvers.options import SolveOptions
 
     paths = output or ([] if as_json else ["-"])
