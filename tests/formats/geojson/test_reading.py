@@ -5,6 +5,8 @@ import pytest
 import pacroute
 from pacroute import PacrouteError
 from pacroute.formats.geojson import read_zones
+from pacroute.formats.read_options import ReadOptions
+from pacroute.formats.reading import parse_game
 from tests.support.maps import LAKE, read, refusal, survey, survey_plan, warning_codes, written
 from tests.support.programs import run_program
 
@@ -163,3 +165,15 @@ def test_our_own_plan_is_no_game_but_its_zones_can_be_used():
 def test_a_zone_that_was_drawn_as_a_line_is_refused():
     with pytest.raises(PacrouteError, match="Draw each zone as a polygon"):
         read_zones(collection(feature("LineString", SQUARE[0])).encode(), "zones")
+
+
+def test_a_saved_place_with_no_coordinates_is_not_sought_in_the_gulf_of_guinea():
+    cafe = feature(google_maps_url="u", location={"name": "Cafe"})
+    unlocated = feature(coordinates=(0, 0), google_maps_url="u")
+    with pytest.warns(pacroute.PacrouteWarning, match="Left out: 1 unlocated place"):
+        found = parse_game(
+            collection(cafe, unlocated, feature(coordinates=(0, 0), name="Buoy")).encode(),
+            "Saved Places.json",
+            ReadOptions(),
+        )
+    assert [(fruit.id, fruit.lat) for fruit in found.fruits] == [("Cafe", 48.5), ("Buoy", 0)]

@@ -70,7 +70,18 @@ def _feature(item: dict[str, Any], line: int) -> Feature:
         _add_geometry(feature, item["geometry"], depth=1)
     if properties.get("altitudeMode") == "relativeToGround":  # GDAL, coming from KML
         feature.points = [point._replace(is_above_ground=True) for point in feature.points]
+    if "google_maps_url" in properties:
+        _mend_saved_place(feature, properties.get("location"))
     return feature
+
+
+def _mend_saved_place(feature: Feature, location: Any) -> None:
+    """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
+    if isinstance(location, dict) and isinstance(name := location.get("name"), str):
+        feature.name = name.strip()
+    if feature.points == [_vertex([0, 0])]:
+        feature.points = []
+        feature.unused += ("unlocated place",)
 
 
 def _cell(value: Any) -> str | float:
