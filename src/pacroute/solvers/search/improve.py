@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from pacroute.terrain.zones.ground import ZonedGround
 
 _LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
-_FINISHING_S_PER_FRUIT = 2e-5  # to unfold the routes and write them
+_FINISHING_S, _FINISHING_SHARE = 0.4, 0.05  # kept back to polish the routes and write them
+_FINISHING_S_PER_FRUIT = 2e-5
 _ZONED_FINISHING_S_PER_FRUIT = 5e-4
 _SKETCH_SHARE = 0.15
 _SAME_MAKESPAN = 1e-9
@@ -71,7 +72,8 @@ class Search:
         if limit_s is None:
             return FixedWork(fruit_count, self._options.effort or 1.0)
         fruit_s = _ZONED_FINISHING_S_PER_FRUIT if plan.game.obstacles else _FINISHING_S_PER_FRUIT
-        left_s = started_s + limit_s - time.monotonic() - fruit_s * fruit_count
+        finishing_s = min(_FINISHING_S, _FINISHING_SHARE * limit_s) + fruit_s * fruit_count
+        left_s = started_s + limit_s - time.monotonic() - finishing_s
         return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), self._workers)
 
     def plan(self) -> Plan:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,15 +12,23 @@ from pacroute.solvers.search.board import Board
 from pacroute.solvers.search.budget import Budget
 from pacroute.solvers.search.lanes import Runner
 
-# Temperatures are in mean legs, and softnesses in makespans.
-_HOT, _COOL, _FROZEN = 0.7, 0.03, 1e-5
-_SOFT, _FIRM, _HARD, _RIGID = 1.0, 0.005, 1e-5, 1e-13
-_TIDYING_HEAT = 0.3  # if all routes but the longest were empty
 
-# Shares of the budget.
-_COOLED_BY, _FROZEN_BY = 0.92, 0.96
-_FREE_RUN = 0.15  # of the cooling: until then the standings are mostly noise
+class _Heat(NamedTuple):
+    temperature: float  # in mean legs
+    softness: float  # in makespans
 
+    def toward(self, other: "_Heat", share: float) -> "_Heat":
+        return _Heat(*(a * (b / a) ** share for a, b in zip(self, other, strict=True)))
+
+
+# Each stage goes from one heat to another, and ends when a share of the budget is spent.
+_EXPLORING = _Heat(0.7, 1.0), _Heat(0.03, 0.01), 0.6
+_REFINING = _Heat(0.3, 0.02), _Heat(0.015, 0.001), 0.93
+_FREEZING = _Heat(0.03, 0.005), _Heat(1e-5, 1e-5), 0.96
+_TIDY = _Heat(1e-5, 1e-13)
+_TIDYING_TEMPERATURE = 0.3  # at first, if all routes but the longest were empty
+
+_FREE_RUN = 0.15  # of the exploring: until then the standings are mostly noise
 _STEPS_PER_CULL = 5
 _CULLED_SHARE = 0.25
 _LANE_WORK_PER_FRUIT = 1.5e6  # beyond it, another lane gains more than slower cooling
@@ -29,7 +37,7 @@ _OPTIMAL = 1 + 2e-6  # times the lower bound
 
 
 class Race:
-    """Cools the lanes, freezes the best routes found, and then tidies them.
+    """Explores, refines and freezes the routes for their makespan, then tidies their distance.
 
     Lanes meet only between steps, so the result does not depend on how many threads run them.
     """
@@ -68,49 +76,60 @@ class Race:
 
     def _stages(self) -> Iterator[None]:
         """Sets the lanes up for one step each time it is resumed."""
-        yield from self._cool()
+        yield from self._explore()
+        yield from self._refine()
         yield from self._freeze()
         yield from self._tidy()
 
-    def _shares_until(self, end: float) -> Iterator[float]:
-        """How far on a stage is at each step. It ends early once no plan can be faster."""
+    def _cooling(self, first: _Heat, last: _Heat, end: float) -> Iterator[tuple[float, _Heat]]:
+        """How far on a stage is, and its heat. It ends early once no plan can be faster."""
         start = self._spent
         while self._spent < end and self._makespan_s > self._lower_bound_s * _OPTIMAL:
-            yield (self._spent - start) / (end - start)
+            share = (self._spent - start) / (end - start)
+            yield share, first.toward(last, share)
 
-    def _cool(self) -> Iterator[None]:
-        for step, share in enumerate(self._shares_until(_COOLED_BY)):
+    def _explore(self) -> Iterator[None]:
+        """Under a soft makespan, routes can trade whole regions."""
+        for step, (share, heat) in enumerate(self._cooling(*_EXPLORING)):
             if step % _STEPS_PER_CULL == 0 and share > _FREE_RUN:
                 ranked = sorted(self._runners, key=lambda runner: runner.standing_s)
                 for rank in range(max(1, int(len(ranked) * _CULLED_SHARE))):
                     ranked[-1 - rank].follow(ranked[rank])
-            for runner in self._runners:
-                runner.set_heat(_between(_HOT, _COOL, share), _between(_SOFT, _FIRM, share))
-                runner.rebalance()
+            self._set_and_rebalance(heat)
+            yield
+
+    def _refine(self) -> Iterator[None]:
+        """Warm the best routes again, under a firmer makespan."""
+        self._gather_at_best()
+        for _, heat in self._cooling(*_REFINING):
+            self._set_and_rebalance(heat)
             yield
 
     def _freeze(self) -> Iterator[None]:
-        for share in self._shares_until(_FROZEN_BY):
-            best = self.best_stops().copy()
+        for _, heat in self._cooling(*_FREEZING):
+            self._gather_at_best()
             for runner in self._runners:
-                runner.restart(best)
-                runner.set_heat(_between(_COOL, _FROZEN, share), _between(_FIRM, _HARD, share))
+                runner.set_heat(*heat)
             yield
 
     def _tidy(self) -> Iterator[None]:
-        best, start = self.best_stops().copy(), self._spent
-        self._is_tidying = True
-        for runner in self._runners:
-            runner.restart(best, tidy_within_s=self._makespan_s)
+        self._gather_at_best(tidy_within_s=self._makespan_s)
+        self._is_tidying, start = True, self._spent
         # Only routes with time to spare have anything to gain from heat.
         spare = 1 - float(self._runners[0].times_s.mean()) / max(self._makespan_s, 1e-30)
-        heat = _FROZEN + _TIDYING_HEAT * max(0.0, spare)
+        first = _TIDY._replace(temperature=max(_TIDY.temperature, _TIDYING_TEMPERATURE * spare))
         while True:
             share = (self._spent - start) / (1 - start)
             for runner in self._runners:
-                runner.set_heat(_between(heat, _FROZEN, share**3), _RIGID)
+                runner.set_heat(*first.toward(_TIDY, share**3))
             yield
 
+    def _set_and_rebalance(self, heat: _Heat) -> None:
+        for runner in self._runners:
+            runner.set_heat(*heat)
+            runner.rebalance()
 
-def _between(first: float, last: float, share: float) -> float:
-    return float(first * (last / first) ** share)
+    def _gather_at_best(self, tidy_within_s: float | None = None) -> None:
+        best = self.best_stops().copy()
+        for runner in self._runners:
+            runner.restart(best, tidy_within_s=tidy_within_s)
