@@ -12,6 +12,7 @@ from tests.support.pages import color_share, map_pixels, pixel_of
 
 PLAN = solve(game_of([(48.5, 11.2, 2)], [(48.5, 11.204)]))
 PAPER = "#f2efe9"
+CLAIM_TO_BE_ONLINE = "Object.defineProperty(navigator, 'onLine', { value: true })"
 
 
 def answer_tiles(page, pattern):
@@ -33,14 +34,39 @@ def test_a_replay_from_disk_asks_openstreetmap_for_nothing(show, page):
     assert asked == []
 
 
-def test_a_served_replay_credits_openstreetmap_and_sends_a_referer(page):
-    asked = answer_tiles(page, "https://tile.openstreetmap.org/**")
+def serve_replay(page):
     replay = render(PLAN, "html", WriteOptions())
     page.route(
         "http://127.0.0.1/", lambda route: route.fulfill(body=replay, content_type="text/html")
     )
-    page.add_init_script("Object.defineProperty(navigator, 'onLine', { value: true })")
     page.goto("http://127.0.0.1/")
+
+
+def test_an_offline_browser_asks_for_no_tiles(show, page):
+    asked = answer_tiles(page, "https://tile*/**")
+    page.context.set_offline(True)
+    serve_replay(page)
+    assert map_pixels(page).mean() < 40
+    show(PLAN, tiles="https://tiles.example.org/{z}/{x}/{y}.png")
+    assert map_pixels(page).mean() < 40
+    assert asked == []
+
+
+def test_one_failed_tile_is_all_that_openstreetmap_is_asked_for(page):
+    asked = []
+    page.on("request", lambda request: "openstreetmap" in request.url and asked.append(request))
+    page.route("https://tile.openstreetmap.org/**", lambda route: route.fulfill(body="no image"))
+    page.add_init_script(CLAIM_TO_BE_ONLINE)
+    serve_replay(page)
+    pages.look_at(page, Position(lat=40, lon=10), 12)
+    assert map_pixels(page).mean() < 40
+    assert len(asked) == 1
+
+
+def test_a_served_replay_credits_openstreetmap_and_sends_a_referer(page):
+    asked = answer_tiles(page, "https://tile.openstreetmap.org/**")
+    page.add_init_script(CLAIM_TO_BE_ONLINE)
+    serve_replay(page)
     expect(page.locator(".credit")).to_have_text("© OpenStreetMap contributors")
     assert {request.headers["referer"] for request in asked} == {"http://127.0.0.1/"}
     assert len({request.url.split("/")[3] for request in asked}) == 1  # one zoom level

@@ -154,6 +154,25 @@ def test_a_zone_is_filled_and_its_hole_is_not(show, page):
     assert [pixels[int(y), int(x), 0] > 60 for x, y in spots] == [False, True, False]
 
 
+def test_a_zone_across_the_date_line_has_no_seam(show, page):
+    walker = game_of([(0, 179.996, 1)], [(0, -179.996)])
+    corner, opposite = Position(lat=-0.002, lon=179.998), Position(lat=0.002, lon=-179.998)
+    zones = Zones([Zone.from_box(corner=corner, opposite=opposite)])
+    show(solve(Game(pacmans=walker.pacmans, fruits=walker.fruits, obstacles=zones)))
+    x, y = map(int, pixel_of(page, Position(lat=0.0003, lon=180)))
+    reds = map_pixels(page)[y, x - 5 : x + 6, 0]
+    assert reds.min() > 60
+    assert np.ptp(reds) < 20
+
+
+def test_the_legend_shows_a_long_name_whole(show, page):
+    pacman = Pacman(id="PacmanFromMouse #31", lat=0, lon=0, speed=1)
+    show(solve(Game(pacmans=[pacman], fruits=[Fruit(lat=0, lon=0.001)])))
+    is_whole = "it => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight"
+    pages.settle(page)
+    assert page.locator("#legend .name").evaluate(is_whole)
+
+
 def test_a_maze_shows_its_walls(cli, page, tmp_path):
     assert cli("maze", "solve", SAMPLES / "mazes/PROG13.IN", "-o", "maze.html").code == 0
     page.goto((tmp_path / "maze.html").as_uri())

@@ -1,6 +1,6 @@
 """A plan as the plain data that the player draws."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from pacroute.model.obstacles import Obstacles
 from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
 from pacroute.model.polylines import dense_track
 from pacroute.model.route import Route
+
+if TYPE_CHECKING:
+    from shapely import MultiPolygon, Polygon
 
 _DEGREE_DECIMALS = 8  # about a millimetre
 _NOBODY = -1
@@ -72,7 +75,7 @@ def _obstacles(obstacles: Obstacles) -> dict[str, Any]:
             for ring in (polygon.exterior, *polygon.interiors)
         ]
         for outline in obstacles.outlines()
-        for polygon in outline.shape.geoms
+        for polygon in _uncut(outline.shape)
     ]
     return {
         "title": obstacles.title,
@@ -80,3 +83,14 @@ def _obstacles(obstacles: Obstacles) -> dict[str, Any]:
         "opacity": obstacles.opacity,
         "polygons": polygons,
     }
+
+
+def _uncut(shape: "MultiPolygon") -> list["Polygon"]:
+    """The player draws on past 180°, where a cut would show as an edge."""
+    from shapely import get_parts, union_all
+    from shapely.affinity import translate
+
+    if shape.bounds[::2] != (-180, 180):
+        return list(shape.geoms)
+    parts = [translate(part, 360) if part.bounds[0] == -180 else part for part in shape.geoms]
+    return list(get_parts(union_all(parts)))

@@ -4,6 +4,8 @@ import { WORLD, wrapped } from "player/projection.js";
 
 const OSM_ADDRESS = /^https?:\/\/([^/]+\.)?openstreetmap\.org\//;
 const OSM_COPYRIGHT = "https://www.openstreetmap.org/copyright";
+const LOOPBACK_ADDRESS = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
+const REFERRER_POLICY = "strict-origin-when-cross-origin";
 const DEEPEST_TILE_ZOOM = 19;
 
 export class Backdrop {
@@ -65,33 +67,29 @@ export class Backdrop {
     }
   }
 
-  #layTiles() {
+  async #layTiles() {
     const url = this.#data.tiles;
     const isOsm = OSM_ADDRESS.test(url);
     this.#tiles?.remove();
+    this.#tiles = null;
     this.#showCredit(Boolean(this.#image), false);
     // OpenStreetMap's policy demands a Referer, and a page opened from disk sends none.
-    const mayAskOsm = location.protocol.startsWith("http") && navigator.onLine;
-    if (!url || this.#stage.projection.pole || (isOsm && !mayAskOsm)) return;
-    const tiles = L.tileLayer(url, {
+    if (!url || (isOsm && !location.protocol.startsWith("http"))) return;
+    const { map } = this.#stage;
+    const tiles = (this.#tiles = L.tileLayer(url, {
       maxNativeZoom: DEEPEST_TILE_ZOOM,
-      maxZoom: this.#stage.map.getMaxZoom(),
-      referrerPolicy: "strict-origin-when-cross-origin",
+      maxZoom: map.getMaxZoom(),
+      referrerPolicy: REFERRER_POLICY,
       updateWhenIdle: isOsm,
       updateWhenZooming: false,
-    });
-    let hasAnswered = false;
-    tiles.once("tileload", () => {
-      hasAnswered = true;
-      this.#showCredit(true, isOsm);
-    });
-    // It has a tile for every place, so if none came there is no way to it: stop asking.
-    tiles.once("load", () => isOsm && !hasAnswered && setTimeout(() => tiles.remove()));
+    }));
+    const isWanted = () => this.#tiles === tiles && !this.#stage.projection.pole;
     // Later, so that no tile is fetched for a view that the caller is about to leave.
-    this.#tiles = tiles;
-    queueMicrotask(
-      () => this.#tiles === tiles && !this.#stage.projection.pole && tiles.addTo(this.#stage.map),
-    );
+    await Promise.resolve();
+    if (!isWanted() || (!navigator.onLine && !LOOPBACK_ADDRESS.test(url))) return;
+    // The browser logs every tile that fails. OpenStreetMap has one for every place, so one tells.
+    if (isOsm && !((await loads(middleTile(url, map))) && isWanted())) return;
+    tiles.once("tileload", () => this.#showCredit(true, isOsm)).addTo(map);
   }
 
   #showCredit(isShown, isOsm) {
@@ -101,4 +99,20 @@ export class Backdrop {
     this.#credit.replaceChildren(...osm, own);
     this.#credit.hidden = !isShown || !this.#credit.textContent;
   }
+}
+
+/** The address of a tile that the map needs anyway. */
+function middleTile(url, map) {
+  const z = Math.min(Math.round(map.getZoom()), DEEPEST_TILE_ZOOM);
+  const { x, y } = map.project(map.getCenter().wrap(), z).divideBy(WORLD).floor();
+  const inWorld = (index) => Math.min(Math.max(index, 0), 2 ** z - 1);
+  const tile = { z, x: inWorld(x), y: inWorld(y), "-y": 2 ** z - 1 - inWorld(y) };
+  return L.Util.template(url, { ...tile, s: "a", r: "" });
+}
+
+function loads(src) {
+  return new Promise((resolve) => {
+    const [onload, onerror] = [() => resolve(true), () => resolve(false)];
+    element("img", { referrerPolicy: REFERRER_POLICY, onload, onerror, src });
+  });
 }

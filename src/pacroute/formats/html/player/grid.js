@@ -34,8 +34,9 @@ export function drawGrid(context, view) {
     } else {
       const x = Math.round(view.projection.point(0, lon).x * view.scale - view.left) + 0.5;
       context.rect(x, -1, 0, view.height + 2);
-      if (x > SCALE_BAR_PX)
-        context.fillText(label(wrapped(lon, 360), lonStep, "EW"), x + 5, view.height - 8);
+      const text = label(wrapped(lon, 360), lonStep, "EW");
+      if (x > SCALE_BAR_PX && x + 5 + context.measureText(text).width < view.width)
+        context.fillText(text, x + 5, view.height - 8);
     }
   }
   context.stroke();

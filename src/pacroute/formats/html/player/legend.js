@@ -58,14 +58,14 @@ export class Legend {
     const button = element(
       "button",
       {
-        title: `Highlight this route: ${seconds(time_s)}, ${distance(route.distance_m)}`,
+        title: `Highlight ${route.id}: ${seconds(time_s)}, ${distance(route.distance_m)}`,
         ariaPressed: "false",
       },
       icon("pacman"),
       element("bdi", { className: "name" }, route.id),
-      tally,
       element("span", { className: "time" }, clock(time_s)),
       element("span", { className: "bar" }),
+      tally,
     );
     const box = element("input", {
       type: "checkbox",

@@ -37,8 +37,9 @@ export function drawRing(context, { x, y }, radius, color) {
 
 export function drawLabel(context, text, x, y, color) {
   const letters = [...text];
-  const short =
-    letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}…` : text;
+  // Long names often differ only at their ends.
+  const excess = letters.length - LONGEST_LABEL;
+  const short = excess > 0 ? letters.toSpliced(LONGEST_LABEL / 2, excess + 1, "…").join("") : text;
   Object.assign(context, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   Object.assign(context, { strokeStyle: INK, lineWidth: 4, fillStyle: color });
   context.strokeText(short, x, y);

@@ -1,5 +1,5 @@
 // A Leaflet map with canvases on it, and the loop that paints them.
-import { MERCATOR, WORLD, narrowestSpan, projectionFor } from "player/projection.js";
+import { MERCATOR, WORLD, narrowestSpan, projectionFor, wrapped } from "player/projection.js";
 import { View } from "player/view.js";
 
 // Bottom to top, each with its Leaflet pane. The grid is under the tiles, and shows where they fail.
@@ -16,6 +16,8 @@ export class Stage {
   projection = MERCATOR;
   /** The 2D context of each layer. */
   layers = {};
+  /** How much of the map's top lies under controls. */
+  coveredTop_px = 0;
   #painter;
   #isMoved = true;
   #isWaiting = false;
@@ -49,6 +51,12 @@ export class Stage {
     this.repaint();
   }
 
+  /** After `goTo` this is that very place, not the nearest pixel's. */
+  get middle() {
+    const { lat, lng } = this.map.getCenter();
+    return { lat, lon: Math.abs(lng) > 180 ? wrapped(lng, 360) : lng };
+  }
+
   /** Ask for a frame that starts from blank layers. */
   repaint() {
     this.view = new View(this.map, this.projection);
@@ -72,11 +80,12 @@ export class Stage {
       projection.pole ? extent(x) : narrowestSpan(x),
       extent(y),
     ];
-    const room = this.map.getSize().multiplyBy(0.86);
+    const room = this.map.getSize().subtract([0, this.coveredTop_px]).multiplyBy(0.86);
     const scale = Math.min(room.x / (east - west), room.y / (south - north));
     const zoom =
       scale < WORLD * 2 ** CLOSEST_ZOOM ? Math.floor(Math.log2(scale) * 4) / 4 : ZOOM_FOR_ONE_PLACE;
-    this.#look(projection, projection.place((west + east) / 2, (north + south) / 2), zoom);
+    const middleY = (north + south - this.coveredTop_px / 2 ** zoom) / 2;
+    this.#look(projection, projection.place((west + east) / 2, middleY), zoom);
   }
 
   goTo(place, zoom) {
