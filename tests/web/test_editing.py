@@ -143,6 +143,7 @@ def test_a_finger_makes_and_solves_a_game_on_a_phone(browser, port):
         assert pages.fits_width(page)
         button(page, "Solve").tap()
         expect(page.locator("#legend")).to_contain_text("1 fruit")
+        expect(page.locator("#map")).to_be_in_viewport(ratio=0.99)
         assert pages.fits_width(page)
 
 
@@ -169,3 +170,27 @@ def test_a_value_typed_just_before_a_drag_is_kept(page, tmp_path):
     (pacman,) = saved_game(page, tmp_path).pacmans
     assert pacman.radius == 25
     assert pixel_of(page, pacman) == pytest.approx([200, 350], abs=1)
+
+
+def test_a_piece_goes_exactly_where_the_typed_coordinates_say(page, tmp_path):
+    page.keyboard.press("g")
+    page.keyboard.type("48.5, 11.2\np")
+    expect(page.locator("#hint")).to_contain_text("Enter adds")
+    page.keyboard.press("Enter")
+    (pacman,) = saved_game(page, tmp_path).pacmans
+    assert (pacman.lat, pacman.lon) == (48.5, 11.2)
+
+
+def test_keys_lead_to_the_fields_and_back_to_the_map(page, tmp_path):
+    page.keyboard.type("p\ne")
+    page.keyboard.type("Ana")
+    page.keyboard.press("Tab")
+    page.keyboard.type("-999\n")
+    expect(page.locator("#field-error")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#map")).to_be_focused()
+    expect(page.locator("#field-error")).to_be_hidden()
+    (pacman,) = saved_game(page, tmp_path).pacmans
+    assert (pacman.id, pacman.alt) == ("Ana", 0)
+    button(page, "Delete").press("Enter")
+    expect(page.locator("#map")).to_be_focused()

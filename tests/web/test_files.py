@@ -141,3 +141,29 @@ def test_a_warning_that_names_a_reading_flag_leads_to_that_option(page, tmp_path
     button(page, "Try again").click()
     expect(page.locator(".message")).to_have_count(0)
     assert saved_game(page, tmp_path).pacmans[0].radius == 4
+
+
+@pytest.mark.parametrize("name", ["PROG13.IN", "micromouse.txt", "rooms.map"])
+def test_a_maze_is_sent_to_its_replay(page, cli, name):
+    choose_file(page, SAMPLES / "mazes" / name)
+    result = cli("edit", SAMPLES / "mazes" / name, "--no-browser")
+    assert result.code == 1
+    assert "pacroute maze solve" in result.err
+    expect(page.locator(".message.error")).to_contain_text(result.err.partition(name)[2])
+
+
+def test_the_dialog_opens_only_if_an_option_can_help_and_on_that_option(page, tmp_path):
+    (tmp_path / "typo.csv").write_text("Lat,Lon\n1,2\n1,abc\n")
+    choose_file(page, tmp_path / "typo.csv")
+    expect(page.locator(".message.error")).to_contain_text("typo.csv, line 3")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    (tmp_path / "odd.csv").write_text("up,Lon\n1,2\n")
+    choose_file(page, tmp_path / "odd.csv")
+    expect(page.get_by_role("dialog").get_by_label("lat", exact=True)).to_be_focused()
+
+
+def test_no_piece_of_an_opened_game_lies_under_the_tools(page):
+    open_file(page, SAMPLES / "wind_farm.csv")
+    game, tools = read_game(SAMPLES / "wind_farm.csv"), page.locator(".tools").bounding_box()
+    top = min(pages.pixel_of(page, piece)[1] for piece in (*game.pacmans, *game.fruits))
+    assert top - 25 > tools["y"] + tools["height"]  # with room for a name

@@ -34,6 +34,14 @@ def test_the_two_makespans_are_the_command_lines(page, cli):
     expect(page.locator("#greedy")).to_contain_text(f"{summary['greedy_makespan_s']:,.3f} s")
     expect(page.locator("#optimised")).to_contain_text(f"{summary['makespan_s']:,.3f} s")
 
+    page.get_by_label("Greedy").check()
+    button(page, "Solve").click()
+    expect(page.locator("#greedy.shown")).to_be_visible()
+    expect(page.locator("#optimised")).to_contain_text(f"{summary['makespan_s']:,.3f} s")
+    page.get_by_label("Return home").check()
+    button(page, "Solve").click()
+    expect(page.locator("#optimised")).to_contain_text("Not tried yet")
+
 
 def test_cancel_stops_the_search_itself(page, monkeypatch):
     from pacroute.web import actions
@@ -64,6 +72,8 @@ def test_an_error_selects_its_culprit(page, cli, tmp_path):
     said = cli("solve", "trap.csv", "--json").json["error"]["message"]
     expect(page.locator(".message.error")).to_contain_text(said.replace(" (line 5)", ""))
     expect(page.get_by_label("Id", exact=True)).to_have_value("caught")
+    button(page, "Skip unreachable fruits").click()
+    expect(page.locator("#legend")).to_contain_text("1 fruit out of reach")
 
 
 def test_an_image_chosen_in_the_page_goes_into_the_replay(page, cli, tmp_path):

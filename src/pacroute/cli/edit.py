@@ -35,15 +35,18 @@ def edit(
     import threading
     import webbrowser
 
-    from pacroute.formats.reading import load_game
+    from pacroute.formats.reading import display_name, read_bytes
     from pacroute.model.game import Game
     from pacroute.web.app import editor_app
+    from pacroute.web.reading import parse_editable
     from pacroute.web.server import EditorServer
 
     if game is None and reading != ReadOptions():
         raise UsageError("The reading flags are for a GAME. Name one, or drop them.")
-    with console.reporting_warnings(Strictness()):
-        first_game = Game() if game is None else load_game(game, reading)
+    first_game = Game()
+    if game is not None:
+        with console.reporting_warnings(Strictness()):
+            first_game = parse_editable(read_bytes(game), display_name(game), reading)
     server = EditorServer(editor_app(first_game, background), port)
     try:
         typer.echo(f"The editor is at {server.url} until you press Ctrl-C.")

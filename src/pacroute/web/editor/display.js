@@ -3,6 +3,7 @@ import { byId, pageData } from "player/dom.js";
 import { Polygon } from "player/obstacles.js";
 import { INK, circle, drawRing, paint } from "player/shapes.js";
 import { anchorOf, polygonOf, ringsOf } from "editor/pieces.js";
+import { isEmpty } from "editor/store.js";
 
 const MARK_COLOR = "#ffffff";
 const GHOST_COLOR = "#aab4d4";
@@ -60,8 +61,9 @@ export class Display {
   }
 
   #drawUnder(context, view) {
-    if (this.plan && !this.isFresh) this.#drawStaleRoutes(context, view);
-    for (const ghost of this.#store.game.ghost) drawGhost(context, view.pixel(ghost));
+    const { game } = this.#store;
+    if (this.plan && !this.isFresh && !isEmpty(game)) this.#drawStaleRoutes(context, view);
+    for (const ghost of game.ghost) drawGhost(context, view.pixel(ghost));
   }
 
   #drawStaleRoutes(context, view) {

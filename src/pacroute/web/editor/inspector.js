@@ -55,7 +55,15 @@ export function runInspector(store) {
       if (text !== input.defaultValue || input.ariaInvalid)
         store.inTurn(() => edit(target, input, text));
     });
+    input.addEventListener("keydown", ({ key }) => key === "Escape" && giveUp(input));
     return element("label", {}, LABELS[name], input);
+  }
+
+  function giveUp(input) {
+    input.value = input.defaultValue;
+    input.ariaInvalid = null;
+    error.hidden = !byId("fields").querySelector("[aria-invalid]");
+    byId("map").focus();
   }
 
   async function edit(target, input, text) {
@@ -78,5 +86,8 @@ export function runInspector(store) {
 
   store.on("selection", show);
   store.on("game", show);
-  byId("delete").addEventListener("click", () => store.inTurn(() => store.removeSelected()));
+  byId("delete").addEventListener("click", () => {
+    byId("map").focus(); // the button is about to vanish
+    store.inTurn(() => store.removeSelected());
+  });
 }

@@ -14,7 +14,6 @@ export function listenToKeys({ store, player, display, tools, messages }) {
   const container = byId("map");
   const { stage } = player;
   const middle = () => ({ x: stage.view.width / 2, y: stage.view.height / 2 });
-  const showCrosshair = (isShown) => byId("crosshair").classList.toggle("shown", isShown);
 
   const press = (id) => () => {
     document.activeElement.dispatchEvent(new Event("change")); // a field's last edit counts
@@ -31,6 +30,7 @@ export function listenToKeys({ store, player, display, tools, messages }) {
   const plain = {
     delete: remove,
     backspace: remove,
+    e: () => byId("fields").querySelector("input")?.select(),
     g: () => byId("place").select(),
     "[": () => step(-1),
     "]": () => step(1),
@@ -52,15 +52,17 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     const { kind, index } = store.selection ?? {};
     const at = all.findIndex((each) => each.kind === kind && each.index === index);
     const next = at < 0 ? Math.min(direction, 0) : at + direction;
-    if (all.length) display.reveal(all.at(next % all.length));
+    if (!all.length || tools.isDrawing) return;
+    tools.choose("select");
+    container.focus({ preventScroll: true });
+    display.reveal(all.at(next % all.length));
   }
 
   function onMapKey({ key, shiftKey }) {
     if (key === "Enter") {
-      if (tools.isDrawing && !byId("crosshair").classList.contains("shown"))
-        return tools.finishZone();
-      showCrosshair(true);
-      return tools.useAt(middle(), CROSSHAIR_REACH_PX);
+      if (tools.isDrawing && !tools.hasCrosshair) return tools.finishZone();
+      tools.showCrosshair(true);
+      return tools.useAt(middle(), CROSSHAIR_REACH_PX, stage.middle);
     }
     const by = (pixels) => ARROWS[key].map((sign) => sign * pixels * (shiftKey ? SHIFT_FACTOR : 1));
     if (store.selected && tools.current === "select") {
@@ -72,7 +74,7 @@ export function listenToKeys({ store, player, display, tools, messages }) {
         ),
       );
     }
-    showCrosshair(true);
+    tools.showCrosshair(true);
     stage.map.panBy(by(PAN_PX), { animate: false });
     return tools.aimAt(middle());
   }
@@ -101,7 +103,10 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     },
     { capture: true },
   );
-  container.addEventListener("focus", () => showCrosshair(container.matches(":focus-visible")));
-  container.addEventListener("blur", () => showCrosshair(false));
-  container.addEventListener("pointermove", () => showCrosshair(false));
+  container.addEventListener("focus", () =>
+    tools.showCrosshair(container.matches(":focus-visible")),
+  );
+  byId("place").addEventListener("keydown", ({ key }) => key === "Escape" && container.focus());
+  container.addEventListener("blur", () => tools.showCrosshair(false));
+  container.addEventListener("pointermove", () => tools.showCrosshair(false));
 }

@@ -18,6 +18,7 @@ import { Tools } from "editor/tools.js";
 
 const GREENWICH_PARK = { lat: 51.4769, lon: 0.0005 };
 const STREET_ZOOM = 16;
+const TOOLBAR_PX = 60;
 
 export const player = new Player();
 const store = new Store();
@@ -68,6 +69,7 @@ for (const action of ["undo", "redo", "clear"]) {
 }
 byId("go-to").addEventListener("submit", goToTypedPlace);
 
+player.stage.coveredTop_px = TOOLBAR_PX;
 player.stage.goTo(GREENWICH_PARK, STREET_ZOOM);
 store.load(pageData.file, pageData.game);
 messages.show({ warnings: pageData.warnings });

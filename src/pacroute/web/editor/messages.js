@@ -2,6 +2,12 @@
 import { byId, element, icon } from "player/dom.js";
 import { TITLES } from "editor/store.js";
 
+/** A message's text as nodes, so that no line ends inside a flag. */
+export const withWholeFlags = (text) =>
+  text
+    .split(/(--[a-z-]{2,20})/)
+    .map((part, index) => (index % 2 ? element("span", { className: "flag" }, part) : part));
+
 export class Messages {
   #store;
   #display;
@@ -28,7 +34,7 @@ export class Messages {
 
   #card(level, { text, culprit, remedy }, game) {
     const close = element("button", { ariaLabel: "Dismiss" }, icon("close"));
-    const words = element("p", {}, element("b", {}, level), " ", text);
+    const words = element("p", {}, element("b", {}, level), " ", ...withWholeFlags(text));
     const card = element(
       "div",
       { className: `message floating ${level.toLowerCase()}` },

@@ -1,11 +1,14 @@
 // Opening a game or its zones, by picker or drop. A file that fails may be tried with options.
 import { byId, element, pageData } from "player/dom.js";
 import { formatOption } from "editor/downloads.js";
+import { withWholeFlags } from "editor/messages.js";
 import { askWithFile } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 
 const COLUMN_PREFIX = "column:";
 const READING_FLAGS = /--(speed|radius|from|crs|sheet|encoding|swap-lat-lon|columns)\b/;
+
+const flagIn = ({ text }) => READING_FLAGS.exec(text)?.[1];
 
 export function runOpening({ store, player, messages }) {
   const dialog = byId("reading");
@@ -14,16 +17,23 @@ export function runOpening({ store, player, messages }) {
 
   function askForOptions(file, problems) {
     doubtfulFile = file;
-    byId("reading-errors").replaceChildren(...problems.map(({ text }) => element("li", {}, text)));
+    const items = problems.map(({ text }) => element("li", {}, ...withWholeFlags(text)));
+    byId("reading-errors").replaceChildren(...items);
     if (!dialog.open) dialog.showModal();
+    const flag = problems.map(flagIn).find(Boolean);
+    form.querySelector("details").open ||= flag === "columns";
+    const field = { columns: `${COLUMN_PREFIX}lat`, from: "format" }[flag];
+    form.elements[field ?? flag?.replaceAll("-", "_")]?.focus();
   }
 
-  async function open(file, options) {
+  async function open(file, options, { isRetry }) {
     const answer = await askWithFile("open", file, (upload) => ({ ...upload, options }));
-    if (!answer.game) return askForOptions(file, answer.errors);
+    if (!answer.game) {
+      const isWorthAsking = isRetry || answer.errors.some(flagIn);
+      return isWorthAsking ? askForOptions(file, answer.errors) : messages.show(answer);
+    }
     const remedy = { label: "Reading options", take: () => askForOptions(file, answer.warnings) };
-    for (const warning of answer.warnings)
-      if (READING_FLAGS.test(warning.text)) warning.remedy = remedy;
+    for (const warning of answer.warnings.filter(flagIn)) warning.remedy = remedy;
     return store.inTurn(() => {
       const isAtRisk = store.isUnsaved && !isEmpty(store.game);
       if (
@@ -38,7 +48,7 @@ export function runOpening({ store, player, messages }) {
 
   function openAfresh(file) {
     form.reset();
-    open(file, {});
+    open(file, {}, { isRetry: false });
   }
 
   async function importZones(file) {
@@ -55,7 +65,7 @@ export function runOpening({ store, player, messages }) {
   byId("columns").append(...pageData.roles.map(columnField));
   form.addEventListener(
     "submit",
-    ({ submitter }) => submitter.value && open(doubtfulFile, optionsIn(form)),
+    ({ submitter }) => submitter.value && open(doubtfulFile, optionsIn(form), { isRetry: true }),
   );
 
   connectPicker("open", "game-file", openAfresh);

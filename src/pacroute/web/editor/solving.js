@@ -7,6 +7,24 @@ import { ask, askToSolve } from "editor/server.js";
 export function runSolving({ store, display, tools, messages, background }) {
   const form = byId("rules");
   let running = null;
+  let optimised = null;
+
+  // The command line's words name flags, and here a link does what the flag would.
+  const remedies = {
+    "--pacman": { label: "Add a Pacman", take: addPacman },
+    "--skip-unreachable": { label: "Skip unreachable fruits", take: skipUnreachable },
+  };
+
+  function addPacman() {
+    messages.clear();
+    tools.choose("pacman");
+    byId("map").focus();
+  }
+
+  function skipUnreachable() {
+    form.elements.skip_unreachable.checked = form.querySelector("details").open = true;
+    solve();
+  }
 
   async function solve() {
     if (running) return;
@@ -16,7 +34,8 @@ export function runSolving({ store, display, tools, messages, background }) {
     messages.clear();
     showProgress({ task: "Starting", share: 0 });
     swap("solve", "working", "cancel");
-    const answer = await askToSolve({ game, file, rules: rulesIn(form) }, showProgress, own.signal);
+    const rules = rulesIn(form);
+    const answer = await askToSolve({ game, file, rules }, showProgress, own.signal);
     running = null;
     swap("working", "solve", "solve");
     if (!answer) return;
@@ -24,10 +43,22 @@ export function runSolving({ store, display, tools, messages, background }) {
       tools.choose("select");
       if (store.game === game) store.select(null);
       display.setPlan({ game, file, key: answer.plan, scene: answer.scene });
-      showMakespans(answer.summary);
+      compare(game, rules, answer.summary);
       showState();
+      // At phone width the map may be scrolled away.
+      document.querySelector("main").scrollIntoView({ block: "nearest" });
     }
+    for (const error of answer.errors)
+      error.remedy = Object.entries(remedies).find(([flag]) => error.text.includes(flag))?.[1];
     messages.show(answer, game);
+  }
+
+  /** The optimised makespan stays beside a later greedy one, if the game and rules are the same. */
+  function compare(game, rules, { makespan_s, greedy_makespan_s }) {
+    const terms = JSON.stringify({ ...rules, optimize: null, effort: null });
+    if (rules.optimize) optimised = { game, terms, makespan_s };
+    else if (optimised?.game !== game || optimised.terms !== terms) optimised = null;
+    showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, rules.optimize);
   }
 
   async function downloadPlan() {
@@ -89,14 +120,12 @@ function showProgress({ task, share }) {
   else byId("progress").removeAttribute("value");
 }
 
-function showMakespans({ makespan_s, greedy_makespan_s }) {
-  const isOptimised = greedy_makespan_s !== undefined;
-  const greedy_s = greedy_makespan_s ?? makespan_s;
-  const saved = greedy_s ? (100 * (1 - makespan_s / greedy_s)).toFixed(1) : "0.0";
-  fillCard("greedy", !isOptimised, clock(greedy_s), seconds(greedy_s));
-  if (isOptimised)
-    fillCard("optimised", true, clock(makespan_s), `${seconds(makespan_s)}\n${saved}% sooner`);
-  else fillCard("optimised", false, "–", "Not tried yet");
+function showMakespans(greedy_s, optimised_s, isOptimisedShown) {
+  fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
+  if (optimised_s === undefined) return fillCard("optimised", false, "–", "Not tried yet");
+  const saved = greedy_s ? 100 * (1 - optimised_s / greedy_s) : 0;
+  const note = `${seconds(optimised_s)}\n${saved.toFixed(1)}% sooner`;
+  return fillCard("optimised", isOptimisedShown, clock(optimised_s), note);
 }
 
 function fillCard(id, isShownOnMap, value, note) {

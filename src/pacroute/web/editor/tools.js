@@ -5,10 +5,19 @@ import { newPiece, newZone } from "editor/pieces.js";
 import { ask } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 
+// For the pointer, and for the keyboard.
 const HINTS = {
-  pacman: "Click the map to add a Pacman",
-  fruit: "Click the map to add a fruit",
-  zone: "Drag a box, or click each corner",
+  pacman: ["Click the map to add a Pacman", "Aim with the arrows; Enter adds a Pacman"],
+  fruit: ["Click the map to add a fruit", "Aim with the arrows; Enter adds a fruit"],
+  zone: ["Drag a box, or click each corner", "Aim with the arrows; Enter sets each corner"],
+  drawing: [
+    "Click the first corner to close the zone",
+    "Enter sets a corner; twice, it closes the zone",
+  ],
+  lacksPacman: [
+    "These fruits need a Pacman: choose that tool and click the map",
+    "These fruits need a Pacman: press P, then Enter",
+  ],
 };
 
 export class Tools {
@@ -36,14 +45,24 @@ export class Tools {
     this.#setCorners([]);
   }
 
-  useAt(pixel, reach) {
+  /** The crosshair stands in for the pointer while the keyboard is in use. */
+  get hasCrosshair() {
+    return byId("crosshair").classList.contains("shown");
+  }
+
+  showCrosshair(isShown) {
+    if (isShown === this.hasCrosshair) return;
+    byId("crosshair").classList.toggle("shown", isShown);
+    this.#showState();
+  }
+
+  useAt(pixel, reach, place = this.player.stage.view.place(pixel)) {
     const { store, current } = this;
-    if (current === "zone") return this.#addCorner(pixel, reach);
+    if (current === "zone") return this.#addCorner(pixel, reach, place);
     const target = targetAt(store, this.player, pixel, reach);
     if (current === "select" || target?.kind === current) {
       return store.select(target && { kind: target.kind, index: target.index });
     }
-    const place = this.player.stage.view.place(pixel);
     return store.inTurn(() => store.add(current, [newPiece(current, place, store.game)]));
   }
 
@@ -88,11 +107,11 @@ export class Tools {
     return answer.piece;
   }
 
-  #addCorner(pixel, reach) {
+  #addCorner(pixel, reach, place) {
     const { view } = this.player.stage;
     const ends = this.isDrawing ? [this.#corners[0], this.#corners.at(-1)] : [];
-    if (ends.some((place) => isNear(view.pixel(place), pixel, reach))) this.finishZone();
-    else this.#setCorners([...this.#corners, view.place(pixel)]);
+    if (ends.some((end) => isNear(view.pixel(end), pixel, reach))) this.finishZone();
+    else this.#setCorners([...this.#corners, place]);
   }
 
   #setCorners(places) {
@@ -104,12 +123,9 @@ export class Tools {
   #showState() {
     const { game } = this.store;
     const lacksPacman = game.fruit.length > 0 && !game.pacman.length;
-    const idleHint = lacksPacman
-      ? "These fruits need a Pacman: choose that tool and click the map"
-      : "";
-    const hint = this.isDrawing
-      ? "Click the first corner to close the zone"
-      : (HINTS[this.current] ?? idleHint);
+    const idleHints = lacksPacman ? HINTS.lacksPacman : [];
+    const hints = this.isDrawing ? HINTS.drawing : (HINTS[this.current] ?? idleHints);
+    const hint = hints[Number(this.hasCrosshair)] ?? "";
     byId("hint-text").textContent = hint;
     byId("hint").hidden = !hint;
     byId("finish-zone").hidden = this.#corners.length < 2;
