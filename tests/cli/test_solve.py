@@ -86,6 +86,7 @@ def test_bad_input_gets_one_message_and_replaces_nothing(cli, text, line, column
     ("arguments", "exit_code", "code"),
     [
         (["missing.csv"], 1, "no-file"),
+        ([SAMPLES / "mazes/PROG13.IN"], 1, "not-a-game"),
         (["game.csv", "-o", "a.kml", "-o", "nowhere/a.csv"], 1, "unwritable"),
         (["game.csv", "-o", "./game.csv"], 1, "overwrites-input"),
         (["game.csv", "-o", "a.doc"], 2, "usage"),

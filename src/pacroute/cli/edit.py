@@ -35,10 +35,9 @@ def edit(
     import threading
     import webbrowser
 
-    from pacroute.formats.reading import display_name, read_bytes
+    from pacroute.formats.reading import load_game
     from pacroute.model.game import Game
     from pacroute.web.app import editor_app
-    from pacroute.web.reading import parse_editable
     from pacroute.web.server import EditorServer
 
     if game is None and reading != ReadOptions():
@@ -46,7 +45,7 @@ def edit(
     first_game = Game()
     if game is not None:
         with console.reporting_warnings(Strictness()):
-            first_game = parse_editable(read_bytes(game), display_name(game), reading)
+            first_game = load_game(game, reading)
     server = EditorServer(editor_app(first_game, background), port)
     try:
         typer.echo(f"The editor is at {server.url} until you press Ctrl-C.")

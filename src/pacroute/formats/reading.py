@@ -40,6 +40,10 @@ def parse_game(data: bytes, file: str, options: ReadOptions) -> "Game":
             FILE_BYTES.check(len(data))
             game: Game = read(data, file, options)
         except PacrouteError as error:
+            if error.code == "missing-column":  # as a table, a maze has no columns
+                from pacroute.formats.maze_text.mistaken import refuse_maze
+
+                refuse_maze(data, file)
             raise error.at(file=file) from None
     game = game.with_source(replace(game.source, file=file, warnings=tuple(warnings)))
     return with_zones(game, options.zones) if options.zones else game

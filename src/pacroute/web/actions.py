@@ -20,7 +20,6 @@ from pacroute.progress import Progress
 from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.solve import plan_game
 from pacroute.web.document import Json, document_of, game_of, piece_json, piece_of, zones_of
-from pacroute.web.reading import parse_editable
 
 _MOST_PLANS = 8
 
@@ -34,7 +33,7 @@ def open_game(request: Json) -> Json:
         **{name: given.get(name) for name in ("format", "crs", "sheet", "encoding")},
         **{name: given.get(name) for name in ("speed", "radius")},
     )
-    game = parse_editable(b64decode(request["data"]), request["file"], options)
+    game = parse_game(b64decode(request["data"]), request["file"], options)
     return {"game": document_of(game)}
 
 
