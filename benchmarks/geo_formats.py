@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measure import PACROUTE, measure, print_table
 
-FRUITS = 100_000
+FRUITS = 20_000
 # GDAL's driver, and the layer that holds the fruits. LIBKML would take minutes to write them.
 FORMATS = {
     "geojson": ("GeoJSON", ()),

@@ -1,6 +1,7 @@
 """PyVRP and OR-Tools on a game. Neither knows a radius, so they choose only who goes where."""
 
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +67,10 @@ class Problem:
 def with_pyvrp(problem: Problem, seconds: float) -> Orders:
     """Bisect on a cap for each vehicle's distance, scaled by its speed."""
     import pyvrp
+    from pyvrp.exceptions import PenaltyBoundWarning
     from pyvrp.stop import MaxRuntime
+
+    warnings.simplefilter("ignore", PenaltyBoundWarning)  # bisection tries caps that nothing meets
 
     best, count = problem.greedy, len(problem.speeds)
     best_s = problem.makespan_s(best)
