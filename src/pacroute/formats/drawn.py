@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
+from pacroute.model.pieces import Piece
 from pacroute.model.plan import Plan
 from pacroute.model.polylines import dense_track
 
@@ -36,9 +37,9 @@ def drawn_points(plan: Plan, outlines: Sequence[Outline]) -> Floats:
     )
 
 
-def game_points(game: Game, outlines: Sequence[Outline]) -> Floats:
-    """Like `drawn_points`, for an unsolved game."""
-    starts = [(pacman.lat, pacman.lon, pacman.alt) for pacman in game.pacmans]
+def game_points(game: Game, outlines: Sequence[Outline], others: Sequence[Piece] = ()) -> Floats:
+    """Like `drawn_points`, for an unsolved game and any `others` that are drawn with it."""
+    starts = [(piece.lat, piece.lon, piece.alt) for piece in (*game.pacmans, *others)]
     return np.hstack(
         [
             (game.fruits.lat, game.fruits.lon, game.fruits.alt),

@@ -16,6 +16,7 @@ from typing import BinaryIO
 from pacroute.errors import PacrouteError
 
 STANDARD_OUTPUT = "-"
+PIPES = (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
 
 Writer = Callable[[BinaryIO], object]
 
@@ -74,7 +75,7 @@ def is_same_file(a: str, b: str) -> bool:
 def _is_stream(path: str) -> bool:
     """Pipes and devices are written into, never replaced."""
     is_special = os.path.exists(path) and not os.path.isfile(path)
-    return is_special or path in (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
+    return is_special or path in PIPES
 
 
 def _followed(path: str) -> str:

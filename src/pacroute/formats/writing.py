@@ -10,6 +10,7 @@ from pacroute.errors import PacrouteError, UsageError
 from pacroute.formats.registry import Ability, Format, Output, format_named, format_names, format_of
 from pacroute.formats.split import part_path, split_plan
 from pacroute.formats.staging import (
+    PIPES,
     STANDARD_OUTPUT,
     Writer,
     check_writable,
@@ -19,8 +20,6 @@ from pacroute.formats.staging import (
 from pacroute.formats.write_options import WriteOptions
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-
-_PIPES = (STANDARD_OUTPUT, "/dev/stdout", "/dev/stderr")
 
 
 def choose_outputs(
@@ -65,7 +64,7 @@ def check_paths(paths: Iterable[str], inputs: Iterable[str | None]) -> None:
         if any(is_same_file(path, read_path) for read_path in read_paths):
             message = "This is an input, and inputs are never overwritten. Choose another output."
             raise PacrouteError("overwrites-input", message, path)
-        target = path if path in _PIPES else os.path.normcase(os.path.realpath(path))
+        target = path if path in PIPES else os.path.normcase(os.path.realpath(path))
         if target in targets:
             raise UsageError("This output is given twice. Give it once.").at(file=path)
         targets.add(target)
@@ -122,7 +121,7 @@ def ability_to_write(subject: Game | Plan) -> Ability:
 
 
 def _require_files(outputs: Sequence[Output]) -> None:
-    if not outputs or any(output.path in _PIPES for output in outputs):
+    if not outputs or any(output.path in PIPES for output in outputs):
         raise UsageError("--split writes a file for each Pacman. Name them with -o FILE.")
 
 

@@ -85,6 +85,10 @@ class Fruits(LazySequence[Fruit]):
         """Where one fruit is."""
         return Position(lat=self.lat[index], lon=self.lon[index], alt=self.alt[index])
 
+    def extra_at(self, index: int) -> dict[str, str]:
+        """One fruit's extra cells, without the empty ones."""
+        return {name: cells[index] for name, cells in self.extra.items() if cells[index]}
+
     def dwell_s(self, default_s: float) -> Floats:
         """The seconds spent at each fruit: its own, or else the default."""
         return np.where(np.isnan(self.dwell), default_s, self.dwell)
@@ -97,7 +101,7 @@ class Fruits(LazySequence[Fruit]):
             alt=self.alt[index],
             weight=self.weight[index],
             dwell=None if np.isnan(self.dwell[index]) else self.dwell[index],
-            extra={name: cells[index] for name, cells in self.extra.items()},
+            extra=self.extra_at(index),
         )
 
     def _filled_texts(self) -> tuple[list[str], dict[str, list[str]]]:

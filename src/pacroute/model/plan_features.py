@@ -109,6 +109,6 @@ def _fruit(fruits: Fruits, index: int, own: Json, color: str) -> Json:
         "marker-color": color,
         "marker-size": "small",
     }
-    extra = {name: cells[index] for name, cells in fruits.extra.items() if cells[index]}
+    extra = fruits.extra_at(index)
     place = point(fruits.lat.item(index), fruits.lon.item(index))
     return feature(place, with_extra(own, extra) if extra else own)

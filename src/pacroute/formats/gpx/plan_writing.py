@@ -58,7 +58,7 @@ def _stay(stop: Stop) -> str:
 def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, str]) -> Element:
     if fruits.alt[index]:
         cells = {**cells, "alt": decimal(fruits.alt.item(index))}
-    extra = {name: column[index] for name, column in fruits.extra.items() if column[index]}
+    extra = fruits.extra_at(index)
     lat, lon = fruits.lat.item(index), fruits.lon.item(index)
     return point("wpt", lat, lon, {**fields, "type": "fruit"}, with_extra(cells, extra))
 

@@ -3,17 +3,15 @@
 from itertools import groupby
 from typing import BinaryIO
 
-import numpy as np
 from shapely import MultiPolygon
 
-from pacroute.formats.drawn import polygon_rings
+from pacroute.formats.drawn import game_points, polygon_rings
 from pacroute.formats.kml import styles
 from pacroute.formats.kml.adapter import KmlWriter
 from pacroute.formats.kml.balloons import balloon
 from pacroute.formats.kml.icons import IconAddress
 from pacroute.formats.kml.view import framing_view
 from pacroute.formats.write_options import WriteOptions
-from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.game_features import GHOST_COLOR, area_records, pin_records
@@ -27,7 +25,8 @@ def write_document(
     game: Game, stream: BinaryIO, options: WriteOptions, icon_address: IconAddress
 ) -> None:
     """Write a folder for each kind of thing, with every digit and every extra cell."""
-    kml, places = KmlWriter(stream), _places(game)
+    outlines = game.obstacles.outlines() if game.obstacles else ()
+    kml, places = KmlWriter(stream), game_points(game, outlines, game.ghosts)
     with kml.document("Pacman game", framing_view(*places) if places.size else None):
         _define_styles(kml, game, icon_address)
         for title, pins in groupby(pin_records(game), lambda pin: _FOLDERS[pin[0]["type"]]):
@@ -38,15 +37,6 @@ def write_document(
             with kml.folder(game.obstacles.title):
                 for record, shape in area_records(game):
                     _write_area(kml, record, shape)
-
-
-def _places(game: Game) -> Floats:
-    """Rows of latitude, longitude and altitude."""
-    movers = [(mover.lat, mover.lon, mover.alt) for mover in (*game.pacmans, *game.ghosts)]
-    outlines = game.obstacles.outlines() if game.obstacles else ()
-    corners = [(y, x, 0) for each in outlines for rings in polygon_rings(each) for x, y in rings[0]]
-    fruits = (game.fruits.lat, game.fruits.lon, game.fruits.alt)
-    return np.hstack((fruits, np.reshape(movers + corners, (-1, 3)).T))
 
 
 def _define_styles(kml: KmlWriter, game: Game, icon_address: IconAddress) -> None:

@@ -139,8 +139,7 @@ class _PlanDocument:
         fruits = self._fruits
         places = _coordinates(fruits.lat[indices], fruits.lon[indices], fruits.alt[indices])
         for index, place in zip(indices, places, strict=True):
-            facts = [("Weight", f"{fruits.weight[index]:.10g}")]
-            facts += [(name, cells[index]) for name, cells in fruits.extra.items() if cells[index]]
+            facts = [("Weight", f"{fruits.weight[index]:.10g}"), *fruits.extra_at(index).items()]
             yield fruits.ids[index], place, facts
 
     def _write_outline(self, outline: Outline) -> None:
