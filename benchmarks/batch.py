@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import PACROUTE, measure, print_table
 
 import pacroute
-from pacroute.model.random_game import random_game
+from pacroute.run.random_game import random_game
 
 SOLVE_SAMPLE = 20
 

@@ -12,12 +12,12 @@ import networkx as nx
 import numpy as np
 from measure import PACROUTE, Cost, measure, print_table
 
-from pacroute.formats.maze_text.writing import classic_text
+from pacroute.formats.maze import classic_text
 from pacroute.maze.generator import generate_maze
 from pacroute.maze.maze import Maze
 from pacroute.maze.solve import plan_maze
 from pacroute.model.grid import Grid
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import SolveOptions
 
 
 def serpentine(size: int) -> Maze:

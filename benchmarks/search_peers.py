@@ -8,12 +8,11 @@ import numpy as np
 
 import pacroute
 from pacroute.geometry.geodesic import WGS84
-from pacroute.solvers.assemble import assemble_plan
-from pacroute.solvers.itinerary import Itinerary
-from pacroute.solvers.options import SolveOptions
-from pacroute.solvers.search.points import points_at, positions_at
+from pacroute.settings.table import SolveOptions
+from pacroute.solvers.search.kernel.records import points_at, positions_at
 from pacroute.solvers.search.polish import taut_points
-from pacroute.terrain.open_ground import OpenGround
+from pacroute.solvers.timing import Itinerary, assemble_plan
+from pacroute.terrain.ground import OpenGround
 
 BISECTIONS = 6
 SPAN_COST = 100

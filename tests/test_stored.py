@@ -7,8 +7,8 @@ import pytest
 
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteWarning, Position
+from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import Ghost
-from pacroute.model.zones import Zone, Zones
 
 STORED = Path(__file__).parent / "stored"
 POND = Zone.from_box(

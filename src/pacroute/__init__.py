@@ -6,41 +6,41 @@ from typing import TYPE_CHECKING
 _MODULE_OF = {
     "Fruit": "model.pieces",
     "Game": "model.game",
-    "Game2KML": "formats.exporters",
-    "GameToCSV": "formats.exporters",
+    "Game2KML": "api",
+    "GameToCSV": "api",
     "Map": "geometry.map",
     "Pacman": "model.pieces",
     "PacrouteError": "errors",
     "PacrouteWarning": "errors",
     "Path": "model.route",
     "Plan": "model.plan",
-    "Point3D": "geometry.point3d",
-    "Position": "geometry.position",
+    "Point3D": "geometry.points",
+    "Position": "geometry.points",
     "Route": "model.route",
     "add_enu": "geometry.frames",
     "azimuth_elevation_distance": "geometry.frames",
     "distance": "geometry.geodesic",
     "enu_vector": "geometry.frames",
     "from_ecef": "geometry.frames",
-    "is_valid_position": "geometry.position",
-    "read_game": "api.read_game",
-    "solve": "api.solve",
-    "solve_files": "api.batch",
+    "is_valid_position": "geometry.points",
+    "read_game": "api",
+    "solve": "api",
+    "solve_files": "api",
     "to_ecef": "geometry.frames",
-    "write": "api.write",
+    "write": "api",
 }
 __all__ = list(_MODULE_OF)
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from pacroute.api.batch import solve_files as solve_files
-    from pacroute.api.read_game import read_game as read_game
-    from pacroute.api.solve import solve as solve
-    from pacroute.api.write import write as write
+    from pacroute.api import Game2KML as Game2KML
+    from pacroute.api import GameToCSV as GameToCSV
+    from pacroute.api import read_game as read_game
+    from pacroute.api import solve as solve
+    from pacroute.api import solve_files as solve_files
+    from pacroute.api import write as write
     from pacroute.errors import PacrouteError as PacrouteError
     from pacroute.errors import PacrouteWarning as PacrouteWarning
-    from pacroute.formats.exporters import Game2KML as Game2KML
-    from pacroute.formats.exporters import GameToCSV as GameToCSV
     from pacroute.geometry.frames import add_enu as add_enu
     from pacroute.geometry.frames import azimuth_elevation_distance as azimuth_elevation_distance
     from pacroute.geometry.frames import enu_vector as enu_vector
@@ -48,9 +48,9 @@ if TYPE_CHECKING:
     from pacroute.geometry.frames import to_ecef as to_ecef
     from pacroute.geometry.geodesic import distance as distance
     from pacroute.geometry.map import Map as Map
-    from pacroute.geometry.point3d import Point3D as Point3D
-    from pacroute.geometry.position import Position as Position
-    from pacroute.geometry.position import is_valid_position as is_valid_position
+    from pacroute.geometry.points import Point3D as Point3D
+    from pacroute.geometry.points import Position as Position
+    from pacroute.geometry.points import is_valid_position as is_valid_position
     from pacroute.model.game import Game as Game
     from pacroute.model.pieces import Fruit as Fruit
     from pacroute.model.pieces import Pacman as Pacman

@@ -5,8 +5,8 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from pacroute import extras
-from pacroute.web.server import EditorServer
+from pacroute import services
+from pacroute.editor import EditorServer
 from tests.support import pages
 from tests.support.command import PACROUTE
 
@@ -60,7 +60,7 @@ def test_a_bad_game_fails_as_it_does_in_solve(cli, tmp_path):
 
 
 def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):
-    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    monkeypatch.setattr(services, "find_spec", lambda name: None)
     result = cli("edit", "--no-browser", "--tiles", "none")
     assert result.code == 3
     assert ".[editor]" in result.err

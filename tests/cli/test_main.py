@@ -23,7 +23,7 @@ def test_heavy_libraries_load_only_where_they_are_needed(tmp_path):
 
 
 def test_a_fault_of_ours_is_one_line_and_exit_3(cli, monkeypatch):
-    monkeypatch.setattr("pacroute.job.plan_game", lambda *_: 1 / 0)
+    monkeypatch.setattr("pacroute.run.job.plan_game", lambda *_: 1 / 0)
     result = cli("solve", SAMPLES / "tiny.csv", "--json")
     assert (result.code, result.json["error"]["code"]) == (3, "internal")
     assert result.err.count("\n") == 1

@@ -8,9 +8,8 @@ import pacroute
 from pacroute import PacrouteError
 from pacroute.maze.generator import generate_maze
 from pacroute.maze.solve import plan_maze
-from pacroute.maze.walker_names import WALKERS
 from pacroute.maze.walkers import walk_blind
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import WALKERS, SolveOptions
 from pacroute.solvers.verify import verify_plan
 from tests.support.mazes import MAZES, Field, fields, hallway_graph, read, rows_and_columns
 

@@ -7,8 +7,7 @@ from geographiclib.geodesic import Geodesic
 from hypothesis import given
 
 from pacroute import PacrouteError, Position
-from pacroute.model.grid import Grid
-from pacroute.model.grid_frame import Placement
+from pacroute.model.grid import Grid, Placement
 from tests.support.mazes import fields, read
 
 

@@ -7,10 +7,10 @@ import pytest
 
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError, PacrouteWarning
-from pacroute.model.zones import Zones
-from pacroute.solvers.options import SolveOptions
+from pacroute.model.obstacles import Zones
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.reachability import reachability_problems
-from pacroute.terrain.choose import terrain_for
+from pacroute.terrain import terrain_for
 from tests.support.command import SAMPLES
 from tests.support.zones import Field, Judge
 

@@ -5,9 +5,9 @@ import pytest
 
 from pacroute import Game, PacrouteError, Position, solve
 from pacroute.errors import recorded_warnings
-from pacroute.model.waypoints import Waypoints
-from pacroute.model.zones import Zone, Zones
-from pacroute.solvers.options import SolveOptions
+from pacroute.model.obstacles import Zone, Zones
+from pacroute.model.route import Waypoints
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.verify import verify_plan
 from tests.support.games import HARD_GAMES, game_of
 

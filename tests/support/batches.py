@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from pacroute.batch import couriers
+from pacroute.run.batch import couriers
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius\n"
 BAD_GAME = HEADER + "P,Ana,91,10,0,2,1\n"

@@ -7,11 +7,10 @@ import pytest
 import pacroute
 from pacroute import Fruit, Game, Pacman, Position
 from pacroute.errors import recorded_warnings
-from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.reading import parse_game
-from pacroute.formats.write_options import WriteOptions
-from pacroute.formats.writing import render
-from pacroute.model.zones import Zone, Zones
+from pacroute.model.obstacles import Zone, Zones
+from pacroute.run.opening import parse_game
+from pacroute.run.saving import render
+from pacroute.settings.table import ReadOptions, WriteOptions
 from tests.support.programs import run_program
 
 AWKWARD_TEXT = "<b>Zoë & \"co\"</b> ]]> =1+1\r\n\t'דנה' 🍎"

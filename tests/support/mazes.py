@@ -6,10 +6,10 @@ import networkx as nx
 import numpy as np
 from hypothesis import strategies as st
 
-from pacroute.formats.maze_options import MazeReadOptions
-from pacroute.formats.maze_text.reading import parse_maze
 from pacroute.maze.maze import Maze
+from pacroute.maze.text import parse_maze
 from pacroute.model.grid import Grid
+from pacroute.settings.table import MazeReadOptions
 from tests.support.command import SAMPLES
 
 MAZES = SAMPLES / "mazes"

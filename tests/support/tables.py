@@ -3,8 +3,8 @@
 import pytest
 
 from pacroute.errors import PacrouteError, recorded_warnings
-from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.reading import parse_game
+from pacroute.run.opening import parse_game
+from pacroute.settings.table import ReadOptions
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius\n"
 ONE_PACMAN = HEADER + "P,Ana,48.5,11.2,0,1.5,2\n"

@@ -9,7 +9,7 @@ import shapely
 from pyproj import Geod
 
 from pacroute import Position
-from pacroute.model.zones import Zone, Zones
+from pacroute.model.obstacles import Zone, Zones
 
 WGS84 = Geod(ellps="WGS84")
 SLACK_DEG = 4.5e-7  # 5 cm

@@ -4,7 +4,7 @@ import pytest
 from pacroute import Position, distance
 from pacroute.model.fruits import Fruits
 from pacroute.terrain.fruit_index import FruitIndex
-from pacroute.terrain.open_ground import OpenGround
+from pacroute.terrain.ground import OpenGround
 
 COUNT = 3000
 _a, _b = np.random.default_rng(0).random((2, COUNT))

@@ -15,11 +15,8 @@ from pacroute.cli.flags.solving import solving_flags
 from pacroute.cli.flags.writing import writing_flags
 from pacroute.cli.progress_bar import progress_bar
 from pacroute.errors import PacrouteError, PacrouteWarning
-from pacroute.formats.read_options import ReadOptions
-from pacroute.formats.write_options import WriteOptions
-from pacroute.solvers.options import SolveOptions
-from pacroute.strictness import Strictness
-from pacroute.wording import counted
+from pacroute.services import counted
+from pacroute.settings.table import ReadOptions, SolveOptions, Strictness, WriteOptions
 
 _ROOT_HELP = "The folder whose tree is mirrored. By default the deepest that holds every PATH."
 _JOBS_HELP = "Cores to use; all by default. On a cluster: games under way at a time."
@@ -51,8 +48,8 @@ def batch(
     writing: WriteOptions,
 ) -> None:
     """Solve many games in parallel. A bad one costs only itself."""
-    from pacroute.batch.options import BatchOptions
-    from pacroute.batch.run import run_batch
+    from pacroute.run.batch import run_batch
+    from pacroute.run.batch.options import BatchOptions
 
     options = BatchOptions(
         out_dir=out_dir,

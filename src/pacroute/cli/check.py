@@ -12,10 +12,8 @@ from pacroute.cli.flags.reading import reading_flags
 from pacroute.cli.flags.solving import Clearance, Dwell, ReturnHome, SkipUnreachable
 from pacroute.cli.progress_bar import progress_bar
 from pacroute.errors import UsageError, recorded_warnings
-from pacroute.formats.read_options import ReadOptions
-from pacroute.solvers.options import SolveOptions
-from pacroute.strictness import Strictness
-from pacroute.wording import counted
+from pacroute.services import counted
+from pacroute.settings.table import ReadOptions, SolveOptions, Strictness
 
 _ROUTES_HELP = "A routes CSV to judge, by the rules given here, or - for standard input."
 
@@ -34,7 +32,7 @@ def check(
     reading: ReadOptions,
 ) -> None:
     """List every problem of a game, or tell whether routes solve it."""
-    from pacroute.formats.checking import check_files
+    from pacroute.run.check import check_files
 
     if game == routes == "-":
         raise UsageError("The game and the routes cannot share standard input. Name one's file.")

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from pacroute.errors import PacrouteWarning, Problem, UsageError, recorded_warnings
-from pacroute.strictness import Strictness
+from pacroute.settings.table import Strictness
 
 EXIT_BAD_INPUT, EXIT_USAGE, EXIT_OUR_FAULT, EXIT_INTERRUPTED = 1, 2, 3, 130
 

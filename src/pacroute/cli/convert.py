@@ -9,10 +9,8 @@ from pacroute.cli.flags.common import GamePath, ToFormat, strictness_flags
 from pacroute.cli.flags.groups import with_flags
 from pacroute.cli.flags.reading import reading_flags
 from pacroute.cli.progress_bar import progress_bar
-from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.registry import format_names
-from pacroute.formats.write_options import WriteOptions
-from pacroute.strictness import Strictness
+from pacroute.settings.table import ReadOptions, Strictness, WriteOptions
 
 _OUTPUT_HELP = f"A file to write ({format_names('write_game')}), or - for a pipe. Repeatable."
 
@@ -27,8 +25,8 @@ def convert(
     reading: ReadOptions,
 ) -> None:
     """Write a game in another format, unsolved."""
-    from pacroute.formats.reading import load_game
-    from pacroute.formats.writing import check_outputs, choose_outputs, save
+    from pacroute.run.opening import load_game
+    from pacroute.run.saving import check_outputs, choose_outputs, save
 
     outputs = choose_outputs(output, to, "write_game")
     check_outputs(outputs, reading.inputs(game))

@@ -9,10 +9,8 @@ from pacroute.cli.flags.background import background_flags
 from pacroute.cli.flags.groups import with_flags
 from pacroute.cli.flags.reading import reading_flags
 from pacroute.errors import UsageError
-from pacroute.extras import require_extra
-from pacroute.formats.background import Background
-from pacroute.formats.read_options import ReadOptions
-from pacroute.strictness import Strictness
+from pacroute.services import require_extra
+from pacroute.settings.table import Background, ReadOptions, Strictness
 
 
 @with_flags(reading=reading_flags, background=background_flags)
@@ -31,14 +29,13 @@ def edit(
     background: Background,
 ) -> None:
     """Make, solve and watch a game on a map, in your browser."""
-    require_extra("editor", "pacroute edit", "starlette", "uvicorn")
+    require_extra("editor", "pacroute edit")
     import threading
     import webbrowser
 
-    from pacroute.formats.reading import load_game
+    from pacroute.editor import EditorServer, editor_app
     from pacroute.model.game import Game
-    from pacroute.web.app import editor_app
-    from pacroute.web.server import EditorServer
+    from pacroute.run.opening import load_game
 
     if game is None and reading != ReadOptions():
         raise UsageError("The reading flags are for a GAME. Name one, or drop them.")

@@ -9,7 +9,7 @@ from pacroute.cli.flags.common import Seed, ToFormat
 from pacroute.cli.flags.numbers import parse_lat_lon, parse_numbers
 from pacroute.cli.progress_bar import progress_bar
 from pacroute.geometry.ranges import Range
-from pacroute.strictness import Strictness
+from pacroute.settings.table import Strictness
 
 _WIDTH = Range("width", "metres, from 0 to 20,000,000", 0, 2e7)
 
@@ -33,9 +33,9 @@ def generate(
     radius: Annotated[float, Option(metavar="M", help="Every Pacman's eating radius.")] = 1,
 ) -> None:
     """Make a random game, spread evenly over a square."""
-    from pacroute.formats.write_options import WriteOptions
-    from pacroute.formats.writing import choose_outputs, save
-    from pacroute.model.random_game import random_game
+    from pacroute.run.random_game import random_game
+    from pacroute.run.saving import choose_outputs, save
+    from pacroute.settings.table import WriteOptions
 
     outputs = choose_outputs([output], to, "write_game")
     with reporting_warnings(Strictness()), progress_bar() as progress:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pacroute.progress import Progress, no_progress
+from pacroute.services import Progress, no_progress
 
 _DELAY_S = 0.7  # quick work shows no bar
 

@@ -11,11 +11,8 @@ from pacroute.cli.flags.reading import reading_flags
 from pacroute.cli.flags.solving import solving_flags
 from pacroute.cli.flags.writing import writing_flags
 from pacroute.cli.progress_bar import progress_bar
-from pacroute.formats.read_options import ReadOptions
 from pacroute.formats.registry import format_names
-from pacroute.formats.write_options import WriteOptions
-from pacroute.solvers.options import SolveOptions
-from pacroute.strictness import Strictness
+from pacroute.settings.table import ReadOptions, SolveOptions, Strictness, WriteOptions
 
 _OUTPUT_HELP = f"A file to write ({format_names('write_plan')}), or - for a pipe. Repeatable."
 
@@ -38,8 +35,8 @@ def solve(
 ) -> None:
     """Plan who eats what, and write the routes."""
     from pacroute.cli.summary_table import print_summary
-    from pacroute.formats.writing import choose_outputs
-    from pacroute.job import Job, run_job
+    from pacroute.run.job import Job, run_job
+    from pacroute.run.saving import choose_outputs
 
     is_piped = console.uses_standard_output(output or [], as_json)
     outputs = tuple(choose_outputs(output or [], to, "write_plan"))

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pacroute.cli.console import printable
-from pacroute.wording import duration
+from pacroute.services import duration
 
 
 def print_summary(summary: dict[str, Any], written: Sequence[str]) -> None:

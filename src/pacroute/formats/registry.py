@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import PurePath
+from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
 
 from pacroute.errors import UsageError, quoted
-from pacroute.extras import require_extra
+from pacroute.services import require_extra
 
 Ability = Literal["read_game", "write_game", "write_plan", "read_zones"]
 
@@ -21,54 +21,105 @@ _ABILITY_PHRASES = {
 
 @dataclass(frozen=True)
 class Format:
-    """A format, and the module in this package that has a function for each of its abilities:
+    """A format, and for each of its abilities a function in this package, as `module:name`:
 
     read_game(data: bytes, file: str, options: ReadOptions) -> Game
     write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None
     write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None
     read_zones(data: bytes, file: str) -> list[Zone]
 
-    `needs` is an extra's name, then the modules that it installs.
+    `extra` is the one that it needs, if any.
     """
 
     name: str
     extensions: tuple[str, ...]
-    module: str
-    abilities: tuple[Ability, ...]
-    needs: tuple[str, ...] = ()
+    read_game: str = ""
+    write_game: str = ""
+    write_plan: str = ""
+    read_zones: str = ""
+    extra: str = ""
+
+    def can(self, ability: Ability) -> bool:
+        """Whether it has the ability."""
+        return bool(getattr(self, ability))
 
     def require(self, ability: Ability) -> None:
         """Raise unless this format has the ability, and its extra is installed."""
-        if ability not in self.abilities:
+        if not self.can(ability):
             raise _cannot(ability, self.name)
-        if self.needs:
-            require_extra(self.needs[0], f"The format {self.name}", *self.needs[1:])
+        if self.extra:
+            require_extra(self.extra, f"The format {self.name}")
 
     def load(self, ability: Ability) -> Callable[..., Any]:
         """Import the function for an ability."""
         self.require(ability)
-        function: Callable[..., Any] = getattr(
-            import_module(f"pacroute.formats.{self.module}"), ability
-        )
+        function: Callable[..., Any] = resolve_name(f"pacroute.formats.{getattr(self, ability)}")
         return function
 
 
-_GAMES: tuple[Ability, ...] = ("read_game", "write_game")
-_GAMES_AND_PLANS: tuple[Ability, ...] = (*_GAMES, "write_plan")
-_PICTURES: tuple[Ability, ...] = ("write_game", "write_plan")
-
 FORMATS = (
-    Format("csv", (".csv",), "csv", _GAMES_AND_PLANS),
-    Format("tsv", (".tsv", ".tab"), "tsv", _GAMES),
-    Format("xlsx", (".xlsx", ".xlsm"), "xlsx", _GAMES, needs=("xlsx", "openpyxl")),
-    Format("kml", (".kml",), "kml", (*_GAMES_AND_PLANS, "read_zones")),
-    Format("kmz", (".kmz",), "kmz", (*_GAMES_AND_PLANS, "read_zones")),
-    Format("geojson", (".geojson", ".json"), "geojson", (*_GAMES_AND_PLANS, "read_zones")),
-    Format("gpx", (".gpx",), "gpx", _GAMES_AND_PLANS),
-    Format("html", (".html", ".htm"), "html", ("write_plan",)),
-    Format("png", (".png",), "png", _PICTURES, needs=("plot", "matplotlib")),
-    Format("svg", (".svg",), "svg", _PICTURES, needs=("plot", "matplotlib")),
-    Format("maze", (), "maze_text", ("write_plan",)),
+    Format(
+        "csv",
+        (".csv",),
+        read_game="table:read_text_game",
+        write_game="table:write_csv",
+        write_plan="routes:write_plan",
+    ),
+    Format("tsv", (".tsv", ".tab"), read_game="table:read_text_game", write_game="table:write_tsv"),
+    Format(
+        "xlsx",
+        (".xlsx", ".xlsm"),
+        read_game="table.xlsx_reading:read_game",
+        write_game="table.xlsx_writing:write_game",
+        extra="xlsx",
+    ),
+    Format(
+        "kml",
+        (".kml",),
+        read_game="kml.unpacking:read_game",
+        write_game="kml.game:write_game",
+        write_plan="kml.plan:write_plan",
+        read_zones="kml.unpacking:read_zones",
+    ),
+    Format(
+        "kmz",
+        (".kmz",),
+        read_game="kml.unpacking:read_game",
+        write_game="kml.packing:pack_game",
+        write_plan="kml.packing:pack_plan",
+        read_zones="kml.unpacking:read_zones",
+    ),
+    Format(
+        "geojson",
+        (".geojson", ".json"),
+        read_game="geojson:read_game",
+        write_game="geojson:write_game",
+        write_plan="geojson:write_plan",
+        read_zones="geojson:read_zones",
+    ),
+    Format(
+        "gpx",
+        (".gpx",),
+        read_game="gpx:read_game",
+        write_game="gpx:write_game",
+        write_plan="gpx.plan:write_plan",
+    ),
+    Format("html", (".html", ".htm"), write_plan="html:write_plan"),
+    Format(
+        "png",
+        (".png",),
+        write_game="picture:write_png",
+        write_plan="picture:write_png",
+        extra="plot",
+    ),
+    Format(
+        "svg",
+        (".svg",),
+        write_game="picture:write_svg",
+        write_plan="picture:write_svg",
+        extra="plot",
+    ),
+    Format("maze", (), write_plan="maze:write_plan"),
 )
 
 
@@ -97,7 +148,7 @@ def format_named(name: str, ability: Ability) -> Format:
 
 def format_names(ability: Ability) -> str:
     """The formats with an ability, listed for a message."""
-    return ", ".join(known.name for known in FORMATS if ability in known.abilities)
+    return ", ".join(known.name for known in FORMATS if known.can(ability))
 
 
 def _cannot(ability: Ability, name: str) -> UsageError:

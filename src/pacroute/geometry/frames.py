@@ -8,9 +8,8 @@ import numpy as np
 from pyproj import Transformer
 from pyproj.enums import TransformDirection
 
-from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.point3d import Point3D
-from pacroute.geometry.position import Position
+from pacroute.geometry.geodesic import WGS84, Floats
+from pacroute.geometry.points import Point3D, Position
 
 
 class Bearing(NamedTuple):
@@ -79,3 +78,15 @@ def azimuth_elevation_distance(origin: Position, target: Position) -> Bearing:
         elevation_deg=math.degrees(math.atan2(vector.z, math.hypot(vector.x, vector.y))),
         distance_m=vector.norm(),
     )
+
+
+def middle_and_reach(lat: Floats, lon: Floats) -> tuple[Position, float]:
+    """The ground position amid the points, and the straight metres from it to the farthest."""
+    points = ground_ecef(lat, lon)
+    x, y, z = (points.min(axis=0) + points.max(axis=0)) / 2
+    middle = Position(
+        lat=np.degrees(np.arctan2(z, np.hypot(x, y) * (1 - WGS84.es))),
+        lon=np.degrees(np.arctan2(y, x)),
+    )
+    origin = ground_ecef(np.array([middle.lat]), np.array([middle.lon]))
+    return middle, float(np.linalg.norm(points - origin, axis=1).max())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyproj import Geod
 
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 
 Floats = NDArray[np.float64]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pacroute.errors import PacrouteError
 from pacroute.geometry.frames import azimuth_elevation_distance
 from pacroute.geometry.geodesic import distance
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 
 
 class Pixel(NamedTuple):

@@ -9,7 +9,7 @@ import shapely
 from shapely import MultiPolygon, Polygon
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 
 Ring = Sequence[Position]
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from pacroute.maze.generator import generate_maze
 from pacroute.maze.maze import Maze
-from pacroute.maze.walker_names import WALKERS, Walker
 from pacroute.maze.walkers import walk_blind
-from pacroute.progress import Progress, no_progress
+from pacroute.services import Progress, no_progress
+from pacroute.settings.table import WALKERS, Walker
 
 STATISTICS = ("min", "max", "mean", "failed")
 MEAN_DECIMALS = 2

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from pacroute.errors import PacrouteError
-from pacroute.model.game import Game
+from pacroute.model.game import Game, Source
 from pacroute.model.grid import Grid
 from pacroute.model.pieces import Fruit, Pacman
-from pacroute.model.source import Source
 from pacroute.terrain.grid import NO_WAY, ShortestWays
 
 

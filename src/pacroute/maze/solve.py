@@ -4,13 +4,11 @@ from scipy.ndimage import label
 
 from pacroute.errors import PacrouteError
 from pacroute.maze.maze import Maze
-from pacroute.maze.walker_names import Walker
 from pacroute.maze.walkers import Walk, walk_blind
 from pacroute.model.plan import Plan
-from pacroute.solvers.assemble import assemble_plan
-from pacroute.solvers.itinerary import Itinerary
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import SolveOptions, Walker
 from pacroute.solvers.solve import plan_game
+from pacroute.solvers.timing import Itinerary, assemble_plan
 from pacroute.terrain.grid import GridTerrain
 
 

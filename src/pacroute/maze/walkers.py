@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pacroute.maze.maze import Maze
-from pacroute.maze.walker_names import Walker
-from pacroute.model.grid import EAST, HEADINGS, NORTH, SOUTH, WEST
-from pacroute.model.grid_frame import Cells
+from pacroute.model.grid import EAST, HEADINGS, NORTH, SOUTH, WEST, Cells
+from pacroute.settings.table import Walker
 
 _RIGHT, _AHEAD, _LEFT, _BACK = 1, 0, 3, 2  # in quarter turns clockwise
 _NO_HEADING = 4

@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
-from pacroute.model.columns import TEXT, LazySequence, Texts, frozen
-from pacroute.model.pieces import Fruit
-from pacroute.model.quantities import DWELL, WEIGHT
+from pacroute.model.arrays import TEXT, LazySequence, Texts, frozen
+from pacroute.model.pieces import DWELL, WEIGHT, Fruit
 
 _NUMBER_COLUMNS = ("lat", "lon", "alt", "weight", "dwell")
 

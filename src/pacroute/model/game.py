@@ -1,17 +1,47 @@
 """The question: who is there, and what is there to eat."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pacroute.errors import quoted, recorded_warnings, warn
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.errors import PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.model.fruits import Fruits
-from pacroute.model.ids import distinct_ids
 from pacroute.model.obstacles import Obstacles
 from pacroute.model.pieces import Fruit, Ghost, Pacman
-from pacroute.model.records.options import RecordOptions, listed_pacmans
-from pacroute.model.source import Source
+from pacroute.settings.table import RecordOptions, listed_pacmans
+
+Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """What messages need to point at a row. It is no part of a game's value.
+
+    `extra_columns` lets a table be written with its extra columns in order, empty ones too.
+    """
+
+    file: str | None = None
+    pacman_lines: Lines = ()
+    fruit_lines: Lines = ()
+    extra_columns: tuple[str, ...] = ()
+    warnings: tuple[PacrouteWarning, ...] = ()
+
+    def pacman_line(self, index: int) -> int | None:
+        """The line that holds this Pacman, if it came from one."""
+        return _line(self.pacman_lines, index)
+
+    def fruit_line(self, index: int) -> int | None:
+        """The line that holds this fruit, if it came from one."""
+        return _line(self.fruit_lines, index)
+
+
+def _line(lines: Lines, index: int) -> int | None:
+    return (int(lines[index]) or None) if index < len(lines) else None
 
 
 @dataclass(frozen=True, init=False)
@@ -53,7 +83,7 @@ class Game:
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         """The game as a GeoJSON FeatureCollection, which GeoPandas takes."""
-        from pacroute.model.game_features import game_features  # which imports Game
+        from pacroute.records.geo_interface import game_features
 
         return {"type": "FeatureCollection", "features": list(game_features(self))}
 
@@ -74,7 +104,7 @@ class Game:
         None and NaN are empty cells. The keywords are those of `read_game`. In a message, `line`
         counts the records from 1.
         """
-        from pacroute.model.records.reading import game_from_records  # which imports Game
+        from pacroute.records.mappings import game_from_records
 
         options = RecordOptions(
             pacmans=listed_pacmans(pacmans),
@@ -107,3 +137,25 @@ def _with_distinct_ids(
         tuple(replace(pacman, id=name) for pacman, name in zip(pacmans, pacman_ids, strict=True)),
         fruits if fruit_ids == given_fruit_ids else fruits.replace(ids=fruit_ids),
     )
+
+
+def distinct_ids(ids: Sequence[str]) -> tuple[list[str], list[int]]:
+    """Fill empty ids with their index, and turn repeats of `7` into `7 (2)`, `7 (3)`.
+
+    Also returns the indices of the repeats.
+    """
+    names = [name or str(index) for index, name in enumerate(ids)]
+    taken = set(names)
+    repeats: list[int] = []
+    if len(taken) == len(names):
+        return names, repeats
+    uses = Counter[str]()
+    for index, name in enumerate(names):
+        uses[name] += 1
+        if uses[name] > 1:
+            while (numbered := f"{name} ({uses[name]})") in taken:
+                uses[name] += 1
+            names[index] = numbered
+            taken.add(numbered)
+            repeats.append(index)
+    return names, repeats

@@ -1,7 +1,15 @@
-"""What Pacmans must go round, as a writer sees it."""
+"""What Pacmans must go round. A zone is a polygon whose edges are straight in degrees."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.geometry.points import Position
+from pacroute.model.arrays import LazySequence
+from pacroute.model.pieces import WEIGHT, Extra, clean_text
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
@@ -31,3 +39,126 @@ class Obstacles(Protocol):
 
     def outlines(self) -> Sequence[Outline]:
         """Their shapes."""
+
+
+class Box(NamedTuple):
+    """A `B` row as it was read."""
+
+    corner: Position
+    opposite: Position
+    weight: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone:
+    """A place that blocks at every altitude. Each edge takes the shorter way round the globe.
+
+    Rings may run either way, and are kept without a closing repeat of their first corner.
+    `line` and `file` are for messages; with no file of its own, it came from the game's.
+    """
+
+    id: str = ""
+    outline: Sequence[Position]
+    holes: Sequence[Sequence[Position]] = ()
+    extra: Mapping[str, str] = field(default_factory=dict, hash=False)
+    box: Box | None = None
+    line: int | None = field(default=None, compare=False)
+    file: str | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", clean_text(self.id))
+        object.__setattr__(self, "extra", Extra(self.extra))
+        if self.box is None:
+            object.__setattr__(self, "outline", _open_ring(self.outline))
+            object.__setattr__(self, "holes", tuple(map(_open_ring, self.holes)))
+            self._require_simple()
+
+    @classmethod
+    def from_box(
+        cls,
+        *,
+        id: str = "",
+        corner: Position,
+        opposite: Position,
+        weight: float = 1.0,
+        line: int | None = None,
+        file: str | None = None,
+    ) -> "Zone":
+        """The zone between two opposite corners, given in either order."""
+        outline = tuple(
+            Position(lat=a.lat, lon=b.lon)
+            for a, b in ((corner, corner), (corner, opposite), (opposite,) * 2, (opposite, corner))
+        )
+        box = Box(corner, opposite, WEIGHT.checked(weight))
+        zone = cls(id=id, outline=outline, box=box, line=line, file=file)
+        if corner.lat == opposite.lat or (corner.lon - opposite.lon) % 360 == 0:
+            message = f"{zone._title} has no area, so it blocks nothing. Give two opposite corners."
+            warn("empty-zone", message, file, line)
+        return zone
+
+    @cached_property
+    def shape(self) -> "MultiPolygon":
+        """Its area: x is longitude and y latitude, cut in two at the date line."""
+        from pacroute.geometry.polygons import cut_at_date_line, unwrapped_polygon
+
+        return cut_at_date_line(unwrapped_polygon(self.outline, self.holes))
+
+    def as_box(self) -> Box | None:
+        """The `B` row that blocks the same area, if there is one."""
+        if self.box or self.holes or len(self.outline) != 4:
+            return self.box
+        lats, lons = ({getattr(at, axis) for at in self.outline} for axis in ("lat", "lon"))
+        return Box(self.outline[0], self.outline[2], 1.0) if len(lats) == len(lons) == 2 else None
+
+    def covers(self, place: Position) -> bool:
+        """Whether the place is in the zone or on its edge."""
+        from shapely import intersects_xy
+
+        return bool(intersects_xy(self.shape, place.lon, place.lat))
+
+    def mention(self, file: str | None) -> str:
+        """Its name and line for a message, and the file if that needs saying."""
+        place = ", ".join(part for part in (file, self.line and f"line {self.line}") if part)
+        return f"zone {quoted(self.id)}" + (f" ({place})" if place else "")
+
+    @property
+    def _title(self) -> str:
+        return f"Zone {quoted(self.id)}" if self.id else "A zone"
+
+    def _require_simple(self) -> None:
+        from pacroute.geometry.polygons import polygon_fault
+
+        if fault := polygon_fault(self.outline, self.holes):
+            raise PacrouteError("bad-zone", f"{self._title} {fault}", self.file, self.line)
+
+
+class Zones(LazySequence[Zone]):
+    """A game's zones, as its Obstacles. One with no id gets its index; ids may repeat."""
+
+    title: ClassVar[str] = "No-go zones"
+    color: ClassVar[str] = "#d62728"
+    opacity: ClassVar[float] = 0.35
+
+    def __init__(self, zones: Iterable[Zone]) -> None:
+        self._zones = tuple(_named(zone, str(index)) for index, zone in enumerate(zones))
+
+    def outlines(self) -> Sequence[Outline]:
+        """Their shapes, without those that have no area."""
+        return [Outline(zone.id, zone.shape) for zone in self if not zone.shape.is_empty]
+
+    def _item(self, index: int) -> Zone:
+        return self._zones[index]
+
+    def __len__(self) -> int:
+        return len(self._zones)
+
+
+def _named(zone: Zone, default_id: str) -> Zone:
+    named = copy(zone)  # `replace` would check the polygon once more
+    object.__setattr__(named, "id", zone.id or default_id)
+    return named
+
+
+def _open_ring(corners: Sequence[Position]) -> tuple[Position, ...]:
+    ring = tuple(corners)
+    return ring[:-1] if len(ring) > 1 and ring[0] == ring[-1] else ring

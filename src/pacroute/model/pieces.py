@@ -1,13 +1,18 @@
 """What stands on the board: Pacmans, fruits and ghosts."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
-from pacroute.model.quantities import DWELL, RADIUS, SPEED, WEIGHT
+
+SPEED = Range("speed", "metres a second, above 0", math.ulp(0.0))
+RADIUS = Range("radius", "metres, from 0 up", 0)
+WEIGHT = Range("weight", "a finite number")
+DWELL = Range("dwell", "seconds, from 0 up", 0)
 
 
 def clean_text(value: object) -> str:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.game import Game
-from pacroute.model.route import Route
-from pacroute.model.start_time import DEFAULT_START_TIME
-from pacroute.model.waypoints import NO_FRUIT, Event
+from pacroute.model.route import NO_FRUIT, Event, Route
+from pacroute.settings.table import DEFAULT_START_TIME
 
 ROUTE_COLUMNS = (
     "pacman_id", "color", "step", "time", "elapsed_s", "lat", "lon", "alt",
@@ -23,6 +22,8 @@ DEGREE_DECIMALS = 9
 METRE_DECIMALS = SECOND_DECIMALS = 3
 
 _EVENT_NAMES = [event.name.lower() for event in Event]
+
+LAST_TIME = datetime(9999, 12, 31, 23, 59, 58, tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +55,7 @@ class Plan:
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         """What a GeoJSON file of the plan holds, for `GeoDataFrame.from_features`."""
-        from pacroute.model.plan_features import plan_features
+        from pacroute.records.geo_interface import plan_features
 
         return {"type": "FeatureCollection", "features": list(plan_features(self))}
 
@@ -116,3 +117,50 @@ def rounded(values: Floats, decimals: int) -> list[float]:
     """Values as they are written. Adding 0 turns -0.0 into 0.0."""
     numbers: list[float] = (np.round(values, decimals) + 0.0).tolist()
     return numbers
+
+
+class Stop(NamedTuple):
+    """One fruit of a route, numbered from 1. Times are rounded as they are written."""
+
+    number: int
+    fruit_index: int
+    time: str
+    leave_time: str
+    elapsed_s: float
+    dwell_s: float
+
+
+def stops(plan: "Plan", route: Route) -> Iterator[Stop]:
+    """The route's stops in order. With no dwell, a stop is left when it is reached."""
+    points = route.waypoints
+    eats = np.flatnonzero(points.event == Event.EAT)
+    leaves = eats + (np.append(points.event, Event.HOME)[eats + 1] == Event.LEAVE)
+    eat_s, leave_s = points.elapsed_s[eats], points.elapsed_s[leaves]
+    return map(
+        Stop,
+        range(1, len(eats) + 1),
+        points.fruit_index[eats].tolist(),
+        time_stamps(plan.start_time, eat_s),
+        time_stamps(plan.start_time, leave_s),
+        (milliseconds(eat_s) / 1000).tolist(),
+        (milliseconds(leave_s - eat_s) / 1000).tolist(),
+    )
+
+
+def stop_name(number: int, fruit_id: str, numbered: bool) -> str:
+    """A fruit's label: in one Pacman's own file, `3. Oak`."""
+    return f"{number}. {fruit_id}" if numbered else fruit_id
+
+
+def milliseconds(elapsed_s: ArrayLike) -> NDArray[np.int64]:
+    """Times as they are written."""
+    rounded: NDArray[np.int64] = np.rint(np.multiply(elapsed_s, 1000)).astype(np.int64)
+    return rounded
+
+
+def time_stamps(start_time: datetime, elapsed_s: ArrayLike) -> list[str]:
+    """ISO 8601 UTC texts, such as `2000-01-01T00:04:27.538Z`."""
+    start = np.datetime64(start_time.replace(tzinfo=None), "ms")
+    times = start + milliseconds(elapsed_s).astype("timedelta64[ms]")
+    stamps: list[str] = np.datetime_as_string(times, unit="ms", timezone="UTC").tolist()
+    return stamps

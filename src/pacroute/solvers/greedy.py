@@ -6,9 +6,9 @@ from heapq import heappop, heappush
 from pacroute.geometry.geodesic import Floats, along
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
-from pacroute.progress import Progress, no_progress
-from pacroute.solvers.itinerary import Itinerary
-from pacroute.terrain.protocol import Terrain
+from pacroute.services import Progress, no_progress
+from pacroute.solvers.timing import Itinerary
+from pacroute.terrain.ground import Terrain
 
 _FRUITS_PER_REPORT = 512
 

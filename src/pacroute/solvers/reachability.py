@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
-from pacroute.model.zones import Zone, Zones
-from pacroute.solvers.options import SolveOptions
-from pacroute.terrain.open_ground import OpenGround
-from pacroute.terrain.protocol import Terrain
+from pacroute.model.obstacles import Zone, Zones
+from pacroute.settings.table import SolveOptions
+from pacroute.terrain.ground import OpenGround, Terrain
 
 if TYPE_CHECKING:
-    from pacroute.terrain.zones.ground import ZonedGround
+    from pacroute.terrain.zones import ZonedGround
 
 _MOST_NAMED_FRUITS = 20
 

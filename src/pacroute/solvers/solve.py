@@ -4,16 +4,15 @@ import time
 from dataclasses import replace
 
 from pacroute.errors import PacrouteError, recorded_warnings, warn
-from pacroute.extras import require_extra
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.progress import Progress, no_progress
-from pacroute.solvers.assemble import assemble_plan
+from pacroute.services import Progress, no_progress, require_extra
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.greedy import greedy
-from pacroute.solvers.options import SolveOptions
 from pacroute.solvers.reachability import require_reachable
-from pacroute.terrain.choose import terrain_for
-from pacroute.terrain.protocol import Terrain
+from pacroute.solvers.timing import assemble_plan
+from pacroute.terrain import terrain_for
+from pacroute.terrain.ground import Terrain
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -28,7 +27,7 @@ def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progres
     """The greedy's plan, or with `options.optimize` the search's."""
     started_s = time.monotonic()
     if options.optimize:
-        require_extra("search", "--optimize", "numba")
+        require_extra("search", "--optimize")
     with recorded_warnings() as warnings:
         check_playable(game)
         terrain = terrain_for(game, options.clearance)
@@ -44,7 +43,7 @@ def _optimized(
 ) -> Plan:
     search = None
     try:
-        from pacroute.solvers.search.improve import Search
+        from pacroute.solvers.search import Search
 
         search = Search(plan, terrain, options)
         search.run(started_s, progress)

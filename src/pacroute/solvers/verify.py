@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import WGS84, Floats, distance, leg_lengths_m
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
+from pacroute.model.obstacles import Zones
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
-from pacroute.model.waypoints import Event, Waypoints
-from pacroute.model.zones import Zones
-from pacroute.solvers.options import SolveOptions
-from pacroute.terrain.choose import terrain_for
-from pacroute.terrain.protocol import Terrain
+from pacroute.model.route import Event, Waypoints
+from pacroute.settings.table import SolveOptions
+from pacroute.terrain import terrain_for
+from pacroute.terrain.ground import Terrain
 
 if TYPE_CHECKING:
-    from pacroute.terrain.zones.ground import ZonedGround
+    from pacroute.terrain.zones import ZonedGround
 
 # Files hold millimetres and milliseconds, so a difference of two values may be off by one of them.
 _SLACK_M = _SLACK_S = 0.002

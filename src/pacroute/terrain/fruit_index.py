@@ -8,7 +8,7 @@ import numpy as np
 
 from pacroute.geometry.frames import ground_ecef, ground_ecef_point
 from pacroute.geometry.geodesic import WGS84, distance_to
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.model.fruits import Fruits
 from pacroute.terrain.kd_tree import ROOT, KdTree
 

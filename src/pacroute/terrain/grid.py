@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.model.fruits import Fruits
-from pacroute.model.grid import Grid
-from pacroute.model.grid_frame import Cells
+from pacroute.model.grid import Cells, Grid
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
 
 NO_WAY = -1

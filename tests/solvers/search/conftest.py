@@ -1,6 +1,6 @@
 import pytest
 
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.solve import plan_game
 from pacroute.solvers.verify import verify_plan
 

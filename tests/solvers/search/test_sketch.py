@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pacroute import Fruit, Game, solve
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.search.board import board_of
 from pacroute.solvers.search.sketch import clumps_of
 from tests.support.optimum import best_makespan_s, exact_routes, scattered

@@ -6,9 +6,9 @@ import shapely
 from pyproj import Proj
 
 from pacroute import PacrouteError, Position
-from pacroute.model.zones import Zones
+from pacroute.model.obstacles import Zones
+from pacroute.terrain.zones import ZonedGround
 from pacroute.terrain.zones.clearance import grown
-from pacroute.terrain.zones.ground import ZonedGround
 from tests.support.zones import Field, length_m, polygon
 
 

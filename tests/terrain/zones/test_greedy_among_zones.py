@@ -6,8 +6,8 @@ import pytest
 
 import pacroute
 from pacroute import Fruit, Game, Pacman, Position
-from pacroute.model.zones import Zones
-from pacroute.solvers.options import SolveOptions
+from pacroute.model.obstacles import Zones
+from pacroute.settings.table import SolveOptions
 from pacroute.solvers.verify import verify_plan
 from tests.support.zones import WGS84, Field, Judge, length_m
 

@@ -7,7 +7,7 @@ from typer import Option
 
 from pacroute.cli.flags.numbers import parse_lat_lon
 from pacroute.errors import UsageError
-from pacroute.formats.background import Background, BackgroundImage
+from pacroute.settings.table import Background, BackgroundImage
 
 _Option = partial(Option, rich_help_panel="Background of the replay and the editor")
 
@@ -35,7 +35,7 @@ def background_flags(
         return Background(tiles=tiles, attribution=attribution)
     if image is None or top_left is None or bottom_right is None:
         raise UsageError("--image, --top-left and --bottom-right go together. Give all three.")
-    from pacroute.formats.reading import read_bytes
+    from pacroute.files.inputs import read_bytes
 
     placed = BackgroundImage(
         file=image,

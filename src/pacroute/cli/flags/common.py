@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pacroute.strictness import Strictness
+from pacroute.settings.table import Strictness
 
 GamePath = Annotated[
     str, Argument(metavar="GAME", help="The game's file, or - for standard input.")

@@ -1,7 +1,7 @@
 """Flags whose value is a list of numbers."""
 
 from pacroute.errors import PacrouteError, UsageError, quoted
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 
 
 def parse_numbers(flag: str, text: str) -> list[float]:

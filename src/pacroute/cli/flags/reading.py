@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from pacroute.errors import UsageError, quoted
-from pacroute.formats.read_options import ReadOptions
+from pacroute.settings.table import ReadOptions
 
 _Option = partial(Option, rich_help_panel="Reading")
 
@@ -52,7 +52,7 @@ def reading_flags(
     ] = None,
 ) -> ReadOptions:
     """How to read a game."""
-    from pacroute.formats.reading import load_zones_files
+    from pacroute.run.opening import load_zones_files
 
     return ReadOptions(
         format=from_format,

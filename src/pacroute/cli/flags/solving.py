@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pacroute.solvers.options import SolveOptions
+from pacroute.settings.table import SolveOptions
 
 _Rule = partial(Option, rich_help_panel="Rules")
 _Search = partial(Option, rich_help_panel="Search")
@@ -42,7 +42,7 @@ def solving_flags(
     seed: Annotated[int, _Search(metavar="N", help="The same seed gives the same plan.")] = 0,
 ) -> SolveOptions:
     """How to solve a game."""
-    from pacroute.model.start_time import parse_start_time
+    from pacroute.settings.table import parse_start_time
 
     return SolveOptions(
         start_time=parse_start_time(start_time),

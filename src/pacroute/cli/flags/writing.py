@@ -13,7 +13,7 @@ from pacroute.cli.flags.background import (
     TopLeft,
     background_flags,
 )
-from pacroute.formats.write_options import AltitudeMode, WriteOptions
+from pacroute.settings.table import AltitudeMode, WriteOptions
 
 _Option = partial(Option, rich_help_panel="Writing")
 

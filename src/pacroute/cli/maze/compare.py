@@ -29,8 +29,8 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Count the moves of the shortest path and of the three walkers, on the same random mazes."""
-    from pacroute.formats.comparison import choose_comparison_outputs, save_comparison
     from pacroute.maze.comparison import compare_walkers
+    from pacroute.run.mazes import choose_comparison_outputs, save_comparison
 
     paths = output or (["-"] if to else [])
     is_piped = console.uses_standard_output(paths, as_json)
@@ -53,8 +53,8 @@ def _print_table(comparison: "Comparison") -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from pacroute.formats.comparison import statistic_text
     from pacroute.maze.comparison import STATISTICS
+    from pacroute.run.mazes import statistic_text
 
     table = Table("Walker", box=box.SIMPLE, show_edge=False, pad_edge=False)
     for name in STATISTICS:

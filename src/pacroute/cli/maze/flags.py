@@ -9,10 +9,10 @@ from typer import Option
 
 from pacroute.cli.flags.numbers import parse_lat_lon
 from pacroute.errors import UsageError, quoted
-from pacroute.formats.maze_options import Layout, MazeReadOptions, RowColumn, ShortRows
+from pacroute.settings.table import Layout, MazeReadOptions, RowColumn, ShortRows
 
 if TYPE_CHECKING:
-    from pacroute.model.grid_frame import Placement
+    from pacroute.model.grid import Placement
 
 _Reading = partial(Option, rich_help_panel="Reading")
 _Symbols = partial(_Reading, metavar="SYMBOLS", show_default=False)
@@ -97,7 +97,7 @@ def placement_flags(
     ] = None,
 ) -> "Placement":
     """Where a maze lies."""
-    from pacroute.model.grid_frame import Placement
+    from pacroute.model.grid import Placement
 
     if cell_size is not None and not _SMALLEST_CELL_M <= cell_size < math.inf:
         raise UsageError(f"--cell-size is {cell_size:g}. Give metres, from {_SMALLEST_CELL_M} up.")

@@ -20,11 +20,11 @@ def generate(
     to: ToFormat = None,
 ) -> None:
     """Make a random maze, with the mouse in a corner and the cheese in the middle."""
-    from pacroute.formats.maze_text.writing import classic_text
-    from pacroute.formats.staging import write_together
-    from pacroute.formats.write_options import WriteOptions
-    from pacroute.formats.writing import choose_outputs, save
+    from pacroute.files.outputs import write_together
+    from pacroute.formats.maze import classic_text
     from pacroute.maze.generator import generate_maze
+    from pacroute.run.saving import choose_outputs, save
+    from pacroute.settings.table import WriteOptions
 
     outputs = choose_outputs([output], to, "write_plan", fallback="maze")
     name = outputs[0].format.name

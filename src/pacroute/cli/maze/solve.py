@@ -10,14 +10,11 @@ from pacroute.cli.flags.groups import with_flags
 from pacroute.cli.flags.writing import writing_flags
 from pacroute.cli.maze.flags import MaxMoves, maze_reading_flags, placement_flags
 from pacroute.cli.progress_bar import progress_bar
-from pacroute.formats.maze_options import MazeReadOptions
 from pacroute.formats.registry import format_names
-from pacroute.formats.write_options import WriteOptions
-from pacroute.maze.walker_names import WALKERS, Walker
-from pacroute.strictness import Strictness
+from pacroute.settings.table import WALKERS, MazeReadOptions, Strictness, Walker, WriteOptions
 
 if TYPE_CHECKING:
-    from pacroute.model.grid_frame import Placement
+    from pacroute.model.grid import Placement
 
 _OUTPUT_HELP = (
     f"A file to write ({format_names('write_plan')}). Any other extension, and - for a pipe, "
@@ -55,12 +52,11 @@ def solve(
     writing: WriteOptions,
 ) -> None:
     """Draw the shortest path from the mouse to the cheese, or a blind walker's walk."""
-    from pacroute.formats.maze_text.reading import parse_maze
-    from pacroute.formats.reading import display_name, read_bytes
-    from pacroute.formats.writing import check_outputs, choose_outputs, save
+    from pacroute.files.inputs import display_name, read_bytes
     from pacroute.maze.solve import plan_maze
-    from pacroute.model.start_time import parse_start_time
-    from pacroute.solvers.options import SolveOptions
+    from pacroute.maze.text import parse_maze
+    from pacroute.run.saving import check_outputs, choose_outputs, save
+    from pacroute.settings.table import SolveOptions, parse_start_time
 
     paths = output or ([] if as_json else ["-"])
     is_piped = console.uses_standard_output(paths, as_json)

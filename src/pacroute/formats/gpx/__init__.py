@@ -1,7 +1,136 @@
-"""GPX: 1.1 is written, and 1.0 is read too."""
+"""GPX: a game as waypoints, and back. Version 1.1 is written, and 1.0 is read too."""
 
-from pacroute.formats.gpx.game_writing import write_game
-from pacroute.formats.gpx.plan_writing import write_plan
-from pacroute.formats.gpx.reading import read_game
+import math
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+from xml.etree.ElementTree import Element
 
-__all__ = ["read_game", "write_game", "write_plan"]
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.files.limits import ROWS
+from pacroute.files.text import decode
+from pacroute.files.xml_nodes import Node, read_nodes
+from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
+from pacroute.model.game import Game
+from pacroute.records.features import Feature, Vertex
+from pacroute.records.flatten import Json, pin_records
+from pacroute.records.maps import game_from_features, in_degrees
+from pacroute.records.names import as_extra, meaning
+from pacroute.settings.table import ReadOptions, WriteOptions
+
+_WANTED = frozenset({"wpt", "rtept", "rte", "trk"})
+# A recorded track's points, those that Garmin puts between a route's, and its display switch.
+_SKIPPED = frozenset({"trkpt", "rpt", "DisplayMode"})
+_TABLE_PREFIXES = (PREFIX, "ogr")
+_GARMIN_TYPE = "user"  # BaseCamp gives it to every waypoint
+
+# Extra cells of these names go into GPX's own fields, where devices show them, if they fit.
+_ANY_TEXT = re.compile(".*", re.DOTALL)
+_FIELD_FORMS = {
+    "ele": re.compile(r"-?[0-9]+(\.[0-9]+)?"),
+    "cmt": _ANY_TEXT,
+    "desc": _ANY_TEXT,
+    "src": _ANY_TEXT,
+    "sym": _ANY_TEXT,
+}
+
+
+def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """The game in a file's waypoints."""
+    features = _features(decode(data, file, options.encoding), file)
+    return game_from_features(features, file, in_degrees(options, file))
+
+
+def _features(text: str, file: str) -> list[Feature]:
+    """The waypoints or, in a file that has none, the points of the routes."""
+    found: dict[str, list[Feature]] = {tag: [] for tag in _WANTED}
+    for count, node in enumerate(read_nodes(text, ("gpx",), _WANTED, _SKIPPED)):
+        ROWS.check(count, node.line)
+        found[node.tag].append(
+            _route_or_track(node) if node.tag in ("rte", "trk") else _place(node)
+        )
+    lines = found["rte"] + found["trk"]
+    if found["wpt"] or not found["rtept"] or any(line.is_plan for line in lines):
+        return found["wpt"] + lines
+    message = "There are no waypoints, so the routes' points are read instead, in no fixed order."
+    warn("route-points", f"{message} Save them as waypoints.", file, found["rtept"][0].line)
+    return found["rtept"] + found["trk"]
+
+
+def _route_or_track(node: Node) -> Feature:
+    return Feature(
+        line=node.line,
+        unused=("route" if node.tag == "rte" else "track",),
+        is_plan=bool(node.parent and node.parent.attributes.get("creator") == CREATOR),
+    )
+
+
+def _place(node: Node) -> Feature:
+    feature = Feature(line=node.line, name="")
+    feature.points.append(Vertex(_degrees(node, "lon"), _degrees(node, "lat")))
+    for child in node.children:
+        if child.prefix in _TABLE_PREFIXES:  # GPSBabel lifts these out of `extensions`
+            feature.add_cell(column_name(child.tag), child.text)
+        elif child.tag == "name":
+            feature.name = child.text
+        elif child.tag == "type":
+            feature.add_cell("type", "" if child.text == _GARMIN_TYPE else child.text)
+        elif child.tag == "link":
+            feature.add_cell("link", child.attributes.get("href", ""))
+        elif child.tag == "extensions":
+            _add_extensions(feature, child)
+        else:
+            _add_as_extra(feature, child)
+    return feature
+
+
+def _add_extensions(feature: Feature, extensions: Node) -> None:
+    """pacroute and GDAL put a table's cells right here. What lies deeper is a device's own."""
+    for node in extensions.children:
+        if node.children:
+            _add_as_extra(feature, node)
+        else:
+            feature.add_cell(column_name(node.tag), node.text)
+
+
+def _add_as_extra(feature: Feature, node: Node) -> None:
+    """A receiver's `speed` or a geocache's `type` says nothing about the game."""
+    for leaf in _leaves(node):
+        feature.add_cell(as_extra(leaf.tag) if meaning(leaf.tag) else leaf.tag, leaf.text)
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    return (part for part in (node, *node.descendants()) if not part.children)
+
+
+def _degrees(node: Node, name: str) -> float:
+    text = node.attributes.get(name, "")
+    try:
+        degrees = float(text.replace(",", "."))
+    except ValueError:
+        degrees = math.nan
+    if not math.isfinite(degrees):
+        message = f"The {name} {quoted(text)} is not a number. Give degrees, such as 48.5."
+        raise PacrouteError("not-a-number", message, line=node.line, column=name)
+    return degrees
+
+
+def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write a waypoint for each Pacman, fruit and ghost."""
+    if game.obstacles:
+        warn(
+            "zones-dropped",
+            f"GPX has no polygons, so the {game.obstacles.title.lower()} are left out. "
+            "Write GeoJSON or KML to keep them.",
+            game.source.file,
+        )
+    write_document((_waypoint(record) for record, _ in pin_records(game)), stream)
+
+
+def _waypoint(record: Json) -> Element:
+    lat, lon = record.pop("lat"), record.pop("lon")
+    fields = {"name": record.pop("id"), "type": record.pop("type")}
+    for name, form in _FIELD_FORMS.items():
+        if name in record and form.fullmatch(record[name]):
+            fields[name] = record.pop(name)
+    return point("wpt", lat, lon, fields, {name: str(cell) for name, cell in record.items()})

@@ -3,16 +3,17 @@
 ElementTree writes them, since gpxpy leaves the text of extensions unescaped.
 """
 
+import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from pacroute.formats.gpx.extension_names import PREFIX, extension_tag
-from pacroute.formats.xml_text import xml_safe
+from pacroute.files.escaping import xml_safe
 
-CREATOR = "pacroute"
+CREATOR = PREFIX = "pacroute"
 
 _OPENING = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -24,6 +25,11 @@ _OPENING = (
     ' http://www.topografix.com/GPX/1/1/gpx.xsd">\n'
 )
 _SCHEMA_ORDER = ("ele", "time", "name", "cmt", "desc", "src", "number", "sym", "type")
+
+
+_TO_ENCODE = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x)|^_$")
+_ENCODED = re.compile(r"_x((?!D[89A-F])[0-9A-F]{4}|(?:10|[1-9A-F])[0-9A-F]{4})_")
+_NO_NAME = "_"
 
 
 def write_document(elements: Iterable[Element], stream: BinaryIO) -> None:
@@ -76,3 +82,18 @@ def _add_fields(element: Element, fields: Mapping[str, str]) -> None:
     for name in _SCHEMA_ORDER:
         if name in fields:
             SubElement(element, name).text = xml_safe(fields[name])
+
+
+@lru_cache(maxsize=1024)
+def extension_tag(name: str) -> str:
+    """`Last visit` gives `pacroute:Last_x0020_visit`, as SQL/XML spells such names."""
+    encoded = _TO_ENCODE.sub(lambda match: f"_x{ord(match[0]):04X}_", name)
+    return f"{PREFIX}:{encoded or _NO_NAME}"
+
+
+@lru_cache(maxsize=1024)
+def column_name(local_name: str) -> str:
+    """Undo `extension_tag`, given the tag without its prefix."""
+    if local_name == _NO_NAME:
+        return ""
+    return _ENCODED.sub(lambda match: chr(int(match[1], 16)), local_name)

@@ -15,7 +15,7 @@ import simplekml
 from simplekml.base import Kmlable
 from simplekml.featgeom import Placemark
 
-from pacroute.formats.xml_text import xml_safe
+from pacroute.files.escaping import xml_safe
 
 Coordinate = tuple[str, str, str]
 """Longitude, latitude and altitude, as they are to be written."""

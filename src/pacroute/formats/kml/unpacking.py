@@ -1,4 +1,4 @@
-"""The features of a KML, or of a KMZ, which is unpacked in memory only."""
+"""The game or the zones in a KML, or in a KMZ, which is unpacked in memory only."""
 
 import posixpath
 import zlib
@@ -9,15 +9,32 @@ from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.formats.features.decoding import decode
-from pacroute.formats.features.feature import Feature
-from pacroute.formats.kml.reading import kml_features
-from pacroute.formats.limits import NESTING, UNPACKED_BYTES
+from pacroute.files.limits import NESTING, UNPACKED_BYTES
+from pacroute.files.text import decode
+from pacroute.formats.kml.placemarks import kml_features
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zone
+from pacroute.records.features import Feature
+from pacroute.records.maps import game_from_features, in_degrees, zones_from_features
+from pacroute.settings.table import ReadOptions
 
 _ZIP_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
 
 
-def file_features(data: bytes, file: str, encoding: str | None = None) -> Iterator[Feature]:
+def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """The game in a KML or a KMZ."""
+
+    features = _file_features(data, file, options.encoding)
+    return game_from_features(features, file, in_degrees(options, file))
+
+
+def read_zones(data: bytes, file: str) -> list[Zone]:
+    """The polygons in a KML or a KMZ."""
+
+    return zones_from_features(_file_features(data, file), file)
+
+
+def _file_features(data: bytes, file: str, encoding: str | None = None) -> Iterator[Feature]:
     """The bytes say whether a file is packed: people rename KML to KMZ, and back."""
     if data.startswith(b"PK"):
         return _kmz_features(data, file, encoding)

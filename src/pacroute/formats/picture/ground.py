@@ -14,7 +14,7 @@ from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 from pyproj import Proj
 
 from pacroute.formats.picture.canvas import FAINT_INK, INK
-from pacroute.geometry.extent import middle_and_reach
+from pacroute.geometry.frames import middle_and_reach
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.obstacles import Obstacles, Outline
 

@@ -1,1 +1,119 @@
-"""What CSV, TSV and xlsx share."""
+"""A game as the rows of a CSV, a TSV or a sheet, and back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import BinaryIO
+
+import numpy as np
+
+from pacroute.errors import quoted, warn
+from pacroute.files.escaping import text_cell, without_formula_guard
+from pacroute.files.limits import CELLS, COLUMNS
+from pacroute.formats.table.header import game_header_score, refuse_data_above, without_units_row
+from pacroute.formats.table.text_rows import TextRows
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zones
+from pacroute.records.assembly import game_from_table
+from pacroute.records.flatten import extra_keys, game_to_records
+from pacroute.records.table import Row, Table
+from pacroute.settings.table import ReadOptions, WriteOptions
+
+Cell = str | float
+
+_HEADER = ("Type", "id", "Lat", "Lon", "Alt", "Speed/Weight", "Radius")
+
+
+def read_text_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """Read a CSV or a TSV: the file's header tells which it is."""
+    rows = TextRows(data, game_header_score(options), options.encoding, file)
+    line, names = next(rows, (1, ()))
+    header = (line, [without_formula_guard(name.strip()) for name in names])
+    table = table_of(rows.titles, header, iter(rows), options, rows.delimiter)
+    for cells in table.columns.values() if b"'" in data else ():
+        for row in np.flatnonzero(np.strings.startswith(cells, "'")):
+            cells[row] = without_formula_guard(cells[row])
+    return game_from_table(table, options, file)
+
+
+def table_of(
+    titles: Iterable[Row],
+    header: Row,
+    rows: Iterator[Row],
+    options: ReadOptions,
+    delimiter: str = "",
+) -> Table:
+    """The table under a header."""
+    refuse_data_above(titles, header, options)
+    header, rows = without_units_row(header, rows)
+    return Table.of(header, _within_limits(rows), delimiter)
+
+
+def _within_limits(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, until a table that holds them would be too large."""
+    widest, most_rows = 1, CELLS.most
+    for count, row in enumerate(rows, 1):
+        if len(row[1]) > widest:
+            COLUMNS.check(widest := len(row[1]), row[0])
+            most_rows = CELLS.most // widest
+        if count > most_rows:
+            raise CELLS.error(row[0])
+        yield row
+
+
+def _write_text(game: Game, stream: BinaryIO, options: WriteOptions, delimiter: str) -> None:
+    """Write a CSV or a TSV, with every digit kept."""
+    for row in game_rows(game):
+        cells = [cell and text_cell(cell) if isinstance(cell, str) else repr(cell) for cell in row]
+        stream.write(f"{delimiter.join(cells)}\n".encode())
+
+
+write_csv, write_tsv = (partial(_write_text, delimiter=mark) for mark in ",\t")
+
+
+def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
+    """The header, then the Pacmans, fruits, ghosts and boxes."""
+    boxes = _box_rows(game)
+    dwell = [] if np.isnan(game.fruits.dwell).all() else ["dwell"]
+    extra = extra_keys(game)
+    yield [*_HEADER, *map(str.title, dwell), *extra]
+    optional = ["radius", *dwell, *extra]
+    for record in game_to_records(game):
+        yield [
+            *(record["type"], record["id"], record["lat"], record["lon"], record["alt"]),
+            record.get("speed", record.get("weight", "")),
+            *[record.get(key, "") for key in optional],
+        ]
+    yield from boxes
+
+
+def _box_rows(game: Game) -> list[Sequence[Cell]]:
+    rows: list[Sequence[Cell]] = []
+    lost, stripped = [], []
+    if isinstance(game.obstacles, Zones):
+        for zone in game.obstacles:
+            if box := zone.as_box():
+                a, b, weight = box
+                if zone.extra:
+                    stripped.append(zone.id)
+                rows.append(["B", zone.id, a.lat, a.lon, a.alt, b.lat, b.lon, b.alt, weight])
+            else:
+                lost.append(zone.id)
+    elif game.obstacles is not None:
+        lost.append(game.obstacles.title)
+    if lost:
+        message = (
+            f"A table holds no polygons, so the zone {_first_and_more(lost)} will be missing. "
+            "Write GeoJSON or KML too, and give that file as --zones."
+        )
+        warn("zones-dropped", message, game.source.file)
+    if stripped:
+        message = (
+            f"A B row has no extra columns, so the zone {_first_and_more(stripped)} will lack "
+            "its properties. GeoJSON and KML keep them."
+        )
+        warn("zone-properties-dropped", message, game.source.file)
+    return rows
+
+
+def _first_and_more(ids: Sequence[str]) -> str:
+    return quoted(ids[0]) + (f" and {len(ids) - 1} more" if len(ids) > 1 else "")

@@ -6,12 +6,12 @@ from itertools import chain, dropwhile
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
-from pacroute.model.records.layout import PAIR_ROLES, Layout
-from pacroute.model.records.names import is_unnamed, meaning
-from pacroute.model.records.numbers import parse_decimal
-from pacroute.model.records.options import RecordOptions
-from pacroute.model.records.table import Row
-from pacroute.model.records.units import UNITS_OF_ROLE, squashed
+from pacroute.records.layout import PAIR_ROLES, Layout
+from pacroute.records.names import is_unnamed, meaning
+from pacroute.records.numbers import parse_decimal
+from pacroute.records.table import Row
+from pacroute.records.units import UNITS_OF_ROLE, squashed
+from pacroute.settings.table import RecordOptions
 
 Place = TypeVar("Place")
 Score = Callable[[Sequence[str]], int]

@@ -7,10 +7,10 @@ from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 
 from pacroute.errors import PacrouteError, warn
-from pacroute.formats.limits import COLUMNS, LINE_CHARS, ROWS
-from pacroute.formats.table.encoding import choose_encoding
+from pacroute.files.limits import COLUMNS, LINE_CHARS, ROWS
+from pacroute.files.text import choose_encoding
 from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
-from pacroute.model.records.table import Row
+from pacroute.records.table import Row
 
 _BLOCK_CHARS = 1 << 16
 _HEADER_LINES = 50

@@ -1,1 +1,97 @@
-"""The search behind `optimize=True`. Importing any of its modules loads numba."""
+"""The search behind `optimize`: from the greedy's plan to a better one. It loads numba."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from pacroute.model.obstacles import Zones
+from pacroute.model.plan import Plan
+from pacroute.services import Progress, usable_cores
+from pacroute.settings.table import SolveOptions
+from pacroute.solvers.bound import lower_bound_s
+from pacroute.solvers.search.board import Board, board_of
+from pacroute.solvers.search.budget import Budget, FixedWork, TimeLimit
+from pacroute.solvers.search.kernel.ways import NO_WAY_M
+from pacroute.solvers.search.lanes import warm_up
+from pacroute.solvers.search.race import Race
+from pacroute.solvers.search.sketch import Sketch, clumps_of
+from pacroute.solvers.search.unfold import unfold
+from pacroute.solvers.timing import assemble_plan
+from pacroute.terrain.ground import OpenGround, Terrain
+
+if TYPE_CHECKING:
+    from pacroute.terrain.zones import ZonedGround
+
+
+_LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
+_FINISHING_S, _FINISHING_SHARE = 0.4, 0.05  # kept back to polish the routes and write them
+_FINISHING_S_PER_FRUIT = 2e-5
+_ZONED_FINISHING_S_PER_FRUIT = 5e-4
+_SKETCH_SHARE = 0.15
+_SAME_MAKESPAN = 1e-9
+
+
+class Search:
+    """One search. `plan` gives the best so far, also when `run` was interrupted."""
+
+    def __init__(self, greedy: Plan, terrain: Terrain, options: SolveOptions) -> None:
+        self._greedy, self._terrain, self._options = greedy, terrain, options
+        self._workers = min(options.workers or usable_cores(), usable_cores())
+        self._lower_bound_s = 0.0
+        self._race: Race | None = None
+
+    def run(self, started_s: float, progress: Progress) -> None:
+        """Search. A time limit counts from `started_s` on the monotonic clock."""
+        greedy, terrain, options = self._greedy, self._terrain, self._options
+        if greedy.makespan == 0:
+            return
+        progress("Preparing the search", 0)
+        is_zoned = not isinstance(terrain, OpenGround)
+        if is_zoned and not isinstance(greedy.game.obstacles, Zones):
+            # A maze has one fruit, so the greedy's way is the best already.
+            self._lower_bound_s = lower_bound_s(greedy, OpenGround(), options)
+            return
+        self._lower_bound_s = lower_bound_s(greedy, terrain, options)
+        started_s += warm_up(progress)
+        board = board_of(greedy, cast("ZonedGround", terrain) if is_zoned else None, options)
+        if clumps := clumps_of(board):
+            budget = self._budget(started_s).part(_SKETCH_SHARE)
+            board = self._sketched(Sketch(board, clumps), budget, progress)
+        self._race = Race(board, self._budget(started_s), options.seed, self._lower_bound_s)
+        self._race.run(self._workers, progress)
+
+    def _sketched(self, sketch: Sketch, budget: Budget, progress: Progress) -> Board:
+        race = Race(sketch.board, budget, self._options.seed, lower_bound_s=0.0)
+        race.run(self._workers, lambda _, share: progress("Sketching the routes", share))
+        return sketch.filled_in(race.best_stops())
+
+    def _budget(self, started_s: float) -> Budget:
+        limit_s, plan = self._options.time_limit, self._greedy
+        fruit_count = len(plan.game.fruits) - len(plan.skipped_fruits)
+        if limit_s is None:
+            return FixedWork(fruit_count, self._options.effort or 1.0)
+        fruit_s = _ZONED_FINISHING_S_PER_FRUIT if plan.game.obstacles else _FINISHING_S_PER_FRUIT
+        finishing_s = min(_FINISHING_S, _FINISHING_SHARE * limit_s) + fruit_s * fruit_count
+        left_s = started_s + limit_s - time.monotonic() - finishing_s
+        return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), self._workers)
+
+    def plan(self) -> Plan:
+        """The better of the search's plan and the greedy's, by the game's own distance."""
+        greedy = best = self._greedy
+        if self._race and (stops := self._race.best_stops())["leg_m"].max() < NO_WAY_M:
+            itineraries = unfold(greedy.game, self._terrain, self._race.board, stops)
+            found = assemble_plan(greedy.game, self._terrain, itineraries, self._options)
+            if _is_better(found, greedy):
+                best = found
+        return replace(
+            greedy,
+            routes=best.routes,
+            greedy_makespan=greedy.makespan,
+            lower_bound=self._lower_bound_s,
+        )
+
+
+def _is_better(found: Plan, greedy: Plan) -> bool:
+    if abs(found.makespan - greedy.makespan) <= _SAME_MAKESPAN * greedy.makespan:
+        return found.distance_m < greedy.distance_m
+    return found.makespan < greedy.makespan

@@ -11,8 +11,9 @@ from scipy.spatial import KDTree
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
-from pacroute.model.waypoints import Event
-from pacroute.solvers.options import SolveOptions
+from pacroute.model.route import Event
+from pacroute.settings.table import SolveOptions
+from pacroute.solvers.search.barriers import lay_zones, no_zones, out_of_walls, with_own_cache
 from pacroute.solvers.search.kernel.records import (
     FRESH_LIMIT,
     NEIGHBOUR_COUNT,
@@ -24,13 +25,14 @@ from pacroute.solvers.search.kernel.records import (
     Stop,
     Tour,
     Zones,
+    place,
+    points_at,
+    points_of,
     records,
 )
-from pacroute.solvers.search.points import place, points_at, points_of
-from pacroute.solvers.search.zones import lay_zones, no_zones, out_of_walls, with_own_cache
 
 if TYPE_CHECKING:
-    from pacroute.terrain.zones.ground import ZonedGround
+    from pacroute.terrain.zones import ZonedGround
 
 _EXTREME = 1e15  # a speed or radius beyond this changes no choice, and would overflow the costs
 

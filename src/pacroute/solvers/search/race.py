@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pacroute.progress import Progress
+from pacroute.services import Progress
 from pacroute.solvers.search.board import Board
 from pacroute.solvers.search.budget import Budget
 from pacroute.solvers.search.lanes import Runner

@@ -12,7 +12,7 @@ import numpy as np
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.solvers.search.board import Board, Indices, walking_order
-from pacroute.solvers.search.points import points_of
+from pacroute.solvers.search.kernel.records import points_of
 
 _FEWEST_FRUITS = 100
 _JUMP = 3.0  # a leg of so many mean legs parts two clumps

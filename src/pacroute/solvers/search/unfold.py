@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import WGS84, Floats, along
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
-from pacroute.solvers.itinerary import Itinerary
 from pacroute.solvers.search.board import Board, Indices, walking_order
+from pacroute.solvers.search.kernel.records import points_of, positions_at
 from pacroute.solvers.search.kernel.space import FLAT_M
-from pacroute.solvers.search.points import points_of, positions_at
 from pacroute.solvers.search.polish import taut_points
-from pacroute.terrain.open_ground import OpenGround
-from pacroute.terrain.protocol import Terrain
+from pacroute.solvers.timing import Itinerary
+from pacroute.terrain.ground import OpenGround, Terrain
 
 _MOST_POLISHED = 3_000  # among more fruits, the time is better spent on their order
 _RETREATS = (1, 0.999, 0.99, 0.9, 0.5)

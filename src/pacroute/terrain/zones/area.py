@@ -9,10 +9,15 @@ import shapely
 from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.points import Position
 from pacroute.geometry.polygons import polygons_of, shifted
-from pacroute.geometry.position import Position
-from pacroute.terrain.zones.edges import Edges, left_of_line
-from pacroute.terrain.zones.limits import ALLOWED_DEPTH_DEG, PLANNED_DEPTH_DEG, TOUCHING_DEG
+from pacroute.terrain.zones.edges import (
+    ALLOWED_DEPTH_DEG,
+    PLANNED_DEPTH_DEG,
+    TOUCHING_DEG,
+    Edges,
+    left_of_line,
+)
 
 _NOISE_DEG = 1e-12
 _DETAIL_DEG = 1e-8

@@ -8,10 +8,9 @@ import shapely
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.polygons import cut_at_date_line
-from pacroute.model.zones import Zone, Zones
+from pacroute.model.obstacles import Zone, Zones
 from pacroute.terrain.zones.area import Area
-from pacroute.terrain.zones.edges import ranks_within
-from pacroute.terrain.zones.limits import MOST_WALLS, require_few_made_corners
+from pacroute.terrain.zones.edges import MOST_WALLS, ranks_within, require_few_made_corners
 
 _WIDEST_STEP_DEG = 15.0  # the corners of such an arc stand out by under 1% of the margin
 _LONGEST_EDGE_DEG = 0.1  # over which a margin in degrees may be taken to change evenly

@@ -8,10 +8,14 @@ import numpy as np
 import shapely
 
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
-from pacroute.geometry.position import Position
+from pacroute.geometry.points import Position
 from pacroute.terrain.zones.area import Area
-from pacroute.terrain.zones.edges import left_of_line
-from pacroute.terrain.zones.limits import ALLOWED_DEPTH_DEG, PLANNED_DEPTH_DEG, WALL_SAG_DEG
+from pacroute.terrain.zones.edges import (
+    ALLOWED_DEPTH_DEG,
+    PLANNED_DEPTH_DEG,
+    WALL_SAG_DEG,
+    left_of_line,
+)
 from pacroute.terrain.zones.sphere import RADIUS_M, lat_lon, unit
 
 _HARMLESS_SAG_DEG = 0.8 * (PLANNED_DEPTH_DEG - WALL_SAG_DEG)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats, wrapped_deg
-from pacroute.terrain.zones.edges import Edges, left_of_line
-from pacroute.terrain.zones.limits import (
+from pacroute.terrain.zones.edges import (
     MOST_CORNERS,
     MOST_WALLS,
     WALL_SAG_DEG,
+    Edges,
+    left_of_line,
     require_few_made_corners,
 )
 from pacroute.terrain.zones.sphere import RADIUS_M, direction, dots, lat_lon, left_normals, unit

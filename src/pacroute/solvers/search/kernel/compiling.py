@@ -5,9 +5,16 @@ import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+# numba's extension API is mostly without type hints.
+# mypy: disable-error-code="no-untyped-call, untyped-decorator, override"
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -65,3 +72,43 @@ def source_digest(folder: Path) -> str:
     """A short fingerprint of the Python files in a folder."""
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()[:12]
+
+
+class _Reference(types.Type):
+    def __init__(self, target: Any) -> None:
+        self.target = target
+        super().__init__(name=f"Reference({target})")
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.target.instance_class.__name__, ()
+
+
+@register_model(_Reference)
+class _Pointer(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Reference) -> None:
+        super().__init__(manager, kind, manager.lookup(kind.target).get_value_type().as_pointer())
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = _Reference
+
+    def generic_resolve(self, kind: _Reference, name: str) -> Any:
+        return kind.target[kind.target.fields.index(name)]
+
+
+@lower_getattr_generic(_Reference)
+def _load_field(context: Any, builder: Any, kind: _Reference, pointer: Any, name: str) -> Any:
+    return builder.load(cgutils.gep_inbounds(builder, pointer, 0, kind.target.fields.index(name)))
+
+
+@intrinsic
+def _reference_to(typing_context: Any, target: Any) -> Any:
+    def store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once_value(builder, arguments[0])
+
+    return _Reference(target)(target), store
+
+
+reference_to: Any = _reference_to

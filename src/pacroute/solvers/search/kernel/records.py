@@ -10,10 +10,20 @@ from typing import Annotated, Any, NamedTuple, Protocol, TypeVar, get_type_hints
 
 import numpy as np
 
+from pacroute.geometry.frames import ground_ecef
+from pacroute.geometry.geodesic import WGS84, Floats
+
+from .compiling import inlined
+
 Item = TypeVar("Item")
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba its test for negative indices
 Link = Annotated[int, np.int32]  # an index, or NOBODY
 NOBODY = -1
+
+_MULTIPLIER = np.uint64(6364136223846793005)
+_INCREMENT = np.uint64(1442695040888963407)
+
+AXES = ("x", "y", "z", "alt")
 
 
 class Array(Protocol[Item]):
@@ -182,3 +192,39 @@ def records(layout: type, count: int) -> Any:
     hints = get_type_hints(layout, include_extras=True)
     fields = [(name, getattr(hint, "__metadata__", [hint])[0]) for name, hint in hints.items()]
     return np.zeros(count, np.dtype(fields, align=True))
+
+
+@inlined
+def uniform(state: State) -> float:
+    """A number strictly between 0 and 1."""
+    state.random = state.random * _MULTIPLIER + _INCREMENT  # type: ignore[assignment]
+    return ((state.random >> 32) + 0.5) * 2.0**-32
+
+
+@inlined
+def below(state: State, limit: int) -> int:
+    """A whole number from 0 up to, but not including, `limit`."""
+    return int(uniform(state) * limit)
+
+
+def points_at(lat: Floats, lon: Floats, alt: Floats) -> Floats:
+    """One row of AXES for each position."""
+    return np.column_stack((ground_ecef(lat, lon), alt))
+
+
+def positions_at(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """The latitudes, longitudes and altitudes of points."""
+    x, y, z, alt = points.T
+    lat = np.arctan2(z, (1 - WGS84.es) * np.hypot(x, y))
+    return np.degrees(lat), np.degrees(np.arctan2(y, x)), alt
+
+
+def points_of(located: Any) -> Floats:
+    """The points of the kernel's records."""
+    return np.column_stack([located[axis] for axis in AXES])
+
+
+def place(located: Any, points: Floats) -> None:
+    """Move the kernel's records to these points."""
+    for axis, values in zip(AXES, points.T, strict=True):
+        located[axis] = values

@@ -4,12 +4,24 @@ Among zones, every length is that of a way which can really be walked.
 """
 
 from .compiling import compiled, inlined
-from .records import NOBODY, Detour, Lane, Stop
-from .sight import clear_share
-from .space import Point, best_share, move_to, point_of, scaled, shifted, span_m, touch_point
+from .records import NOBODY, Array, Detour, Lane, State, Stop, Wall
+from .space import (
+    Point,
+    best_share,
+    dot,
+    move_to,
+    norm,
+    point_of,
+    scaled,
+    shifted,
+    span_m,
+    touch_point,
+)
 
 NO_WAY_M = 1e10  # finite, so that sums stay numbers
 _WALL_GAP_M = 0.005  # a touch point keeps this far from the wall that stops it
+
+WALL_SPHERE_M = 6_378_137.0  # walls lie on a sphere of this radius
 
 
 @inlined
@@ -174,3 +186,48 @@ def _detour(lane: Lane, a: int, b: int) -> Detour:
         lane.state.work += 2 * (lane.sites[high].end_sight - lane.sites[high].first_sight)
     lane.state.work += 3 * (lane.sites[low].end_sight - lane.sites[low].first_sight)
     return detour
+
+
+@inlined
+def _on_sphere(point: Point) -> Point:
+    ground = (point[0], point[1], point[2], 0.0)
+    return scaled(ground, WALL_SPHERE_M / norm(ground))
+
+
+@inlined
+def _cross(a: Point, b: Point) -> Point:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], 0.0
+
+
+@compiled
+def clear_share(walls: Array[Wall], state: State, start: Point, end: Point) -> float:
+    """The share of a leg that lies before the first wall; 1 if there is none."""
+    a, b = _on_sphere(start), _on_sphere(end)
+    chord = shifted(b, a, -1.0)
+    left = _cross(a, chord)
+    if norm(left) < 1e-6 * WALL_SPHERE_M:  # too short a leg to have a direction
+        return 1.0
+    left = scaled(left, 1 / norm(left))
+    middle, half_m = shifted(a, chord, 0.5), norm(chord) / 2
+    onward, backward = _cross(left, a), _cross(b, left)
+    share, node = 1.0, 0
+    while node < len(walls):
+        wall = walls[node]
+        here = (wall.x, wall.y, wall.z, 0.0)
+        aside_m = dot(left, here)
+        state.work += 3
+        if wall.skip == node + 1:
+            extent = (wall.dx, wall.dy, wall.dz, 0.0)
+            turn_m = dot(left, extent)
+            if aside_m * (aside_m + turn_m) <= 0 and turn_m != 0:
+                crossing = shifted(here, extent, -aside_m / turn_m)
+                past, short = dot(onward, crossing), dot(backward, crossing)
+                if past >= 0 and short > 0:
+                    share = min(share, past / (past + short))
+        else:
+            apart, reach_m = shifted(here, middle, -1.0), wall.radius_m + half_m
+            if abs(aside_m) > wall.radius_m or dot(apart, apart) > reach_m * reach_m:
+                node = wall.skip - 1
+        node += 1
+    state.work += 25
+    return share

@@ -1,1 +1,0 @@
-"""The public functions: keywords in, model objects out."""

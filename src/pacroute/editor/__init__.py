@@ -1,0 +1,97 @@
+"""The map editor: a server on the loopback address alone, and the addresses that it answers."""
+
+import os
+import socket
+from collections.abc import Callable
+from functools import partial
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from pacroute.editor import actions
+from pacroute.editor.answers import answer, report_lines
+from pacroute.editor.document import Json
+from pacroute.editor.guard import OwnPageOnly, read_json
+from pacroute.editor.page import editor_page
+from pacroute.errors import PacrouteError
+from pacroute.model.game import Game
+from pacroute.services import Progress
+from pacroute.settings.table import Background
+
+_PAGE_HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+
+_LOOPBACK = "127.0.0.1"
+_GOODBYE_S = 1
+
+
+def editor_app(game: Game, background: Background) -> Starlette:
+    """The editor, which opens on this game."""
+    page, workshop = editor_page(game, background), actions.Workshop(background)
+
+    async def show_page(_: Request) -> Response:
+        return HTMLResponse(page, headers=_PAGE_HEADERS)
+
+    async def solve(request: Request) -> Response:
+        given = await read_json(request)
+
+        def work(progress: Progress) -> Json:
+            return answer(partial(workshop.solve, given, progress), given.get("game"))
+
+        return StreamingResponse(report_lines(request, work), media_type="application/x-ndjson")
+
+    routes = [
+        Route("/", show_page),
+        Route("/solve", solve, methods=["POST"]),
+        _route("/open", actions.open_game),
+        _route("/zones", actions.open_zones),
+        _route("/check", actions.check_piece),
+        _route("/save", actions.save_game),
+        _route("/export", workshop.export),
+        _route("/backdrop", workshop.backdrop),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(OwnPageOnly)])
+
+
+def _route(path: str, action: Callable[[Json], Json]) -> Route:
+    async def respond(request: Request) -> Response:
+        given = await read_json(request)
+        work = partial(action, given)
+        return JSONResponse(await run_in_threadpool(answer, work, given.get("game")))
+
+    return Route(path, respond, methods=["POST"])
+
+
+class EditorServer:
+    """Holds its port from the start, so that `url` can be opened before `run` is called."""
+
+    def __init__(self, app: ASGIApp, port: int) -> None:
+        try:
+            self._socket = socket.create_server((_LOOPBACK, port))
+        except OSError as error:
+            message = (
+                f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). "
+                "Give another --port, or none to take a free one."
+            )
+            raise PacrouteError("bad-port", message) from None
+        self.url = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/"
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            log_level="critical",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=_GOODBYE_S,
+        )
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Answer requests until Ctrl-C."""
+        with self._socket:
+            self._server.run([self._socket])

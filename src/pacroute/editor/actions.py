@@ -1,0 +1,126 @@
+"""What the page asks for. Files come and go as bytes, and a request's file name is only a label."""
+
+from base64 import b64decode, b64encode
+from collections import OrderedDict
+from secrets import token_hex
+from threading import Lock
+
+from pacroute.editor.document import Json, document_of, game_of, piece_json, piece_of, zones_of
+from pacroute.errors import PacrouteError, recorded_warnings
+from pacroute.geometry.points import Position
+from pacroute.model.game import Game
+from pacroute.model.plan import Plan
+from pacroute.player.scene import backdrop_of, scene_of
+from pacroute.run.opening import parse_game, parse_zones
+from pacroute.run.saving import render
+from pacroute.services import Progress
+from pacroute.settings.table import (
+    Background,
+    BackgroundImage,
+    ReadOptions,
+    SolveOptions,
+    WriteOptions,
+    ZonesFile,
+)
+from pacroute.solvers.solve import plan_game
+
+_MOST_PLANS = 8
+
+
+def open_game(request: Json) -> Json:
+    """Read a file, with the reading options that the user filled in."""
+    given = request["options"]
+    options = ReadOptions(
+        columns=given.get("columns", {}),
+        swap_lat_lon=bool(given.get("swap_lat_lon")),
+        **{name: given.get(name) for name in ("format", "crs", "sheet", "encoding")},
+        **{name: given.get(name) for name in ("speed", "radius")},
+    )
+    game = parse_game(b64decode(request["data"]), request["file"], options)
+    return {"game": document_of(game)}
+
+
+def open_zones(request: Json) -> Json:
+    """Read the polygons of a file, as `--zones` does."""
+    zones = parse_zones(ZonesFile(request["file"], b64decode(request["data"])))
+    return {"zones": [piece_json(zone) for zone in zones]}
+
+
+def check_piece(request: Json) -> Json:
+    """A piece as the model takes it, after the user has typed into it or reshaped it."""
+    return {"piece": piece_json(piece_of(request["kind"], request["piece"]))}
+
+
+def save_game(request: Json) -> Json:
+    """The game's file, and whether reading that file gives the whole game back."""
+    game = game_of(request["game"], request["file"])
+    data = render(game, request["format"], WriteOptions())
+    return {"data": b64encode(data).decode(), "is_whole": _holds(data, request["format"], game)}
+
+
+def _holds(data: bytes, format_name: str, game: Game) -> bool:
+    with recorded_warnings(lambda _: None):
+        try:
+            read_back = parse_game(data, "", ReadOptions(format=format_name))
+        except PacrouteError:
+            return False
+    return _contents(read_back) == _contents(game)
+
+
+def _contents(game: Game) -> object:
+    """A zone counts by its area, since a format may turn its rings the other way round."""
+    zones = [(zone.id, zone.box, zone.extra, zone.shape.normalize()) for zone in zones_of(game)]
+    return game.pacmans, game.fruits, game.ghosts, zones
+
+
+class Workshop:
+    """The actions that need a memory: the background of the command line, and the latest plans."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._plans: OrderedDict[str, Plan] = OrderedDict()
+        self._lock = Lock()
+
+    def solve(self, request: Json, progress: Progress) -> Json:
+        """Solve the game, and keep the plan for downloads."""
+        rules = request["rules"]
+        options = SolveOptions(
+            start_time=rules["start_time"] or None,
+            optimize=bool(rules["optimize"]),
+            effort=float(rules["effort"]) if rules["optimize"] else None,
+            return_home=bool(rules["return_home"]),
+            skip_unreachable=bool(rules["skip_unreachable"]),
+            dwell=rules["dwell"] or 0,
+            clearance=rules["clearance"] or 0,
+        )
+        plan = plan_game(game_of(request["game"], request["file"]), options, progress)
+        key = token_hex(8)
+        with self._lock:
+            self._plans[key] = plan
+            if len(self._plans) > _MOST_PLANS:
+                self._plans.popitem(last=False)
+        return {"plan": key, "scene": scene_of(plan, WriteOptions()), "summary": plan.summary()}
+
+    def export(self, request: Json) -> Json:
+        """The file that `pacroute solve` would write."""
+        plan = self._plans.get(request["plan"])
+        if plan is None:
+            raise PacrouteError("no-plan", "The server no longer has this plan. Solve again.")
+        options = WriteOptions(background=self._background_in(request))
+        return {"data": b64encode(render(plan, request["format"], options)).decode()}
+
+    def backdrop(self, request: Json) -> Json:
+        """What to draw for the background that the user chose."""
+        return {"backdrop": backdrop_of(self._background_in(request))}
+
+    def _background_in(self, request: Json) -> Background:
+        chosen = request["background"]
+        if chosen is None:
+            return self._background
+        image = chosen["image"] and BackgroundImage(
+            file=chosen["image"]["file"],
+            data=b64decode(chosen["image"]["data"]),
+            top_left=Position(**chosen["image"]["top_left"]),
+            bottom_right=Position(**chosen["image"]["bottom_right"]),
+        )
+        return Background(tiles=chosen["tiles"], attribution=chosen["attribution"], image=image)

@@ -1,0 +1,135 @@
+"""A game as the JSON that the page edits, and back, with nothing lost on the way.
+
+A document has a list for each kind of piece. Extra cells are pairs, since JavaScript reorders an
+object's keys.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from pacroute.errors import PacrouteError
+from pacroute.files.limits import Limit
+from pacroute.geometry.points import Position
+from pacroute.geometry.ranges import Range
+from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game, Source
+from pacroute.model.obstacles import Zone, Zones
+from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece
+
+Json = dict[str, Any]
+
+_PIECE_TYPES: dict[str, type[Piece]] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
+_KINDS = (*_PIECE_TYPES, "zone")
+_PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacroute solve.")
+
+
+def document_of(game: Game) -> Json:
+    """What the page holds."""
+    _PIECES.check(len(game.pacmans) + len(game.fruits))
+    return {
+        "pacman": [piece_json(pacman) for pacman in game.pacmans],
+        "fruit": [piece_json(fruit) for fruit in game.fruits],
+        "ghost": [piece_json(ghost) for ghost in game.ghosts],
+        "zone": [piece_json(zone) for zone in zones_of(game)],
+        "fruit_columns": list(game.fruits.extra),
+        "extra_columns": game.source.extra_columns,
+    }
+
+
+def zones_of(game: Game) -> Sequence[Zone]:
+    """Its zones, if it has any."""
+    return game.obstacles if isinstance(game.obstacles, Zones) else ()
+
+
+def game_of(document: Json, file: str) -> Game:
+    """The game in a document. Its pieces stand on made-up lines, which `culprit` reads."""
+    lines = _lines(document)
+    pieces: dict[str, list[Any]] = {kind: [] for kind in _KINDS}
+    for kind in _KINDS:
+        for given, line in zip(document[kind], lines[kind], strict=True):
+            with _blaming(line):
+                pieces[kind].append(piece_of(kind, given, line))
+    fruits = Fruits.of(pieces["fruit"])
+    in_file_order = {
+        name: fruits.extra.get(name, [""] * len(fruits)) for name in document["fruit_columns"]
+    }
+    return Game(
+        pacmans=pieces["pacman"],
+        fruits=fruits.replace(extra={**in_file_order, **fruits.extra}),
+        ghosts=pieces["ghost"],
+        obstacles=Zones(pieces["zone"]) if pieces["zone"] else None,
+        source=Source(
+            file=file,
+            pacman_lines=lines["pacman"],
+            fruit_lines=lines["fruit"],
+            extra_columns=tuple(document["extra_columns"]),
+        ),
+    )
+
+
+def culprit(document: Json, line: int | None) -> Json | None:
+    """The kind and index of the piece that `game_of` put on a line."""
+    if line is None:
+        return None
+    for kind, lines in _lines(document).items():
+        if line in lines:
+            return {"kind": kind, "index": lines.index(line)}
+    return None
+
+
+def piece_json(piece: Piece | Zone) -> Json:
+    """One piece of a document."""
+    extra = list(piece.extra.items())
+    if isinstance(piece, Piece):
+        return {**{own.name: getattr(piece, own.name) for own in fields(piece)}, "extra": extra}
+    rings = [piece.box[:2]] if piece.box else [piece.outline, *piece.holes]
+    return {
+        "id": piece.id,
+        "is_box": piece.box is not None,
+        "rings": [[_corner_json(corner) for corner in ring] for ring in rings],
+        "weight": piece.box.weight if piece.box else None,
+        "extra": extra,
+    }
+
+
+def piece_of(kind: str, given: Json, line: int | None = None) -> Piece | Zone:
+    """One checked piece. Its numbers may be text, as the user typed them."""
+    extra = dict(given["extra"])
+    if kind == "ghost":
+        given = given | {
+            name: Range(name, "a number").checked(given[name])
+            for name in ("speed", "radius")
+            if given[name] is not None
+        }
+    if kind != "zone":
+        return _PIECE_TYPES[kind](**{**given, "extra": extra})
+    outline, *holes = ([Position(**corner) for corner in ring] for ring in given["rings"])
+    if given["is_box"]:
+        corner, opposite = outline
+        return Zone.from_box(
+            id=given["id"], corner=corner, opposite=opposite, weight=given["weight"], line=line
+        )
+    return Zone(id=given["id"], outline=outline, holes=holes, extra=extra, line=line)
+
+
+def _corner_json(corner: Position) -> Json:
+    return {"lat": corner.lat, "lon": corner.lon, "alt": corner.alt}
+
+
+def _lines(document: Json) -> dict[str, Sequence[int]]:
+    lines: dict[str, Sequence[int]] = {}
+    first = 1
+    for kind in _KINDS:
+        lines[kind] = range(first, first + len(document[kind]))
+        first += len(document[kind])
+    return lines
+
+
+@contextmanager
+def _blaming(line: int) -> Iterator[None]:
+    try:
+        yield
+    except PacrouteError as error:
+        raise error.at(line=line) from None

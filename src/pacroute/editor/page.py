@@ -1,0 +1,52 @@
+"""The editor's page, with everything inside it: the server has no files to hand out."""
+
+from importlib.resources import files
+from pathlib import PurePath
+
+from pacroute.editor.answers import problem_json
+from pacroute.editor.document import Json, document_of
+from pacroute.editor.guard import LARGEST_REQUEST_BYTES
+from pacroute.formats.registry import FORMATS, Ability
+from pacroute.model.colors import FRUIT_COLOR, pacman_colors
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zones
+from pacroute.player import render_page
+from pacroute.player.scene import backdrop_of
+from pacroute.settings.table import ROLES, Background
+
+_EDITOR = files("pacroute.editor") / "static"
+_COLORS_BEFORE_SOLVING = 256
+
+
+def editor_page(game: Game, background: Background) -> str:
+    """The page, open on this game."""
+    data = {
+        "file": PurePath(game.source.file or "game.csv").name,
+        "game": document_of(game),
+        "warnings": [problem_json(warning) for warning in game.source.warnings],
+        "backdrop": backdrop_of(background),
+        "colors": {"pacmans": pacman_colors(_COLORS_BEFORE_SOLVING), "fruit": FRUIT_COLOR},
+        "zone_style": {"title": Zones.title, "color": Zones.color, "opacity": Zones.opacity},
+        "formats": {
+            "game": _formats("read_game", "write_game"),
+            "plan": _formats("write_plan"),
+        },
+        "roles": ROLES,
+        "largest_request_bytes": LARGEST_REQUEST_BYTES,
+    }
+    return render_page(
+        title="pacroute editor",
+        panel=(_EDITOR / "panel.html").read_text("utf-8"),
+        overlay=(_EDITOR / "overlay.html").read_text("utf-8"),
+        entry="editor/main.js",
+        folders={"editor": _EDITOR},
+        data=data,
+    )
+
+
+def _formats(*abilities: Ability) -> list[Json]:
+    return [
+        {"name": known.name, "extensions": known.extensions}
+        for known in FORMATS
+        if known.extensions and all(map(known.can, abilities))
+    ]

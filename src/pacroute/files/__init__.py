@@ -1,0 +1,1 @@
+"""Bytes in and out: text, limits, and writing all outputs or none."""

@@ -1,0 +1,36 @@
+"""Users' text stays text: never a formula in a CSV cell, nor a character that XML forbids."""
+
+import re
+
+_FORMULA = re.compile(r"'*[=+@-]")
+_PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# Semicolons and tabs too: a spreadsheet in another locale would start a new cell there.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+_FORBIDDEN = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+# Only the codes that `xml_safe` writes are undone, so other programs' text is left alone.
+_CODE = r"x(000[0-8BCEF]|001[0-9A-F]|FFF[EF]|005F)"
+_TO_ENCODE = re.compile(rf"{_FORBIDDEN}|_(?={_CODE}(_|{_FORBIDDEN}))")
+_ENCODED = re.compile(f"_{_CODE}_")
+
+
+def text_cell(text: str) -> str:
+    """The text as it stands in a file. Before Python 3.13, `csv` leaves a lone CR unquoted."""
+    if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def without_formula_guard(cell: str) -> str:
+    """Take off the apostrophe that `text_cell` added."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def xml_safe(text: str) -> str:
+    """Write the characters that XML 1.0 forbids as `_x0007_`, as xlsx does."""
+    return _TO_ENCODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def from_xml_safe(text: str) -> str:
+    """Undo `xml_safe`."""
+    return _ENCODED.sub(lambda match: chr(int(match[1], 16)), text)

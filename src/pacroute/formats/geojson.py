@@ -1,0 +1,216 @@
+"""GeoJSON (RFC 7946). It is written one feature a line, so that files diff well."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+from pacroute.errors import PacrouteError, UsageError, quoted
+from pacroute.files.json_objects import JsonScanner
+from pacroute.files.limits import NESTING, ROWS
+from pacroute.files.text import decode
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zone
+from pacroute.model.plan import Plan
+from pacroute.records.features import Feature, Rings, Vertex
+from pacroute.records.flatten import Json
+from pacroute.records.geo_interface import game_features, plan_features
+from pacroute.records.maps import game_from_features, zones_from_features
+from pacroute.records.projection import Projection
+from pacroute.settings.table import ReadOptions, WriteOptions
+
+_PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
+
+_WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
+# Only a registered code is passed on: PROJ would match any other word to some system's name.
+_CODE = re.compile(r"\b(EPSG|ESRI|OGC)[:/](?:[0-9.]*[:/])?([0-9]+|CRS[0-9]+)\b")
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+
+def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
+    """The game in a text. `--crs` outranks the system that the text names."""
+    features, crs = _features(data, file, options.encoding)
+    return game_from_features(
+        features, file, replace(options, crs=options.crs or checked_system(crs))
+    )
+
+
+def read_zones(data: bytes, file: str) -> list[Zone]:
+    """The polygons in a text."""
+    features, crs = _features(data, file, None)
+    return zones_from_features(features, file, checked_system(crs))
+
+
+def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Feature], str | None]:
+    """The features, and the name of their coordinate system if the file gives a foreign one."""
+    features: list[Feature] = []
+    systems: set[str | None] = set()
+    for line, item in JsonScanner(decode(data, file, encoding)).objects():
+        try:
+            if not isinstance(item, dict) or not isinstance(item.get("type"), str):
+                raise _not_geojson("An object here has no type, such as Feature.")
+            systems |= named_systems(item)
+            if item["type"] != "FeatureCollection":
+                features.append(_feature_of(item, line))
+            elif item.get("features") != []:
+                raise _not_geojson("This FeatureCollection has no list of features of its own.")
+            ROWS.check(len(features))
+        except PacrouteError as error:
+            raise error.at(line=line) from None
+    if len(systems) > 1:
+        raise PacrouteError("bad-crs", "This file mixes coordinate systems. Export it in one.")
+    return features, next(iter(systems), None)
+
+
+def _feature_of(item: dict[str, Any], line: int) -> Feature:
+    if item["type"] != "Feature":
+        item = {"geometry": item}
+    properties = item.get("properties") or {}
+    if not isinstance(properties, dict):
+        raise _not_geojson(f"The properties {quoted(properties)} are no object.")
+    feature = Feature(
+        line=line,
+        file_id=str(_cell(item.get("id"))),
+        cells={name: _cell(value) for name, value in properties.items()},
+        is_plan=properties.keys() >= _PLAN_PROPERTIES and properties["kind"] in ("route", "start"),
+    )
+    if item.get("geometry") is not None:
+        _add_geometry(feature, item["geometry"], depth=1)
+    if properties.get("altitudeMode") == "relativeToGround":  # GDAL, coming from KML
+        feature.points = [point._replace(is_above_ground=True) for point in feature.points]
+    if "google_maps_url" in properties:
+        _mend_saved_place(feature, properties.get("location"))
+    return feature
+
+
+def _mend_saved_place(feature: Feature, location: Any) -> None:
+    """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
+    if isinstance(location, dict) and isinstance(name := location.get("name"), str):
+        feature.name = name.strip()
+    if feature.points == [_vertex([0, 0])]:
+        feature.points = []
+        feature.unused += ("unlocated place",)
+
+
+def _cell(value: Any) -> str | float:
+    """A fraction stays a number. Other values become their JSON text, with every digit."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return value if isinstance(value, float) else _as_json(value)
+
+
+def _check_nesting(value: Any, depth: int) -> None:
+    if isinstance(value, list | dict):
+        NESTING.check(depth)
+        for part in value.values() if isinstance(value, dict) else value:
+            _check_nesting(part, depth + 1)
+
+
+def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
+    NESTING.check(depth)
+    match geometry:
+        case {"type": "Point" | "Polygon", "coordinates": []}:
+            pass  # an empty geometry, which the standard lets stand for none
+        case {"type": "Point", "coordinates": position}:
+            feature.points.append(_vertex(position))
+        case {"type": "MultiPoint", "coordinates": positions}:
+            feature.points += map(_vertex, _listed(positions))
+        case {"type": "Polygon", "coordinates": rings}:
+            feature.polygons.append(_rings(rings))
+        case {"type": "MultiPolygon", "coordinates": polygons}:
+            feature.polygons += map(_rings, _listed(polygons))
+        case {"type": "LineString" | "MultiLineString"}:
+            feature.unused += ("line",)
+        case {"type": "GeometryCollection", "geometries": parts}:
+            for part in _listed(parts):
+                _add_geometry(feature, part, depth + 1)
+        case _:
+            raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
+
+
+def _rings(rings: Any) -> Rings:
+    return [[_vertex(position) for position in _listed(ring)] for ring in _listed(rings)] or [[]]
+
+
+def _listed(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        message = f"{quoted(_as_json(value))} stands where a list belongs. Check the brackets."
+        raise PacrouteError("bad-geometry", message)
+    return value
+
+
+def _vertex(position: Any) -> Vertex:
+    """A fourth number is a measure or a time. Scripts often leave the numbers in quotes."""
+    numbers = [_number(part) for part in position[:3]] if isinstance(position, list) else []
+    if len(numbers) == 3 and position[2] is None:
+        numbers.pop()
+    if len(numbers) < 2 or not all(map(math.isfinite, numbers)):
+        message = f"{quoted(_as_json(position))} is no position. Give [longitude, latitude]."
+        raise PacrouteError("bad-geometry", message)
+    return Vertex(numbers[0], numbers[1], sum(numbers[2:]))
+
+
+def _number(value: Any) -> float:
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _as_json(value: Any) -> str:
+    _check_nesting(value, depth=1)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _not_geojson(fault: str) -> PacrouteError:
+    return PacrouteError("bad-geojson", f"{fault} Give GeoJSON, as QGIS or geojson.io saves it.")
+
+
+def named_systems(item: dict[str, Any]) -> set[str | None]:
+    """The systems that an object and its geometry name. None stands for WGS84."""
+    systems: set[str | None] = set()
+    for holder in (item, item.get("geometry")):
+        match holder:
+            case {"crs": {"properties": {"name": str(name)}} | str(name)}:
+                systems.add(None if name.upper().endswith(_WGS84_ENDINGS) else name)
+            case {"crs": {"type": "EPSG", "properties": {"code": code}}}:
+                systems.add(f"EPSG:{code}")
+            case {"crs": crs} if crs:
+                message = f"The crs {quoted(crs)} has no name. Export the file in EPSG:4326."
+                raise PacrouteError("bad-crs", message)
+    return systems
+
+
+def checked_system(name: str | None) -> str | None:
+    """A file's name for a system, as `--crs` would take it."""
+    if name is None:
+        return None
+    if found := _CODE.search(name.upper()):
+        with suppress(UsageError):
+            Projection(code := f"{found[1]}:{found[2]}")
+            return code
+    message = f"The crs {quoted(name)} is unknown. Export the file in EPSG:4326."
+    raise PacrouteError("bad-crs", message)
+
+
+def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the pins and the obstacles, with every digit and every extra cell."""
+    _write(game_features(game), stream)
+
+
+def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the routes with their times, the fruits and the obstacles."""
+    _write(plan_features(plan, fruits=not options.no_fruit, numbered=options.split), stream)
+
+
+def _write(features: Iterable[Json], stream: BinaryIO) -> None:
+    stream.write(b'{"type":"FeatureCollection","features":[')
+    for index, feature in enumerate(features):
+        stream.write(f"{',' if index else ''}\n{_encode(feature)}".encode())
+    stream.write(b"\n]}\n")

@@ -1,0 +1,115 @@
+"""A Plan as GPX: fruits as waypoints, and for each Pacman a route of stops and a timed track.
+
+Altitudes are extensions, since GPX's `ele` is a height above sea level.
+"""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+from xml.etree.ElementTree import Element
+
+from pacroute.formats.gpx.elements import decimal, line, point, with_children, write_document
+from pacroute.geometry.geodesic import Floats
+from pacroute.model.fruits import Fruits
+from pacroute.model.plan import (
+    DEGREE_DECIMALS,
+    METRE_DECIMALS,
+    Plan,
+    Stop,
+    rounded,
+    stop_name,
+    stops,
+    time_stamps,
+)
+from pacroute.model.route import Event, Route, Waypoints
+from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
+from pacroute.records.flatten import with_extra
+from pacroute.settings.table import WriteOptions
+
+
+def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the plan. GPX has no polygons, so obstacles show only as the routes' turns."""
+    write_document(_elements(plan, options), stream)
+
+
+def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
+    fruits = plan.game.fruits
+    if not options.no_fruit:
+        for route in plan.routes:
+            for stop in stops(plan, route):
+                yield _eaten_fruit(fruits, stop, route, options.split)
+        for index in plan.skipped_fruits:
+            fields = {"name": fruits.ids[index], "desc": "Left out: out of reach"}
+            yield _fruit(fruits, index, fields, {})
+    for route in plan.routes:
+        yield line("rte", _heading(route), route.color, _route_points(plan, route, options.split))
+    for route in plan.routes:
+        parts = split_at_date_line(with_increasing_times(dense_track(route)))
+        yield line("trk", _heading(route), route.color, [_segment(plan, part) for part in parts])
+
+
+def _eaten_fruit(fruits: Fruits, stop: Stop, route: Route, numbered: bool) -> Element:
+    fields = {
+        "name": stop_name(stop.number, fruits.ids[stop.fruit_index], numbered),
+        "time": stop.time,
+        "desc": f"Stop {stop.number} of {route.pacman.id}{_stay(stop)}",
+    }
+    cells = {"pacman_id": route.pacman.id, "stop": str(stop.number), "dwell_s": str(stop.dwell_s)}
+    return _fruit(fruits, stop.fruit_index, fields, cells)
+
+
+def _stay(stop: Stop) -> str:
+    return f", stay {stop.dwell_s:.10g} s" if stop.dwell_s else ""
+
+
+def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, str]) -> Element:
+    if fruits.alt[index]:
+        cells = {**cells, "alt": decimal(fruits.alt.item(index))}
+    extra = fruits.extra_at(index)
+    lat, lon = fruits.lat.item(index), fruits.lon.item(index)
+    return point("wpt", lat, lon, {**fields, "type": "fruit"}, with_extra(cells, extra))
+
+
+def _heading(route: Route) -> dict[str, str]:
+    facts = f"{len(route.fruit_indices)} stops, {route.distance_m:.1f} m, {route.time_s:.1f} s"
+    return {"name": route.pacman.id, "desc": facts}
+
+
+def _route_points(plan: Plan, route: Route, numbered: bool) -> Iterator[Element]:
+    """The turns are there too: a device that led straight on would lead through a zone."""
+    points, coming = route.waypoints, stops(plan, route)
+    for event, (lat, lon, time, cells) in zip(
+        map(Event, points.event.tolist()), _timed_places(plan, points), strict=True
+    ):
+        fields = {"time": time, "name": event.name.title(), "type": event.name.lower()}
+        if event == Event.EAT:
+            stop = next(coming)
+            fields["name"] = stop_name(
+                stop.number, plan.game.fruits.ids[stop.fruit_index], numbered
+            )
+            fields["desc"] = f"Stop {stop.number}{_stay(stop)}"
+        if event != Event.LEAVE:
+            yield point("rtept", lat, lon, fields, cells)
+
+
+def _segment(plan: Plan, track: Track) -> Element:
+    places = _timed_places(plan, track)
+    return with_children(
+        Element("trkseg"),
+        (point("trkpt", lat, lon, {"time": time}, cells) for lat, lon, time, cells in places),
+    )
+
+
+def _timed_places(
+    plan: Plan, points: Track | Waypoints
+) -> Iterator[tuple[float, float, str, dict[str, str]]]:
+    return zip(
+        rounded(points.lat, DEGREE_DECIMALS),
+        rounded(points.lon, DEGREE_DECIMALS),
+        time_stamps(plan.start_time, points.elapsed_s),
+        _altitude_cells(points.alt),
+        strict=True,
+    )
+
+
+def _altitude_cells(alt: Floats) -> Iterator[dict[str, str]]:
+    return ({"alt": decimal(metres)} if metres else {} for metres in rounded(alt, METRE_DECIMALS))

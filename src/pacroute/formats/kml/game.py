@@ -1,0 +1,85 @@
+"""A Game as pins and polygons, which can be moved in Google Earth and read again."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING, BinaryIO
+
+from pacroute.formats.kml import looks as styles
+from pacroute.formats.kml.adapter import KmlWriter
+from pacroute.formats.kml.icons import IconAddress, embedded_address
+from pacroute.formats.kml.looks import balloon, framing_view
+from pacroute.model.colors import FRUIT_COLOR, pacman_colors
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Outline
+from pacroute.model.tracks import game_points, polygon_rings
+from pacroute.records.flatten import GHOST_COLOR, Json, area_records, pin_records
+from pacroute.settings.table import WriteOptions
+
+if TYPE_CHECKING:
+    from shapely import MultiPolygon
+
+_FOLDERS = {"pacman": "Pacmans", "player": "Pacmans", "fruit": "Fruits", "ghost": "Ghosts"}
+
+
+def write_game(
+    game: Game,
+    stream: BinaryIO,
+    options: WriteOptions,
+    icon_address: IconAddress = embedded_address,
+) -> None:
+    """Write a folder for each kind of thing, with every digit and every extra cell."""
+    outlines = game.obstacles.outlines() if game.obstacles else ()
+    kml, places = KmlWriter(stream), game_points(game, outlines, game.ghosts)
+    with kml.document("Pacman game", framing_view(*places) if places.size else None):
+        _define_styles(kml, game, icon_address)
+        for title, pins in groupby(pin_records(game), lambda pin: _FOLDERS[pin[0]["type"]]):
+            with kml.folder(title):
+                for record, color in pins:
+                    _write_pin(kml, record, color, options)
+        if game.obstacles:
+            with kml.folder(game.obstacles.title):
+                for record, shape in area_records(game):
+                    _write_area(kml, record, shape)
+
+
+def _define_styles(kml: KmlWriter, game: Game, icon_address: IconAddress) -> None:
+    mover_colors = [*pacman_colors(len(game.pacmans)), *([GHOST_COLOR] if game.ghosts else [])]
+    for color in dict.fromkeys(mover_colors):
+        kml.style(_style_id("pacman", color), styles.pacman_style(color, icon_address("pacman")))
+    fruit_style = styles.fruit_style(FRUIT_COLOR, icon_address("fruit"), len(game.fruits))
+    kml.style(_style_id("fruit", FRUIT_COLOR), fruit_style)
+    if game.obstacles:
+        kml.style("obstacle", styles.obstacle_style(game.obstacles))
+
+
+def _style_id(kind: str, color: str) -> str:
+    return "fruit" if kind == "fruit" else f"mover-{color.removeprefix('#')}"
+
+
+def _write_pin(kml: KmlWriter, record: Json, color: str, options: WriteOptions) -> None:
+    name, lat, lon, alt = record.pop("id"), record.pop("lat"), record.pop("lon"), record["alt"]
+    mode = options.altitude_mode or ("relativeToGround" if alt else "clampToGround")
+    if mode == "relativeToGround" or not alt:  # in any other mode, a height is no altitude
+        del record["alt"]
+    cells = {key: str(cell) for key, cell in record.items()}
+    kml.placemark(
+        name,
+        kml.point((repr(lon), repr(lat), "0" if mode == "clampToGround" else repr(alt)), mode),
+        style_id=_style_id(record["type"], color),
+        balloon_html=balloon(name, cells.items()),
+        data=cells,
+    )
+
+
+def _write_area(kml: KmlWriter, record: Json, shape: "MultiPolygon") -> None:
+    name = record.pop("id")
+    polygons = [
+        [[(repr(lon), repr(lat), "0") for lon, lat in ring.tolist()] for ring in rings]
+        for rings in polygon_rings(Outline(name, shape))
+    ]
+    kml.placemark(
+        name,
+        kml.polygons(polygons) if polygons else None,
+        style_id="obstacle",
+        balloon_html=balloon(name, record.items()),
+        data=record,
+    )

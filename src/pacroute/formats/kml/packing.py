@@ -1,0 +1,38 @@
+"""KMZ: one doc.kml and its icons, zipped."""
+
+import stat
+from collections.abc import Callable
+from typing import BinaryIO, cast
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from pacroute.formats.kml.game import write_game
+from pacroute.formats.kml.icons import ICON_NAMES, archive_address, icon_png
+from pacroute.formats.kml.plan import write_plan
+from pacroute.model.game import Game
+from pacroute.model.plan import Plan
+from pacroute.settings.table import WriteOptions
+
+
+def pack_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the game's KML, with icons that need no network."""
+    _pack(stream, lambda document: write_game(game, document, options, archive_address))
+
+
+def pack_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the plan's KML, with icons that need no network."""
+    _pack(stream, lambda document: write_plan(plan, document, options, archive_address))
+
+
+def _pack(stream: BinaryIO, write_document: Callable[[BinaryIO], None]) -> None:
+    with ZipFile(stream, "w") as archive:
+        with archive.open(_entry("doc.kml"), "w") as document:
+            write_document(cast(BinaryIO, document))
+        for name in ICON_NAMES:
+            archive.writestr(_entry(archive_address(name)), icon_png(name))
+
+
+def _entry(path: str) -> ZipInfo:
+    entry = ZipInfo(path)  # dated 1980, not by the clock, so that reruns give the same bytes
+    entry.compress_type = ZIP_DEFLATED
+    entry.external_attr = (stat.S_IFREG | 0o644) << 16
+    return entry

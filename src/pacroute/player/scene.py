@@ -1,0 +1,128 @@
+"""What the player draws, as plain data: a plan, and the background under it."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pacroute.model.colors import FRUIT_COLOR
+from pacroute.model.obstacles import Obstacles
+from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
+from pacroute.model.route import Route
+from pacroute.model.tracks import dense_track
+from pacroute.player import data_url
+from pacroute.settings.table import NO_TILES, Background, BackgroundImage, WriteOptions
+
+if TYPE_CHECKING:
+    from shapely import MultiPolygon, Polygon
+
+
+_DEGREE_DECIMALS = 8  # about a millimetre
+_NOBODY = -1
+
+OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+
+# An image is linear in degrees and the screen is not, so it is laid down in cells that are
+# small enough to be flat.
+_CELL_HEIGHT_DEG, _MOST_ROWS = 0.02, 64
+_CELL_WIDTH_DEG, _MOST_COLUMNS = 2.0, 36
+
+
+def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
+    """The routes, the fruits as columns, and the obstacles' outlines."""
+    obstacles = plan.game.obstacles
+    return {
+        "makespan_s": round(plan.makespan, SECOND_DECIMALS),
+        "distance_m": round(plan.distance_m, METRE_DECIMALS),
+        "routes": [_route(route) for route in plan.routes],
+        "fruits": _fruits(plan, options),
+        "obstacles": None if obstacles is None else _obstacles(obstacles),
+    }
+
+
+def _route(route: Route) -> dict[str, Any]:
+    track = dense_track(route)
+    return {
+        "id": route.pacman.id,
+        "color": route.color,
+        "radius_m": route.pacman.radius,
+        "distance_m": round(route.distance_m, METRE_DECIMALS),
+        "fruits": len(route.fruit_indices),
+        "lat": rounded(track.lat, _DEGREE_DECIMALS),
+        "lon": rounded(track.lon, _DEGREE_DECIMALS),
+        "elapsed_s": rounded(track.elapsed_s, SECOND_DECIMALS),
+    }
+
+
+def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
+    """In the game's order. `stop` counts from 1 along the eater's route."""
+    fruits = plan.game.fruits
+    eater = np.full(len(fruits), _NOBODY)
+    stop, eaten_s = np.zeros(len(fruits), dtype=int), np.zeros(len(fruits))
+    for index, route in enumerate(plan.routes):
+        eaten = route.fruit_indices
+        eater[eaten], eaten_s[eaten] = index, route.eat_times_s
+        stop[eaten] = np.arange(len(eaten)) + 1
+    is_shown = eater != _NOBODY
+    is_shown[list(plan.skipped_fruits)] = True
+    is_shown &= not options.no_fruit
+    return {
+        "color": FRUIT_COLOR,
+        "id": fruits.ids[is_shown].tolist(),
+        "lat": rounded(fruits.lat[is_shown], _DEGREE_DECIMALS),
+        "lon": rounded(fruits.lon[is_shown], _DEGREE_DECIMALS),
+        "eater": eater[is_shown].tolist(),
+        "eaten_s": rounded(eaten_s[is_shown], SECOND_DECIMALS),
+        "stop": stop[is_shown].tolist() if options.split else None,
+    }
+
+
+def _obstacles(obstacles: Obstacles) -> dict[str, Any]:
+    """Each polygon is a list of rings of [lat, lon]: its outline, then its holes."""
+    polygons = [
+        [
+            (np.round(np.array(ring.coords)[:-1, 1::-1], _DEGREE_DECIMALS) + 0.0).tolist()
+            for ring in (polygon.exterior, *polygon.interiors)
+        ]
+        for outline in obstacles.outlines()
+        for polygon in _uncut(outline.shape)
+    ]
+    return {
+        "title": obstacles.title,
+        "color": obstacles.color,
+        "opacity": obstacles.opacity,
+        "polygons": polygons,
+    }
+
+
+def _uncut(shape: "MultiPolygon") -> list["Polygon"]:
+    """The player draws on past 180°, where a cut would show as an edge."""
+    from shapely import get_parts, union_all
+    from shapely.affinity import translate
+
+    if shape.bounds[::2] != (-180, 180):
+        return list(shape.geoms)
+    parts = [translate(part, 360) if part.bounds[0] == -180 else part for part in shape.geoms]
+    return list(get_parts(union_all(parts)))
+
+
+def backdrop_of(background: Background) -> dict[str, Any]:
+    """The tiles' address, the credit and the image; None for what there is not."""
+    image = background.image
+    tiles = background.tiles or (NO_TILES if image else OPENSTREETMAP)
+    return {
+        "tiles": None if tiles == NO_TILES else tiles,
+        "attribution": background.attribution,
+        "image": image and {"url": data_url(image.media_type(), image.data), "mesh": _mesh(image)},
+    }
+
+
+def _mesh(image: BackgroundImage) -> list[list[tuple[float, float]]]:
+    """The (lat, lon) of the cells' corners, row by row from the top."""
+    height_deg = image.top_left.lat - image.bottom_right.lat
+    width_deg = (image.bottom_right.lon - image.top_left.lon) % 360 or 360
+    rows = min(math.ceil(height_deg / _CELL_HEIGHT_DEG), _MOST_ROWS)
+    columns = min(math.ceil(width_deg / _CELL_WIDTH_DEG), _MOST_COLUMNS)
+    cells = image.as_map(columns, rows)
+    corners = [[cells.to_position((x, y)) for x in range(columns + 1)] for y in range(rows + 1)]
+    return [[(corner.lat, corner.lon) for corner in row] for row in corners]

@@ -1,0 +1,216 @@
+"""From a Table to a Game."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from pacroute.errors import PacrouteError, warn
+from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.ranges import ALTITUDE, Range
+from pacroute.model.arrays import TEXT
+from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game, Source
+from pacroute.model.obstacles import Zone, Zones
+from pacroute.model.pieces import DWELL, RADIUS, SPEED, WEIGHT, Ghost, Pacman
+from pacroute.records.boxes import read_boxes
+from pacroute.records.cells import NOT_APPLICABLE, NOTHING, Cells
+from pacroute.records.kinds import Kind, Kinds
+from pacroute.records.layout import CHOSEN, Column, Layout
+from pacroute.records.numbers import parse_decimal
+from pacroute.records.positions import Positions
+from pacroute.records.projection import Projection
+from pacroute.records.shifts import check_shifts, named_width
+from pacroute.records.table import MOST_LISTED, Indices, Problems, Table
+from pacroute.settings.table import RecordOptions
+
+# A ghost is no part of a plan, so it may well stand still.
+_GHOST_SPEED, _GHOST_RADIUS = Range("speed", "a number"), Range("radius", "a number")
+
+
+def game_from_table(
+    table: Table, options: RecordOptions, file: str | None = None, zones: Sequence[Zone] = ()
+) -> Game:
+    """The game in a table. A fault in its rows raises BadRows, which holds all the others too."""
+    layout = Layout(table.header, options)
+    try:
+        layout.require_game()
+    except PacrouteError as error:
+        raise error.at(line=table.header_line) from None
+    return _Assembly(table, layout, options, file).game(zones)
+
+
+class _Assembly:
+    """Reads each quantity into an array with a place for every row, then makes the pieces."""
+
+    def __init__(
+        self, table: Table, layout: Layout, options: RecordOptions, file: str | None
+    ) -> None:
+        self.table, self.layout, self.options, self.file = table, layout, options, file
+        self.problems = Problems(table)
+        self.kinds = Kinds(table, layout, self.problems, file)
+        projection = Projection(options.crs) if options.crs else None
+        self.cells = Cells(table, layout, self.problems, not projection or projection.in_degrees)
+        self.positions = Positions(self.cells, projection, options.swap_lat_lon, file)
+        self.pacmans = self.kinds.rows(Kind.PACMAN, Kind.PLAYER)
+        self.fruits, self.ghosts = self.kinds.rows(Kind.FRUIT), self.kinds.rows(Kind.GHOST)
+        self.points = self.kinds.rows(Kind.PACMAN, Kind.PLAYER, Kind.FRUIT, Kind.GHOST)
+        names = ("lat", "lon", "alt", "speed", "radius", "weight", "dwell")
+        self.numbers = {name: np.full(len(table), np.nan) for name in names}
+        self.ids = np.zeros(len(table), TEXT)
+
+    def game(self, zones: Sequence[Zone]) -> Game:
+        check_shifts(self.cells, self.layout, self.kinds, self.file)
+        self._read_numbers()
+        self._require_speeds()
+        if len(boxes := self.kinds.rows(Kind.BOX)):
+            start = self.kinds.column or 0
+            zones = [*read_boxes(self.cells, self.layout, self.positions, boxes, start), *zones]
+        self.problems.raise_any()
+        self._read_ids()
+        self._discard_what_is_no_data()
+        self._warn_of_counts(len(boxes))
+        return Game(
+            pacmans=self._make_pacmans(),
+            fruits=self._make_fruits(),
+            ghosts=self._make_ghosts(),
+            obstacles=Zones(zones) if zones else None,
+            source=Source(
+                file=self.file,
+                pacman_lines=self.table.lines[self.pacmans].tolist(),
+                fruit_lines=self.table.lines[self.fruits],
+                extra_columns=tuple(self.cells.extra_columns().values()),
+            ),
+        )
+
+    def _read_numbers(self) -> None:
+        layout, points = self.layout, self.points
+        lat, lon = self.positions.of_points(layout, points)
+        self.numbers["lat"][points], self.numbers["lon"][points] = lat, lon
+        speeds = layout.best("speed", "speed/weight")
+        for name, columns, rows, valid in (
+            ("alt", layout.best("alt"), points, ALTITUDE),
+            ("speed", speeds, self.pacmans, SPEED),
+            ("speed", speeds, self.ghosts, _GHOST_SPEED),
+            ("radius", layout.best("radius"), self.pacmans, RADIUS),
+            ("radius", layout.best("radius"), self.ghosts, _GHOST_RADIUS),
+            ("weight", self._weight_columns(), self.fruits, WEIGHT),
+            ("dwell", layout.best("dwell"), self.fruits, DWELL),
+        ):
+            units = layout.best(f"{name} unit")
+            self.numbers[name][rows] = self.cells.numbers(columns, rows, valid, units)
+        self.numbers["alt"] = _or_else(self.numbers["alt"], 0)
+
+    def _weight_columns(self) -> list[Column]:
+        columns = self.layout.best("weight", "speed/weight")
+        if self.kinds.column is None:  # in a list of places, a weight may be `heavy` or `3 kg`
+            columns = [each for each in columns if each.rank == CHOSEN or self._is_numeric(each)]
+        elif not columns and "weight" not in self.options.columns:
+            # Some of the course's files call their shared column just `Speed`.
+            columns = [each for each in self.layout.best("speed") if self._is_numeric(each)]
+        return [Column(column.at, "weight") for column in columns]
+
+    def _is_numeric(self, column: Column) -> bool:
+        texts = set(self.table.column(column.at)[self.fruits].tolist()) - {"", *NOTHING}
+        return not any(math.isnan(parse_decimal(text)) for text in texts)
+
+    def _require_speeds(self) -> None:
+        lacking = self.pacmans[np.isnan(self.numbers["speed"][self.pacmans])]
+        if self.options.speed is not None:
+            self.numbers["speed"][lacking] = self.options.speed
+            return
+        column = next((each.at for each in self.layout.best("speed", "speed/weight")), None)
+        for row in lacking[:MOST_LISTED]:
+            message = "This Pacman has no speed. Give it one in a Speed column, or use --speed M/S."
+            self.problems.add(row, column, PacrouteError("missing-speed", message))
+
+    def _read_ids(self) -> None:
+        for column in self.layout.best("id"):
+            self._fill_ids(column, self.points)
+        if "id" not in self.options.columns:
+            # A ghost gets no index for an id, so its empty id must read back as empty.
+            has_ids = bool(self.layout.best("id"))
+            named = np.setdiff1d(self.points, self.ghosts if has_ids else [], assume_unique=True)
+            for column in self.layout.best("name"):
+                self._fill_ids(column, named)
+
+    def _fill_ids(self, column: Column, rows: Indices) -> None:
+        lacking = rows[(self.ids == "")[rows]]
+        self.ids[lacking] = self.cells.take(column.at, lacking)
+
+    def _discard_what_is_no_data(self) -> None:
+        filler = self.kinds.rows(Kind.NO_DATA)
+        for index in self.table.columns:
+            self.cells.discard(index, filler)
+        if self.kinds.column is not None:
+            self.cells.discard(self.kinds.column, self.points)
+            # What programs put in the columns that are for another type of row:
+            for column in self.layout.candidates("speed", "weight", "radius", "dwell"):
+                rows = np.flatnonzero(self.table.filled(column.at))
+                texts = self.table.column(column.at)[rows].tolist()
+                is_nothing = [text in NOT_APPLICABLE for text in texts]
+                self.cells.discard(column.at, rows[np.array(is_nothing, bool)])
+
+    def _warn_of_counts(self, boxes: int) -> None:
+        start = named_width(self.table)
+        stated = [
+            int(name)
+            for index, name in enumerate(self.table.header[start:], start)
+            if name and not self.table.filled(index)[self.points].any()
+        ][:3]
+        found = [len(self.pacmans), len(self.fruits), boxes][: len(stated)]
+        without_players = [len(self.kinds.rows(Kind.PACMAN)), *found[1:]]
+        if self.kinds.column is not None and stated and stated not in (found, without_players):
+            what = ("Pacmans", "Pacmans and fruits", "Pacmans, fruits and boxes")[len(stated) - 1]
+            message = (
+                f"The header counts {', '.join(map(str, stated))} {what}, but the rows hold "
+                f"{', '.join(map(str, found))}. Check that no row is lost, or delete the counts."
+            )
+            warn("header-counts", message, self.file, self.table.header_line)
+
+    def _make_pacmans(self) -> list[Pacman]:
+        added, radii = self.options.added_pacmans(), self.numbers["radius"]
+        lacking = self.pacmans[np.isnan(radii[self.pacmans])]
+        radii[lacking] = self.options.radius or 0
+        count = len(lacking) + sum(not has_radius for _, has_radius in added)
+        if count and self.options.radius is None:
+            who = "A Pacman has" if count == 1 else f"{count} Pacmans have"
+            message = f"{who} no radius, so it is 0. Give one, or use --radius M."
+            line = self.table.line(lacking[0]) if len(lacking) else None
+            warn("missing-radius", message, self.file, line)
+        are_players = self.kinds.mask(Kind.PLAYER)[self.pacmans].tolist()
+        return [
+            Pacman(**fields, is_player=is_player)
+            for fields, is_player in zip(self._movers(self.pacmans), are_players, strict=True)
+        ] + [pacman for pacman, _ in added]
+
+    def _make_fruits(self) -> Fruits:
+        rows, numbers = self.fruits, self.numbers
+        return Fruits(
+            **{name: numbers[name][rows] for name in ("lat", "lon", "alt", "dwell")},
+            weight=_or_else(numbers["weight"][rows], 1),
+            ids=self.ids[rows],
+            extra=self.cells.left_over(rows),
+        )
+
+    def _make_ghosts(self) -> list[Ghost]:
+        if count := len(self.ghosts):
+            what = "1 ghost is" if count == 1 else f"{count} ghosts are"
+            message = f"{what} no part of a plan. Delete the G rows if you do not need them."
+            warn("ghosts", message, self.file, self.table.line(self.ghosts[0]))
+        return [Ghost(**fields) for fields in self._movers(self.ghosts)]
+
+    def _movers(self, rows: Indices) -> Iterator[dict[str, Any]]:
+        extra = self.cells.left_over(rows)
+        for at, row in enumerate(rows):
+            numbers = {name: float(values[row]) for name, values in self.numbers.items()}
+            yield {
+                **{name: number for name, number in numbers.items() if not math.isnan(number)},
+                "id": self.ids[row],
+                "extra": {name: texts[at] for name, texts in extra.items()},
+            }
+
+
+def _or_else(values: Floats, default: float) -> Floats:
+    return np.where(np.isnan(values), default, values)

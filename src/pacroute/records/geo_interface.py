@@ -1,0 +1,172 @@
+"""Games and plans as GeoJSON features (RFC 7946). In a plan, the property `kind` tells them apart.
+
+Colours are in the simplestyle properties, which geojson.io, GitHub and Mapbox draw.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from pacroute.model.colors import FRUIT_COLOR
+from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Obstacles
+from pacroute.model.plan import (
+    DEGREE_DECIMALS,
+    METRE_DECIMALS,
+    SECOND_DECIMALS,
+    Plan,
+    rounded,
+    stop_name,
+    stops,
+    time_stamps,
+)
+from pacroute.model.route import Route
+from pacroute.model.tracks import Track, dense_track, split_at_date_line
+from pacroute.records.flatten import (
+    TYPE_WORDS,
+    Json,
+    area_records,
+    pin_records,
+    with_extra,
+)
+
+if TYPE_CHECKING:
+    from shapely import MultiPolygon
+
+
+def game_features(game: Game) -> Iterator[Json]:
+    """The obstacles, which are drawn first, and then the pins."""
+    if game.obstacles:
+        for record, shape in area_records(game):
+            geometry = None if shape.is_empty else area(shape)
+            yield feature(geometry, {**record, **area_style(game.obstacles)})
+    for record, color in pin_records(game):
+        place = point(record.pop("lat"), record.pop("lon"))
+        size = "small" if record["type"] == TYPE_WORDS["F"] else "large"
+        yield feature(place, {**record, "marker-color": color, "marker-size": size})
+
+
+def plan_features(plan: Plan, *, fruits: bool = True, numbered: bool = False) -> Iterator[Json]:
+    """Obstacles, routes, starts and fruits: the order in which to draw them."""
+    if obstacles := plan.game.obstacles:
+        for name, shape in obstacles.outlines():
+            yield feature(area(shape), {"kind": "obstacle", "name": name, **area_style(obstacles)})
+    for route in plan.routes:
+        yield _route(plan, route)
+    for route in plan.routes:
+        yield _start(plan, route)
+    if fruits:
+        for route in plan.routes:
+            yield from _stops(plan, route, numbered)
+        for index in plan.skipped_fruits:
+            own = {"kind": "skipped", "name": plan.game.fruits.ids[index]}
+            yield _fruit(plan.game.fruits, index, own, FRUIT_COLOR)
+
+
+def _route(plan: Plan, route: Route) -> Json:
+    parts = split_at_date_line(dense_track(route))
+    times = [time_stamps(plan.start_time, part.elapsed_s) for part in parts]
+    along: Json = {"times": times}
+    if route.waypoints.alt.any():
+        along["alts"] = [rounded(part.alt, METRE_DECIMALS) for part in parts]
+    properties = {
+        "kind": "route",
+        **_pacman(route),
+        "time": times[0][0],
+        "end_time": times[-1][-1],
+        "fruits": len(route.fruit_indices),
+        "time_s": round(route.time_s, SECOND_DECIMALS),
+        "distance_m": round(route.distance_m, METRE_DECIMALS),
+        "stroke": route.color,
+        "stroke-width": 3,
+        **{name: values[0] if len(parts) == 1 else values for name, values in along.items()},
+    }
+    return feature(one_or_many("LineString", [_positions(part) for part in parts]), properties)
+
+
+def _positions(track: Track) -> list[list[float]]:
+    lon, lat = rounded(track.lon, DEGREE_DECIMALS), rounded(track.lat, DEGREE_DECIMALS)
+    return [list(position) for position in zip(lon, lat, strict=True)]
+
+
+def _pacman(route: Route) -> Json:
+    return {"name": route.pacman.id, "pacman_id": route.pacman.id, "color": route.color}
+
+
+def _start(plan: Plan, route: Route) -> Json:
+    pacman = route.pacman
+    own = {
+        "kind": "start",
+        **_pacman(route),
+        "time": time_stamps(plan.start_time, [0])[0],
+        "alt": pacman.alt,
+        "speed": pacman.speed,
+        "radius": pacman.radius,
+        "marker-color": route.color,
+        "marker-size": "large",
+        "marker-symbol": "star",
+    }
+    return feature(point(pacman.lat, pacman.lon), with_extra(own, pacman.extra))
+
+
+def _stops(plan: Plan, route: Route, numbered: bool) -> Iterator[Json]:
+    fruits = plan.game.fruits
+    for stop in stops(plan, route):
+        own = {
+            "kind": "fruit",
+            **_pacman(route),
+            "name": stop_name(stop.number, fruits.ids[stop.fruit_index], numbered),
+            "stop": stop.number,
+            "time": stop.time,
+            "end_time": stop.leave_time,
+            "elapsed_s": stop.elapsed_s,
+            "dwell_s": stop.dwell_s,
+        }
+        yield _fruit(fruits, stop.fruit_index, own, route.color)
+
+
+def _fruit(fruits: Fruits, index: int, own: Json, color: str) -> Json:
+    own = {
+        **own,
+        "fruit_id": fruits.ids[index],
+        "fruit_index": index,
+        "alt": fruits.alt.item(index),
+        "weight": fruits.weight.item(index),
+        "marker-color": color,
+        "marker-size": "small",
+    }
+    extra = fruits.extra_at(index)
+    place = point(fruits.lat.item(index), fruits.lon.item(index))
+    return feature(place, with_extra(own, extra) if extra else own)
+
+
+def feature(geometry: Json | None, properties: Json) -> Json:
+    """A Feature."""
+    return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def point(lat: float, lon: float) -> Json:
+    """A Point. It has no third number: that is a height above the ellipsoid, and no altitude."""
+    return {"type": "Point", "coordinates": [lon, lat]}
+
+
+def one_or_many(kind: str, parts: list[Any]) -> Json:
+    """A LineString or a Polygon, or else their Multi form."""
+    if len(parts) == 1:
+        return {"type": kind, "coordinates": parts[0]}
+    return {"type": f"Multi{kind}", "coordinates": parts}
+
+
+def area(shape: "MultiPolygon") -> Json:
+    """Polygons by the right-hand rule: outlines run anticlockwise, and holes clockwise."""
+    from shapely import get_coordinates, get_parts, get_rings, orient_polygons
+
+    polygons = get_parts(orient_polygons(shape))
+    rings = [[get_coordinates(ring).tolist() for ring in get_rings(part)] for part in polygons]
+    return one_or_many("Polygon", rings)
+
+
+def area_style(obstacles: Obstacles) -> Json:
+    """A translucent fill with a thin edge."""
+    color = obstacles.color
+    return {"fill": color, "fill-opacity": obstacles.opacity, "stroke": color, "stroke-width": 1}

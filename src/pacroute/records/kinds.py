@@ -1,0 +1,158 @@
+"""What each row is: a piece, a box, or no data at all."""
+
+import math
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.records.layout import CHOSEN, Layout
+from pacroute.records.names import EXACT
+from pacroute.records.numbers import parse_decimal
+from pacroute.records.table import MOST_LISTED, Indices, Mask, Problems, Table
+from pacroute.records.units import squashed, words
+
+_MEANS = {"average", "mean"}
+_TOTALS = {*_MEANS, "total", "totals", "sum", "summe", "gesamt", "grand"}
+_FOOTERS = {*_TOTALS, "count", "source", "note", "notes", "generated", "exported", "end"}
+
+
+class Kind(IntEnum):
+    """The row types, and what else a row may turn out to be."""
+
+    PACMAN = 0
+    PLAYER = 1
+    FRUIT = 2
+    GHOST = 3
+    BOX = 4
+    UNSAID = 5
+    UNKNOWN = 6
+    NO_DATA = 7
+
+
+_KINDS = tuple(Kind)
+_WORDS = {
+    Kind.PACMAN: "p pacman pacmans packman pacmen agent vehicle drone robot walker courier",
+    Kind.PLAYER: "m me player",
+    Kind.FRUIT: "f fruit fruits target point place pin waypoint stop site",
+    Kind.GHOST: "g ghost ghosts",
+    Kind.BOX: "b box block zone nogo obstacle",
+}
+_KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_ONLY_OURS = {"p", "f", "pacman", "fruit"}
+
+
+def kind_of(word: str) -> Kind:
+    """The row type that a letter or a word names."""
+    return _KIND_OF.get(squashed(word), Kind.UNKNOWN)
+
+
+class Kinds:
+    """Each row's Kind. `column` is where the types stand, or None in a plain list of places."""
+
+    def __init__(self, table: Table, layout: Layout, problems: Problems, file: str | None) -> None:
+        self._table, self._layout = table, layout
+        self.column: int | None = None
+        self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
+        self._read_types()
+        is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
+        self._kinds[rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
+        if self.column is not None:
+            self._settle_doubts(self.column, problems, file)
+
+    def mask(self, *kinds: Kind) -> Mask:
+        """Which rows are of these kinds."""
+        is_wanted: Mask = np.array([kind in kinds for kind in _KINDS])
+        return is_wanted.take(self._kinds)
+
+    def rows(self, *kinds: Kind) -> Indices:
+        """The rows of these kinds."""
+        return np.flatnonzero(self.mask(*kinds))
+
+    def _read_types(self) -> None:
+        for column in self._layout.candidates("type"):
+            cells = self._table.column(column.at).tolist()
+            distinct = set(cells) - {""}
+            words = set(map(squashed, distinct))
+            if column.rank == CHOSEN or self._are_row_types(words, column.rank):
+                kinds = {"": Kind.UNSAID} | {cell: kind_of(cell) for cell in distinct}
+                self._kinds = np.fromiter(map(kinds.get, cells), np.int8, len(cells))
+                self.column = column.at
+                return
+
+    def _are_row_types(self, words: set[str], rank: int) -> bool:
+        """A list of places often has a `type` of its own: cafe, museum."""
+        if words & _ONLY_OURS or (rank == EXACT and self._layout.candidates("speed/weight")):
+            return True
+        says_more_than_fruit = any(_KIND_OF.get(word, Kind.FRUIT) != Kind.FRUIT for word in words)
+        has_speeds = bool(self._layout.candidates("speed"))
+        return says_more_than_fruit and (has_speeds or words <= _KIND_OF.keys())
+
+    def _settle_doubts(self, column: int, problems: Problems, file: str | None) -> None:
+        table, unsaid = self._table, self.mask(Kind.UNSAID)
+        for movers_only in self._layout.best("speed") + self._layout.best("radius"):
+            self._kinds[unsaid & table.filled(movers_only.at)] = Kind.UNKNOWN
+        for row in self.rows(Kind.UNKNOWN)[:MOST_LISTED]:
+            cell = table.column(column)[row]
+            message = (
+                f"The type {quoted(cell)} is unknown. Give P (Pacman), F (fruit), M, G or B. "
+                "If this column means something else, use --columns type= to say so."
+                if cell
+                else "This row has a speed or a radius, but no type. Give P (Pacman) or F (fruit)."
+            )
+            problems.add(row, column, PacrouteError("unknown-type", message))
+        rows = self.rows(Kind.UNSAID)
+        # A pin that was dropped into a map has no type, and no row in which to miss one.
+        if len(rows) and table.header_line and self.mask(Kind.FRUIT).any():
+            message = f"Rows with no type are read as fruit ({len(rows)} of them). Give P or F."
+            warn("missing-type", message, file, table.line(rows[0]), table.name(column))
+        self._kinds[rows] = Kind.FRUIT
+
+
+def rows_without_data(
+    table: Table, layout: Layout, type_column: int | None, is_typed: Mask, file: str | None
+) -> Mask:
+    """Which rows to pass over. `is_typed` marks those with a known type, which all count."""
+    places = [column.at for column in layout.coordinates]
+    is_placed = np.any([table.filled(index) for index in places], axis=0)
+    is_blank = ~np.any([is_placed, *map(table.filled, table.columns)], axis=0)
+    is_comment = np.strings.startswith(table.column(0), "#")
+    if 0 in places:
+        is_comment &= ~np.strings.isupper(table.column(0)) | ~table.filled(places[-1])  # not #N/A
+    elif type_column != 0:
+        is_comment &= ~is_placed & ~is_typed  # `#1` is a name
+    is_filler: Mask = is_blank | is_comment | _repeats_header(table, layout)
+    data = np.flatnonzero(~is_filler)
+    if len(data) > 1 and table.header_line and not is_typed[last := data[-1]]:
+        label = table.column(0)[last]
+        word = next(iter(words(label)), "")
+        is_total = word in _TOTALS and (type_column == 0 or _sums_up(table, places[0], data))
+        if is_total or (word in _FOOTERS and not is_placed[last]):
+            is_filler[last] = True
+            message = f"The last row, {quoted(label)}, is left out as a footer. Delete it."
+            warn("footer", message, file, table.line(last))
+    return is_filler
+
+
+def _repeats_header(table: Table, layout: Layout) -> Mask:
+    """As where files were joined. A header with other units is no repeat."""
+    is_header = np.ones(len(table), bool)
+    for column in layout.coordinates + layout.candidates("alt", "speed", "speed/weight", "radius"):
+        cells, name = table.column(column.at), table.name(column.at)
+        # Behind the next file's byte-order mark, even quotes are text.
+        spellings = (name, f"\ufeff{name}", f'\ufeff"{name}"') if column.at == 0 else (name,)
+        is_header &= np.any([cells == spelling for spelling in spellings], axis=0)
+        if not is_header.any():
+            break
+    return is_header
+
+
+def _sums_up(table: Table, index: int, rows: Indices) -> bool:
+    """A filling station may be called Total too."""
+    *numbers, last = map(parse_decimal, table.column(index)[rows].tolist())
+    if len(numbers) < 2:
+        return False
+    is_mean = words(table.column(0)[rows[-1]])[0] in _MEANS
+    return math.isclose(sum(numbers) / (len(numbers) if is_mean else 1), last, abs_tol=0.01)

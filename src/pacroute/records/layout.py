@@ -1,0 +1,142 @@
+"""Which column holds what."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.records.names import EXACT, LOOSE, factor_in, meaning
+from pacroute.records.numbers import parse_decimal
+from pacroute.records.units import squashed, words
+from pacroute.settings.table import RecordOptions
+
+CHOSEN = EXACT - 1
+PAIR_ROLES = ("lat,lon", "lon,lat", "point")
+
+_ROUTES_COLUMNS = {"pacmanid", "step", "elapseds", "event", "fruitid"}
+_MOST_NAMES_SHOWN = 12
+
+
+class Column(NamedTuple):
+    """A column with a role. `factor` is its unit's, and NaN if we do not know that unit."""
+
+    at: int
+    role: str
+    rank: int = EXACT
+    factor: float = 1.0
+
+
+class Layout:
+    """A header's columns by role. A role has several where names tie."""
+
+    def __init__(self, header: Sequence[str], options: RecordOptions) -> None:
+        self._header, self._options = header, options
+        chosen = {role: _index_of(name, header) for role, name in options.columns.items() if name}
+        self._unfound = [role for role, index in chosen.items() if index is None]
+        self.columns = [
+            Column(index, role, CHOSEN, factor_in(header[index], role))
+            for role, index in chosen.items()
+            if index is not None
+        ]
+        for index, name in enumerate(header):
+            if index not in chosen.values() and (meant := meaning(name)):
+                self.columns.append(Column(index, *meant))
+        self.lat, self.lon = self._axes()
+        self.pairs = [] if self.lat or self.lon else self.candidates(*PAIR_ROLES)
+
+    def candidates(self, *roles: str) -> list[Column]:
+        """The columns that could have one of these roles, the likeliest first."""
+        found = [column for column in self.columns if column.role in roles]
+        if roles[0] in self._options.columns:
+            found = [column for column in found if column.rank == CHOSEN]
+        return sorted(found, key=lambda column: column.rank)
+
+    def best(self, *roles: str) -> list[Column]:
+        """The likeliest columns for a role."""
+        found = self.candidates(*roles)
+        return [column for column in found if column.rank == found[0].rank]
+
+    @property
+    def coordinates(self) -> list[Column]:
+        """The columns that say where a row is."""
+        return [*self.lat, *self.lon, *self.pairs]
+
+    @property
+    def score(self) -> int:
+        """How much this looks like a game's header: 0 if it has no coordinates."""
+        if not (self.lat and self.lon) and not self.pairs:
+            return 0
+        roles = {column.role for column in self.columns if column.rank < LOOSE}
+        return len(roles) + (3 if self.lat else 1)
+
+    def require_game(self) -> None:
+        """Raise unless a game can be read under this header."""
+        names = {squashed(name) for name in self._header}
+        if names >= _ROUTES_COLUMNS and "type" not in names:
+            message = "These are routes that were planned, not a game. Give the game's own file."
+            raise PacrouteError("not-a-game", message)
+        for role in self._unfound:
+            wanted = quoted(self._options.columns[role])
+            raise self.missing(f"--columns names {wanted}, which is no column", role)
+        for role, columns in (("lat", self.lat), ("lon", self.lon)):
+            if not columns and not self.pairs:
+                axis = "latitude" if role == "lat" else "longitude"
+                raise self.missing(f"No column is named as the {axis}", role)
+        self._refuse_minutes_apart(names)
+        self._refuse_shared_side()
+
+    def missing(self, fault: str, role: str) -> PacrouteError:
+        """The error for a column that is not there."""
+        names = [name for name in self._header if name]
+        shown = ", ".join(map(quoted, names[:_MOST_NAMES_SHOWN])) or "nothing"
+        shown += ", ..." * (len(names) > _MOST_NAMES_SHOWN)
+        remedy = f"Give a header such as Type,id,Lat,Lon, or use --columns {role}=NAME."
+        if len(names) == 1 and len(words(names[0])) > 2:
+            remedy = "That is one cell. Split each row into columns, or part them with bare commas."
+        elif sum(not math.isnan(parse_decimal(name)) and not name.isdigit() for name in names) > 1:
+            remedy = "That looks like data. Put a header such as Type,id,Lat,Lon above it."
+        return PacrouteError("missing-column", f"{fault}. The header has {shown}. {remedy}")
+
+    def _axes(self) -> tuple[list[Column], list[Column]]:
+        lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))
+        if not {"lat", "lon"}.isdisjoint(self._options.columns):
+            return lat or y, lon or x
+        is_named = (lat and lon) or any(column.rank == EXACT for column in lat + lon)
+        if x and y and (self._options.crs or not is_named):
+            return y, x
+        if self.candidates(*PAIR_ROLES) and not (lat and lon):
+            return [], []
+        return lat, lon
+
+    def _refuse_shared_side(self) -> None:
+        """In `lat_s,lon_s` the `s` may be a start, as no longitude is south."""
+        found = [(each.role, words(self._header[each.at])[-1:]) for each in self.columns]
+        for column in (each for each in self.lat + self.lon if each.factor < 0):
+            name, other = self._header[column.at], "lon" if column.role == "lat" else "lat"
+            ending = words(name)[-1:]
+            if len(ending[0]) == 1 and (other, ending) in found:
+                message = "The letter that ends this name may be a hemisphere or not. Rename it."
+                raise PacrouteError("ambiguous-column", message, column=name)
+
+    def _refuse_minutes_apart(self, names: set[str]) -> None:
+        """As under `LatD,LatM` or `Lat,Min,Lon,Min`. Beside a `max`, `min` is a minimum."""
+        axes = self.lat + self.lon
+        following = (squashed("".join(self._header[each.at + 1 :][:1])) for each in axes)
+        minutes_follow = all(name.endswith(("min", "mins", "minutes")) for name in following)
+        minutes_follow &= not any(name.endswith("max") for name in names)
+        for name in (self._header[column.at] for column in axes):
+            stem, is_degrees = re.subn(r"(d|deg|degrees)$", "", squashed(name))
+            has_minutes = not names.isdisjoint({f"{stem}m", f"{stem}min", f"{stem}minutes"})
+            if minutes_follow or (is_degrees and has_minutes):
+                message = "Degrees and minutes are in separate columns. Put each coordinate in one."
+                raise PacrouteError("split-coordinate", message, column=name)
+
+
+def _index_of(name: str, header: Sequence[str]) -> int | None:
+    """The column with exactly this name, or else with one like it."""
+    for key in (str.strip, squashed):
+        keys = [key(each) for each in header]
+        if key(name) and key(name) in keys:
+            return keys.index(key(name))
+    return None

@@ -1,0 +1,85 @@
+"""From records, such as a DataFrame's rows or a GeoJSON's properties, to a Game."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zone
+from pacroute.model.pieces import clean_text
+from pacroute.records.assembly import game_from_table
+from pacroute.records.names import as_extra, extra_key, meaning
+from pacroute.records.table import Table
+from pacroute.settings.table import RecordOptions
+
+_PLACE_ROLES = ("lat", "lon", "north/south", "east/west")
+_LARGEST_EXACT_WHOLE = 2**53
+
+
+def game_from_records(
+    records: Iterable[Mapping[Any, Any]],
+    options: RecordOptions,
+    *,
+    file: str | None = None,
+    lines: Sequence[int] = (),
+    zones: Sequence[Zone] = (),
+) -> Game:
+    """The game in some records. `lines` has the line of each, where the format has lines."""
+    rows = list(records)
+    for row in rows:
+        if not isinstance(row, Mapping):
+            message = f"{quoted(row)} is no record. Give a mapping from column names to values."
+            raise PacrouteError("not-a-table", message, file)
+    keys = list(dict.fromkeys(chain.from_iterable(rows)))
+    if not rows:
+        keys = list(dict.fromkeys(["lat", "lon", *options.columns.values()]))
+    cells = ([cell_text(row.get(key)) for key in keys] for row in rows)
+    header = (0, [cell_text(key) for key in keys])
+    table = Table.of(header, zip(chain(lines, repeat(0)), cells, strict=False))
+    return game_from_table(table, options, file, zones)
+
+
+def point_record(
+    properties: Mapping[str, Any], *, lat: Any, lon: Any, alt: Any = None
+) -> dict[str, Any]:
+    """The record of a point whose geometry, not a property such as `lat`, says where it is."""
+    record = {"lat": lat, "lon": lon} if alt is None else {"lat": lat, "lon": lon, "alt": alt}
+    for name, value in properties.items():
+        role = meant.role if (meant := meaning(name)) else None
+        if role in ("x", "y"):
+            name = as_extra(name)  # under --crs these would outrank the geometry
+        elif role in _PLACE_ROLES or (role in ("alt", "alt unit") and alt is not None):
+            name = extra_key(name)
+        record[name] = value
+    return record
+
+
+def cell_text(value: Any) -> str:
+    """A value as a table would show it. None, NaN, and pandas' NA and NaT are empty."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float | np.floating):
+        # One gap in a column of whole numbers turns all of them into floats, ids too.
+        is_whole = value.is_integer() and abs(float(value)) < _LARGEST_EXACT_WHOLE
+        return "" if value != value else f"{value:.0f}" if is_whole else str(value)
+    if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
+        return value.date().isoformat()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return _clock_text(value)
+    if isinstance(value, dict | list):
+        value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return clean_text(value)
+
+
+def _clock_text(span: timedelta) -> str:
+    """A spreadsheet takes the latitude `48:07:02` for a duration too, so it goes back to that."""
+    minutes, seconds = divmod(abs(span).total_seconds(), 60)
+    clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
+    return f"-{clock}" if span < timedelta() else clock

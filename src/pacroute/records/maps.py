@@ -1,0 +1,122 @@
+"""From a file's features to a Game, or to zones. Whatever is left out is reported."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.files.limits import CORNERS, ROWS
+from pacroute.model.game import Game
+from pacroute.model.obstacles import Zone
+from pacroute.records.areas import ZoneReader, is_area
+from pacroute.records.features import (
+    Feature,
+    folder_kind,
+    keys_with_role,
+    stated_kind,
+    without_programs_marks,
+)
+from pacroute.records.kinds import Kind
+from pacroute.records.mappings import game_from_records
+from pacroute.records.pins import pin_rows
+from pacroute.settings.table import RecordOptions
+
+_LINK_REMEDY = "Links are not followed: in My Maps, export without 'Keep data up to date'."
+
+LeftOut = list[tuple[str, int]]
+"""What each thing is, and its line."""
+
+
+def game_from_features(features: Iterable[Feature], file: str, options: RecordOptions) -> Game:
+    """Points are Pacmans and fruits, and polygons are zones."""
+    pins, areas, left_out = _sort(features, refuse_plan=True)
+    remedy = "Give each place as a point, and each zone as a polygon."
+    _report(left_out, remedy, file, is_all=not pins and not areas)
+    _warn_of_unasked_zones(areas, file)
+    reader = ZoneReader(file, options)
+    zones = [zone for area in areas for zone in reader.zones(area)]
+    rows = list(pin_rows(pins, file, options))
+    lines = [line for line, _ in rows]
+    if len(pins) > 1 and len(set(lines)) == 1:
+        lines = []  # in a file of one line, messages count the points instead
+    records = (record for _, record in rows)
+    return game_from_records(records, options, file=file, lines=lines, zones=zones)
+
+
+def zones_from_features(
+    features: Iterable[Feature], file: str, crs: str | None = None
+) -> list[Zone]:
+    """Every polygon."""
+    pins, areas, left_out = _sort(features, refuse_plan=False)
+    left_out += [("point", pin.line) for pin in pins]
+    _report(left_out, "Draw each zone as a polygon.", file, is_all=not areas)
+    reader = ZoneReader(file, RecordOptions(crs=crs))
+    return [zone for area in areas for zone in reader.zones(area)]
+
+
+def in_degrees(options: RecordOptions, file: str) -> RecordOptions:
+    """The options for KML and GPX, which know no system but WGS84."""
+    if options.crs:
+        warn("ignored-crs", "This format is always in WGS84, so --crs is not used. Drop it.", file)
+    return replace(options, crs=None)
+
+
+def _sort(
+    features: Iterable[Feature], refuse_plan: bool
+) -> tuple[list[Feature], list[Feature], LeftOut]:
+    """The pins, the areas and the rest."""
+    pins, areas, left_out = [], [], []
+    count = corners = 0
+    for feature in features:
+        count += len(feature.points) or 1
+        ROWS.check(count, feature.line)
+        if feature.is_plan and refuse_plan:
+            message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
+            raise PacrouteError("not-a-game", message, line=feature.line)
+        feature.cells = without_programs_marks(feature.cells)
+        unused = feature.unused
+        if is_area(feature):
+            corners += sum(len(ring) for rings in feature.polygons for ring in rings)
+            CORNERS.check(corners, feature.line)
+            areas.append(feature)
+            unused += ("label point",) * len(feature.points)
+        elif feature.points or (not unused and _is_meant_as_place(feature)):
+            pins.append(feature)
+        elif not unused:
+            unused = ("empty feature",)
+        left_out += [(what, feature.line) for what in unused]
+    return pins, areas, left_out
+
+
+def _is_meant_as_place(feature: Feature) -> bool:
+    """Whether a feature with no geometry is more than a note or a legend."""
+    cells = feature.cells
+    return bool(
+        stated_kind(cells) < Kind.UNSAID or "address" in cells or keys_with_role(cells, "lat")
+    )
+
+
+def _report(left_out: LeftOut, remedy: str, file: str, is_all: bool) -> None:
+    if not left_out:
+        return
+    counts = Counter(what for what, _ in left_out)
+    listed = ", ".join(f"{count:,} {what}{'s' * (count > 1)}" for what, count in counts.items())
+    remedy = _LINK_REMEDY if "network link" in counts else remedy
+    line = min(line for _, line in left_out)
+    if is_all:
+        raise PacrouteError("nothing-to-read", f"This holds only {listed}. {remedy}", file, line)
+    warn("ignored-feature", f"Left out: {listed}. {remedy}", file, line)
+
+
+def _warn_of_unasked_zones(areas: list[Feature], file: str) -> None:
+    """A polygon among pins may as well be the outline of the survey."""
+    unasked = [a for a in areas if Kind.BOX not in (stated_kind(a.cells), folder_kind(a.folder))]
+    if unasked:
+        name = unasked[0].name or unasked[0].cells.get("name")
+        first = f"The polygon {quoted(name)}" if name else "A polygon"
+        others = f", and so are {len(unasked) - 1} more" if len(unasked) > 1 else ""
+        message = (
+            f"{first} is read as a no-go zone{others}. Confirm it with the type 'zone' or a folder "
+            "named Zones, or else delete it."
+        )
+        warn("polygon-as-zone", message, file, unasked[0].line)

@@ -1,0 +1,169 @@
+"""What a column's name means."""
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, UNITS_OF_ROLE, squashed, words
+
+EXACT, LOOSE = 0, 1
+
+_EXTRA_PREFIX = "extra:"
+_LONGEST_NAME_CHARS = 100
+
+
+def _joined(stems: str, endings: str) -> str:
+    return " ".join(stem + ending for stem in stems.split() for ending in endings.split())
+
+
+_SIDE, _UNIT = "ref dir direction hem hemi hemisphere", "unit units uom"
+
+# For each role, the names that say it exactly, then those that count when no column has one.
+_NAMES = {
+    "type": ("type", "kind role typ tipo rowtype objecttype"),
+    "id": ("id", "identifier"),
+    "name": ("name", "label title nom nombre nome naam"),
+    "lat": ("lat latitude", "latitud latitudine lattitude breite breitengrad"),
+    "lon": ("lon lng long longitude", "longitud longitudine longtitude langengrad laengengrad"),
+    "y": ("y northing", "north ycoord ycoordinate coordy pointy posy hochwert"),
+    "x": ("x easting", "east xcoord xcoordinate coordx pointx posx rechtswert"),
+    "lat,lon": ("latlon latlng latlong latitudelongitude", ""),
+    "lon,lat": ("lonlat lnglat longlat longitudelatitude", ""),
+    "point": ("wkt geometry geom", "coordinates coords position location gps"),
+    "north/south": ("ns northsouth " + _joined("lat latitude gpslatitude", f"ns {_SIDE}"), ""),
+    "east/west": ("ew eastwest " + _joined("lon long longitude gpslongitude", f"ew {_SIDE}"), ""),
+    "alt": ("alt altitude", "agl heightagl heightaboveground"),
+    "speed/weight": ("speedweight speedorweight weightspeed", ""),
+    "speed": ("speed", "velocity vel spd geschwindigkeit vitesse velocidad"),
+    "weight": ("weight", ""),
+    "radius": ("radius", "eatingradius eatradius rayon"),
+    "dwell": ("dwell dwelltime", "servicetime timeontarget"),
+    "alt unit": (_joined("alt altitude", _UNIT), ""),
+    "speed unit": (_joined("speed velocity", _UNIT), ""),
+    "radius unit": (_joined("radius", _UNIT), ""),
+    "dwell unit": (_joined("dwell dwelltime servicetime", _UNIT), ""),
+}
+_ROLE_AND_RANK = {
+    name: (role, rank)
+    for role, ranked in _NAMES.items()
+    for rank, names in enumerate(ranked)
+    for name in names.split()
+}
+_NEEDS_KNOWN_UNIT = ("alt", "speed", "speed/weight", "radius", "dwell")
+_UNIT_WORDS = {*LENGTHS, *SPEEDS, *DURATIONS, "mm", "inch", "inches", "days"} - {"min"}  # a minimum
+_PLUS_OR_MINUS = {"n", "north", "e", "east", "negative", "neg", "minus"}
+_MINUS_SIGN = re.compile(r"[(\[] *[-−]|[-−] *[)\]]")
+_TEXT_WORDS = {"name", "desc", "description", "text", "title", "label"}
+_BRACKETED = re.compile(r"[(\[{]([^)\]}]*)[)\]}]")
+_ABOVE_SEA = re.compile(r"msl|asl|sealevel|ellipsoid|wgs84")
+_ABOVE_GROUND = re.compile(r"(?i)(?<![a-z])(agl|above.ground(.level)?)(?![a-z])")
+_FILLER = re.compile(r"^in|agl|aboveground(level)?")
+
+
+class Meaning(NamedTuple):
+    """A role, and the factor of the unit in the name: NaN for a unit that we do not know."""
+
+    role: str
+    rank: int
+    factor: float = 1.0
+
+
+@lru_cache(maxsize=4096)
+def meaning(name: str) -> Meaning | None:
+    """What a column of this name holds, or None for an extra column."""
+    if name.startswith(_EXTRA_PREFIX) or len(name) > _LONGEST_NAME_CHARS:
+        return None
+    stem, note = squashed(_BRACKETED.sub("", name)), squashed("".join(_BRACKETED.findall(name)))
+    for length in range(len(stem), 0, -1):
+        if stem[:length] not in _ROLE_AND_RANK:
+            continue
+        role, rank = _ROLE_AND_RANK[stem[:length]]
+        if role == "alt" and _ABOVE_SEA.search(stem[length:] + note):
+            return None
+        if (factor := _factor(role, stem[length:] + note)) is not None:
+            # Beside decimal degrees, `lat_dms` is a rounded copy.
+            rank = LOOSE if (stem + note).endswith("dms") else rank
+            return Meaning(role, rank, abs(factor) if explains_sign(name) else factor)
+        if length == len(stem):
+            return Meaning(role, LOOSE, math.nan if role in _NEEDS_KNOWN_UNIT else 1.0)
+    return _quantity_in_unknown_unit(name) or _coordinate_among_words(name)
+
+
+def factor_in(name: str, role: str, default: float = 1.0) -> float:
+    """The factor of the unit that ends a name of the user's choice, or stands in its brackets.
+
+    NaN for a unit that this role does not have, as in the speed `Pace (min/km)`.
+    """
+    units = UNITS_OF_ROLE.get(role, {})
+    first = int(role in ("lat", "lon", "x"))  # a column called `West` may well hold signed numbers
+    phrases = [words(_ABOVE_GROUND.sub("", each)) for each in (name, *_BRACKETED.findall(name))]
+    phrases[0] = phrases[0][first:]
+    for parts in phrases:
+        for start in range(len(parts)):
+            if (ending := "".join(parts[start:])) in units:
+                return abs(units[ending]) if explains_sign(name) else units[ending]
+    has_unit = any(parts[-1] in _UNIT_WORDS for parts in phrases if parts) and len(words(name)) > 1
+    return math.nan if has_unit and role in _NEEDS_KNOWN_UNIT else default
+
+
+def explains_sign(name: str) -> bool:
+    """Whether a name speaks of south or west only as `(N/S)` and `(-W)` do."""
+    return not _PLUS_OR_MINUS.isdisjoint(words(name)) or bool(_MINUS_SIGN.search(name))
+
+
+def extra_key(name: str) -> str:
+    """The name under which an extra cell reads back as one: `Lat` becomes `extra:Lat`.
+
+    It stands beside a type, an id, a latitude and a longitude, which outrank their look-alikes.
+    """
+    return as_extra(name) if _would_be_misread(name) else name
+
+
+def as_extra(name: str) -> str:
+    """A key that is an extra column's, whatever else the table has."""
+    return _EXTRA_PREFIX + name
+
+
+def extra_name(key: str) -> str:
+    """Undo `extra_key`."""
+    return key.removeprefix(_EXTRA_PREFIX).strip()
+
+
+def is_unnamed(key: str) -> bool:
+    """Whether a header's cell is empty, or one of the counts that the course's files add."""
+    return not key or (key.isascii() and key.isdigit() and len(key) < _LONGEST_NAME_CHARS)
+
+
+def _would_be_misread(name: str) -> bool:
+    if is_unnamed(name) or name.startswith(_EXTRA_PREFIX):
+        return True
+    meant = meaning(name)
+    if meant is None or meant.role in ("name", "x", "y", "point", "lat,lon", "lon,lat"):
+        return False
+    return meant.rank == EXACT or meant.role not in ("type", "id", "lat", "lon")
+
+
+def _factor(role: str, unit: str) -> float | None:
+    unit = _FILLER.sub("", unit) if role in UNITS_OF_ROLE and unit != "in" else unit
+    if role in ("x", "y") and unit in LENGTHS:
+        return 1.0  # it counts only beside the unit of --crs
+    return UNITS_OF_ROLE.get(role, {}).get(unit) if unit else 1.0
+
+
+def _quantity_in_unknown_unit(name: str) -> Meaning | None:
+    """Such as `dwell_ms`, which must not pass for an extra column."""
+    first, *others = words(name) or [""]
+    role, _ = _ROLE_AND_RANK.get(first, ("", LOOSE))
+    is_quantity = role in _NEEDS_KNOWN_UNIT and _UNIT_WORDS.issuperset(others)
+    return Meaning(role, LOOSE, math.nan) if is_quantity else None
+
+
+def _coordinate_among_words(name: str) -> Meaning | None:
+    """Such as `stop_lat` and `GPSLongitude`, but not `Long name`."""
+    parts = words(re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", name))
+    if not _TEXT_WORDS.isdisjoint(parts):
+        return None
+    found = {_ROLE_AND_RANK.get(part) for part in parts}
+    roles = [role for role in ("lat", "lon") if (role, EXACT) in found]
+    return Meaning(roles[0], LOOSE, factor_in(name, roles[0])) if len(roles) == 1 else None

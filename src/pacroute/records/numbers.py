@@ -1,0 +1,129 @@
+"""Numbers and coordinates as people write them: either decimal mark, a unit, a hemisphere."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.records.units import DURATIONS, Units, squashed
+
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("−–—‐‑‒﹣－", "-")
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
+    | dict.fromkeys("’‘′´`", "'")
+    | dict.fromkeys("”“″", '"')
+    | dict(zip("．，＋", ".,+", strict=True))
+    | dict.fromkeys("º˚", "°")
+    | dict.fromkeys("\u200b\u200e\u200f\u202a\u202b\u202c\ufeff", "")
+)
+_UNGROUPED = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?")
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*+)(?:(?!\2)([.,])(\d*+))?")
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_WITH_UNIT = re.compile(r"([^a-zA-Z]++)([a-zA-Z].*)")
+_CLOCK = re.compile(r"(\d++):([0-5]\d):([0-5]\d(?:\.\d++)?)")
+_OTHER_MARK = {".": ",", ",": "."}
+
+_NUMBER = r"(\d++(?:[.,]\d++)?+)"
+_SIDE = r"((?i:north|south|east|west|[nsew]))?"
+_ANGLE = re.compile(
+    rf"{_SIDE}\.? *+([+-]?) *+{_NUMBER} *+(?:°|degrees|deg|d|\*|[:-](?=\d))? *+"
+    rf"(?:{_NUMBER} *+(?:'|min|(m)|[:-](?=\d))? *+"
+    # An `s` means seconds only after an `m` for minutes. Otherwise it means south.
+    rf"""(?:{_NUMBER} *+(?:"|''|sec|(?(5)s))? *+)?)?{_SIDE}"""
+)
+_SIDES_OF = {"latitude": "NS", "longitude": "EW"}
+
+
+def plain_signs(text: str) -> str:
+    """The text with ASCII in place of typographic minus signs, spaces and quotes."""
+    return text.translate(_LOOK_ALIKES).strip()
+
+
+def parse_decimal(text: str) -> float:
+    """A number whose dot or comma, if it has one, is its decimal mark. NaN for anything else."""
+    text = plain_signs(text)
+    return float(text.replace(",", ".")) if _UNGROUPED.fullmatch(text) else math.nan
+
+
+def decimal_marks(cells: Iterable[str], *, can_be_thousands: bool) -> set[str]:
+    """The decimal marks that these cells prove to be in use."""
+    marks: set[str] = set()
+    for text in map(plain_signs, cells):
+        if can_be_thousands and _EITHER_WAY.fullmatch(text):
+            continue
+        if can_be_thousands and (grouped := _GROUPED.fullmatch(text)):
+            marks.update(grouped[3] or _OTHER_MARK.get(grouped[2], ""))
+        else:
+            marks.update(re.findall(r"\d([.,])\d", text)[:1])
+    return marks
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How one table writes its numbers. With no `delimiter`, a program formatted them."""
+
+    marks: frozenset[str]
+    delimiter: str
+
+    def is_decimal(self, mark: str) -> bool:
+        """Whether this mark is surely a decimal one in `1.234` or `1,234`."""
+        if mark == ".":
+            return "," not in self.marks or not self.delimiter
+        return "." not in self.marks and ("," in self.marks or self.delimiter == ";")
+
+    def parse(self, cell: str, units: Units, factor: float) -> float:
+        """The cell's number, times its own unit's factor or else `factor`. NaN if it has none."""
+        text = plain_signs(cell)
+        if units is DURATIONS and (clock := _CLOCK.fullmatch(text)):
+            return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3])
+        if not _UNGROUPED.fullmatch(text) and (parts := _WITH_UNIT.fullmatch(text)):
+            text, factor = parts[1].strip(), units.get(squashed(parts[2]), math.nan)
+        return self._parse_bare(text) * factor
+
+    def _parse_bare(self, text: str) -> float:
+        if either_way := _EITHER_WAY.fullmatch(text):
+            mark = either_way[1]
+            if self.is_decimal(mark):
+                return parse_decimal(text)
+            if not (mark == self.delimiter and self.marks == {"."}):
+                raise PacrouteError(
+                    "ambiguous-number",
+                    f"{quoted(text)} may be a decimal or a number of thousands, given how the "
+                    f"other numbers are written. Write {text.replace(mark, '')} or {text}0.",
+                )
+        if grouped := _GROUPED.fullmatch(text):
+            return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}")
+        return parse_decimal(text)
+
+
+def parse_degrees(cell: str, axis: str, factor: float = 1.0) -> float:
+    """A `latitude` or `longitude` in degrees, or NaN. `factor` is that of its header's unit."""
+    side, number = "", parse_decimal(cell)
+    if math.isnan(number) and (angle := _ANGLE.fullmatch(plain_signs(cell))):
+        before, sign, degrees, minutes, _, seconds, after = angle.groups()
+        if not (before and after):
+            side = (before or after or "")[:1].upper()
+            number = math.copysign(_sexagesimal(degrees, minutes, seconds), float(f"{sign}1"))
+    if side and side not in _SIDES_OF[axis]:
+        raise PacrouteError(
+            "wrong-axis",
+            f"The {axis} {quoted(cell)} has the other axis's letter. "
+            "If the header has the two mixed up, mend it or use --swap-lat-lon.",
+        )
+    is_negative = math.copysign(1, number) < 0
+    if is_negative and (side in ("N", "E") or (not side and factor < 0)):
+        raise PacrouteError(
+            "ambiguous-number",
+            f"The {axis} {quoted(cell)} has a minus and a hemisphere too. Keep one of them.",
+        )
+    if side:
+        return -abs(number) if side in "SW" else number
+    return number * factor
+
+
+def _sexagesimal(*parts: str | None) -> float:
+    numbers = [parse_decimal(part) for part in parts if part]
+    if any(number % 1 for number in numbers[:-1]) or any(number > 60 for number in numbers[1:]):
+        return math.nan
+    return sum(number / 60**place for place, number in enumerate(numbers))

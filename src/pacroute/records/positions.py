@@ -1,0 +1,226 @@
+"""Where each row is."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
+from pacroute.model.arrays import TEXT, Texts
+from pacroute.records.cells import FAULTY, Cells
+from pacroute.records.layout import Column, Layout
+from pacroute.records.names import explains_sign, factor_in
+from pacroute.records.projection import Projection
+from pacroute.records.table import MOST_LISTED, Indices, Table
+from pacroute.records.units import words
+
+Item = TypeVar("Item")
+
+_NORTHING = Range("northing", "a number in the units of --crs")
+_EASTING = Range("easting", "a number in the units of --crs")
+_WKT_POINT = re.compile(r"(?:SRID=\d+;)?POINT *Z? *\( *(\S++) +([^\s)]++)[^)]*\)", re.IGNORECASE)
+_PAIR_SEPARATORS = (r" *[;/] *", r", +", r",", r"(?<=[NSns]) +", r" +(?=[EWew])", r" +")
+
+_NORTH, _SOUTH, _EAST, _WEST = {"n", "north"}, {"s", "south"}, {"e", "east"}, {"w", "west"}
+_SAMPLED_SIDES = 100
+
+
+class Positions:
+    """Reads latitudes and longitudes, as `--swap-lat-lon` and `--crs` say."""
+
+    def __init__(
+        self, cells: Cells, projection: Projection | None, swap: bool, file: str | None
+    ) -> None:
+        self._cells, self._projection, self._swap, self._file = cells, projection, swap, file
+
+    def of_points(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
+        """From the columns that the header names."""
+        if layout.pairs:
+            return self._of_pairs(layout, rows)
+        table = self._cells.table
+        sides = hemisphere_columns(table, layout, rows)
+        lat, lon = self.in_columns(layout.lat, layout.lon, rows, sides)
+        if not (self._projection or self._swap):
+            warn_of_side_in_name(table, layout.lat[0], lat, self._file)
+            warn_of_side_in_name(table, layout.lon[0], lon, self._file)
+        is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap)
+        if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
+            y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
+            self._warn_of_guess(
+                f"{quoted(x)} is read as the longitude and {quoted(y)} as the latitude, in "
+                f"degrees. Confirm it with --columns lat={y},lon={x}, or give --crs."
+            )
+        return lat, lon
+
+    def in_columns(
+        self,
+        lat_columns: Sequence[Column],
+        lon_columns: Sequence[Column],
+        rows: Indices,
+        sides: Sequence[int | None] = (None, None),
+    ) -> tuple[Floats, Floats]:
+        """From these columns. `sides` are those that hold their hemispheres, if any."""
+        axes = [(lat_columns, sides[0]), (lon_columns, sides[1])]
+        found = []
+        for (columns, side), axis in zip(self._ordered(axes), self._axes, strict=True):
+            read = [
+                self._coordinates(column, rows, self._texts(column, side, rows), axis)
+                for column in columns
+            ]
+            found.append((columns[0], self._cells.merged(columns, rows, read, axis)))
+        return self._checked(found, rows)
+
+    @property
+    def _axes(self) -> tuple[Range, Range]:
+        is_projected = self._projection and not self._projection.in_degrees
+        return (_NORTHING, _EASTING) if is_projected else (LATITUDE, LONGITUDE)
+
+    def _ordered(self, pair: list[Item]) -> list[Item]:
+        return pair[::-1] if self._swap else pair
+
+    def _texts(self, column: Column, side: int | None, rows: Indices) -> Texts:
+        texts = self._cells.take(column.at, rows)
+        return texts if side is None else np.strings.add(texts, self._cells.take(side, rows))
+
+    def _coordinates(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
+        if not self._projection or self._projection.in_degrees:
+            return self._cells.degrees(column, rows, texts, axis)
+        name = self._cells.table.name(column.at)
+        factor = factor_in(name, "x", self._projection.unit_m) / self._projection.unit_m
+        if math.isclose(factor, 1, rel_tol=1e-5):
+            factor = 1  # `ft` is the system's own foot, which may be the US survey's
+        return self._cells.quantity(
+            Column(column.at, "projected", factor=factor), rows, texts, axis
+        )
+
+    def _of_pairs(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
+        table = self._cells.table
+        column = max(layout.pairs, key=lambda each: _count_pairs(table.column(each.at)[rows[:20]]))
+        texts, name = self._cells.take(column.at, rows), table.name(column.at)
+        if len(rows) and not _count_pairs(texts[:20]):
+            error = layout.missing("No column is named as the latitude", "lat")
+            raise error.at(line=table.header_line)
+        pairs = [_split_pair(text, column.role) for text in texts.tolist()]
+        halves = list(np.array(pairs, TEXT).reshape(-1, 2).T)
+        says_order = column.role != "point" or re.search("(?i)POINT|[NS]", "".join(texts[:1]))
+        if len(rows) and not (says_order or self._swap):
+            self._warn_of_guess(
+                f"{quoted(name)} is read as latitude, then longitude. "
+                "Confirm it by naming the column LatLon, or use --swap-lat-lon."
+            )
+        found = [
+            (column, self._coordinates(column, rows, half, axis))
+            for half, axis in zip(self._ordered(halves), self._axes, strict=True)
+        ]
+        return self._checked(found, rows)
+
+    def _warn_of_guess(self, message: str) -> None:
+        warn("assumed-axes", message, self._file, self._cells.table.header_line)
+
+    def _checked(self, found: list[tuple[Column, Floats]], rows: Indices) -> tuple[Floats, Floats]:
+        problems = self._cells.problems
+        for (column, values), axis in zip(found, self._axes, strict=True):
+            for row in rows[np.isnan(values)][:MOST_LISTED]:
+                message = f"The {axis.name} is missing. Give {axis.advice}, or delete the row."
+                problems.add(row, column.at, PacrouteError("missing-value", message))
+        (lat_column, lat), (lon_column, lon) = found
+        if self._projection:
+            lat, lon = self._unprojected(self._projection, lat, lon, rows, lat_column)
+        hint = self._hint(lat, lon)
+        for column, values, axis in ((lat_column, lat, LATITUDE), (lon_column, lon, LONGITUDE)):
+            is_wrong = np.isfinite(values) & ~axis.holds(values)
+            for at in np.flatnonzero(is_wrong)[:MOST_LISTED]:
+                error = axis.error(float(values[at]))
+                error.message += hint
+                problems.add(rows[at], column.at, error)
+            values[is_wrong] = FAULTY
+        return lat, lon
+
+    def _hint(self, lat: Floats, lon: Floats) -> str:
+        is_read = np.isfinite(lat) & np.isfinite(lon)
+        lat, lon = lat[is_read], lon[is_read]
+        if LATITUDE.holds(lon).all() and LONGITUDE.holds(lat).all():
+            verb = "drop" if self._swap else "use"
+            return f" The two would fit the other way round: if so, {verb} --swap-lat-lon."
+        if not self._projection and not (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).any():
+            return " If these are projected coordinates, name their system with --crs EPSG:N."
+        return ""
+
+    def _unprojected(
+        self, projection: Projection, north: Floats, east: Floats, rows: Indices, column: Column
+    ) -> tuple[Floats, Floats]:
+        is_read = np.isfinite(north) & np.isfinite(east)
+        lat, lon = projection.to_lat_lon(north=north, east=east)
+        is_placed = is_read & np.isfinite(lat) & np.isfinite(lon)
+        for at in np.flatnonzero(is_read & ~is_placed)[:MOST_LISTED]:
+            message = f"{projection.name} has no place at {east[at]:.15g}, {north[at]:.15g}."
+            error = PacrouteError("out-of-range", f"{message} Check --crs.")
+            self._cells.problems.add(rows[at], column.at, error)
+        doubtful = rows[is_placed][
+            projection.is_far_outside(lat=lat[is_placed], lon=lon[is_placed])
+        ]
+        fault = f"This lies far outside the area of {projection.name}"
+        fit_degrees = (LATITUDE.holds(north) & LONGITUDE.holds(east)).all()
+        if fit_degrees and not projection.in_degrees:
+            doubtful, fault = rows, f"These look like degrees, but are read as {projection.name}"
+        for row in doubtful[:1]:
+            message = f"{fault}. Check --crs, and whether the axes need --swap-lat-lon."
+            warn("doubtful-crs", message, self._file, self._cells.table.line(row))
+        return lat, lon
+
+
+def _split_pair(text: str, role: str) -> tuple[str, str]:
+    """A latitude and a longitude. What is no pair comes back whole, to be reported."""
+    if point := _WKT_POINT.fullmatch(text):
+        return point[2], point[1]
+    for separator in _PAIR_SEPARATORS if len(text) < 100 else ():
+        parts = re.split(separator, text.strip("()[] "))
+        if len(parts) == 2 and all(re.match(r"[NSEW]?\W*\d", part) for part in parts):
+            return (parts[1], parts[0]) if role == "lon,lat" else (parts[0], parts[1])
+    return text, ""
+
+
+def _count_pairs(texts: Texts) -> int:
+    return sum(bool(_split_pair(text, "point")[1]) for text in texts.tolist())
+
+
+def hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:
+    """The latitude's and the longitude's, known by their names or by their letters and place."""
+    named = [
+        next((each.at for each in layout.best(role) if _has_sides(table, each.at, rows)), None)
+        for role in ("north/south", "east/west")
+    ]
+    after_lat, after_lon = layout.lat[0].at + 1, layout.lon[0].at + 1
+    follow_both = all(
+        (cells := _distinct_cells(table, index, rows[:_SAMPLED_SIDES])) and cells <= sides
+        for index, sides in ((after_lat, _NORTH | _SOUTH), (after_lon, _EAST | _WEST))
+    )
+    return [after_lat, after_lon] if follow_both else named
+
+
+def warn_of_side_in_name(table: Table, column: Column, degrees: Floats, file: str | None) -> None:
+    """`West Longitude` may count westward, or be the signed edge of an area."""
+    name = table.name(column.at)
+    plus, minus = (_NORTH, _SOUTH) if column.role in ("lat", "y") else (_EAST, _WEST)
+    says_minus = minus & set(words(re.sub("['’]s", "", name))) and not explains_sign(name)
+    if says_minus and column.factor > 0 and len(degrees) and not np.any(degrees < 0):
+        message = (
+            f"The numbers under {quoted(name)} have no minus, so they are read as {max(plus)}. "
+            f"If they are {max(minus)}, give them one, or end the name with ({min(minus).upper()})."
+        )
+        warn("assumed-hemisphere", message, file, table.header_line, name)
+
+
+def _has_sides(table: Table, index: int, rows: Indices) -> bool:
+    """A stray `?`, or an `O` that may be east or west, is then refused with its coordinate."""
+    cells = _distinct_cells(table, index, rows)
+    has_one = not cells.isdisjoint(_NORTH | _SOUTH | _EAST | _WEST)
+    return has_one or all(cell[0] in "nsewo" for cell in cells)
+
+
+def _distinct_cells(table: Table, index: int, rows: Indices) -> set[str]:
+    return {cell.lower() for cell in set(table.column(index)[rows].tolist()) if cell}

@@ -1,0 +1,78 @@
+"""Threads that each carry one game at a time: from the disk to a worker, and its outputs back."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from functools import partial
+from typing import BinaryIO
+
+from pacroute.errors import PacrouteError
+from pacroute.files.inputs import read_bytes
+from pacroute.files.outputs import write_together
+from pacroute.run.batch.layout import Layout
+from pacroute.run.batch.options import BatchOptions
+from pacroute.run.batch.task import Crew, Entry, Reply, Task
+from pacroute.services import Progress
+
+
+def carry_all(
+    layout: Layout,
+    options: BatchOptions,
+    crew: Crew,
+    on_entry: Callable[[Entry], None],
+    progress: Progress,
+) -> None:
+    """Solve every game. `on_entry` gets them in order, on this thread; after Ctrl-C, those done."""
+    couriers = ThreadPoolExecutor(crew.width, thread_name_prefix="pacroute-courier")
+    trips: list[Future[Entry]] = []
+    reported = 0
+    try:
+        trips.extend(couriers.submit(_carry, game, layout, options, crew) for game in layout.stems)
+        progress(f"0 of {len(trips):,} games", 0)
+        for done, _ in enumerate(as_completed(trips), 1):
+            progress(f"{done:,} of {len(trips):,} games", done / len(trips))
+            while reported < len(trips) and trips[reported].done():
+                reported += 1
+                on_entry(trips[reported - 1].result())
+    except KeyboardInterrupt:
+        couriers.shutdown(wait=False, cancel_futures=True)
+        crew.interrupt() if options.solving.optimize else crew.close()
+        couriers.shutdown()
+        for trip in trips[reported:]:
+            if not trip.cancelled() and trip.exception() is None:
+                on_entry(trip.result())
+        raise
+    finally:
+        couriers.shutdown(wait=False, cancel_futures=True)
+        crew.close()
+        couriers.shutdown()
+
+
+def make_folder(path: str) -> None:
+    """Make a folder, and those above it."""
+    try:
+        os.makedirs(path or os.curdir, exist_ok=True)
+    except OSError as error:
+        message = f"This folder cannot be made ({error.strerror}). Choose another path."
+        raise PacrouteError("unwritable", message, path) from None
+
+
+def _carry(game: str, layout: Layout, options: BatchOptions, crew: Crew) -> Entry:
+    choices = options.reading, options.solving, options.writing, options.strictness
+    reply = Reply(result={"warnings": []})
+    try:
+        reply = crew.perform(Task(game, read_bytes(game), layout.outputs(game), *choices))
+        if reply.files:
+            if options.writing.split:
+                layout.refuse_inputs(reply.files)
+            make_folder(os.path.dirname(layout.stems[game]))
+            write_together([(path, partial(_put, data)) for path, data in reply.files.items()])
+    except PacrouteError as error:
+        reply = Reply.failure(error, reply.result["warnings"])
+    if fault := reply.result.get("error"):
+        fault["file"] = fault["file"] or game
+    return {"input": game, "outputs": list(reply.files), **reply.result}
+
+
+def _put(data: bytes, stream: BinaryIO) -> None:
+    stream.write(data)

@@ -1,0 +1,122 @@
+"""Which game writes which files."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import PurePath
+
+from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
+from pacroute.formats.registry import Output
+from pacroute.run.batch.options import BatchOptions
+from pacroute.run.opening import load_game
+from pacroute.run.split import pacman_labels, part_path
+
+_IGNORES_CASE = sys.platform in ("darwin", "win32")
+
+
+class Layout:
+    """The tree below `root`, mirrored in the output folder."""
+
+    def __init__(self, games: Sequence[str], root: str, options: BatchOptions) -> None:
+        self.root, self._options, self._endings = root, options, options.endings()
+        # No worker has a game until this is done, so each folder is resolved only once.
+        self._real_folder, self._mirror = cache(os.path.realpath), cache(self._new_mirror)
+        self.stems = {game: self._stem(game) for game in games}
+        inputs = {path for game in games for path in options.reading.inputs(game)}
+        self._inputs = set(map(self._identity, inputs.union(options.writing.inputs())))
+
+    def outputs(self, game: str) -> tuple[Output, ...]:
+        """What the game writes, before any split."""
+        return tuple(Output(self.stems[game] + end, form) for end, form in self._endings.items())
+
+    def is_input(self, path: str) -> bool:
+        """Whether the batch reads this file."""
+        return self._identity(path) in self._inputs
+
+    def refuse_inputs(self, paths: Iterable[str]) -> None:
+        """Raise if writing to one of the paths would replace an input."""
+        for path in filter(self.is_input, paths):
+            message = (
+                "This is an input, and inputs are never overwritten. "
+                "Write to a folder that holds no games."
+            )
+            raise PacrouteError("overwrites-input", message, path)
+
+    def refuse_clashes(self) -> None:
+        """Raise if one file would be written twice, or over an input."""
+        claims = list(self._claims())
+        if self._options.summary:
+            claims.append((self._options.summary, "--summary"))
+        self.refuse_inputs(path for path, _ in claims)
+        writers: dict[str, str] = {}
+        for path, writer in claims:
+            if (first := writers.setdefault(self._identity(path), writer)) != writer:
+                message = f"Both {first!r} and {writer!r} would write this. Rename one of them."
+                raise PacrouteError("output-clash", message, path)
+
+    def _claims(self) -> Iterator[tuple[str, str]]:
+        games = [game for game in self.stems if os.path.isfile(game)]
+        if not self._options.writing.split:
+            yield from ((output.path, game) for game in games for output in self.outputs(game))
+            return
+        # Split names depend on the Pacmans, so read the few games whose names could meet.
+        by_stem: dict[str, list[str]] = {}
+        for game in games:
+            by_stem.setdefault(folded(self.stems[game]), []).append(game)
+        rivals = {
+            rival
+            for game in games
+            for stem in possible_stems(folded(self.stems[game]))
+            for other in by_stem.get(stem, ())
+            if other != game
+            for rival in (game, other)
+        }
+        for game in sorted(rivals):
+            for label in self._labels(game):
+                yield from ((part_path(output.path, label), game) for output in self.outputs(game))
+
+    def _labels(self, game: str) -> list[str]:
+        # Its faults and warnings are reported when its turn comes.
+        with suppress(PacrouteError), recorded_warnings(lambda _: None):
+            return pacman_labels(load_game(game, self._options.reading).pacmans)
+        return []
+
+    def _stem(self, game: str) -> str:
+        folder, name = os.path.split(os.path.abspath(game))
+        if (mirror := self._mirror(folder)) is not None:
+            return str(mirror / PurePath(name).stem)
+        if not os.path.isfile(game):
+            return game  # it fails when it is read, so it writes nothing
+        raise UsageError(
+            f"This is not below --root {quoted(self.root)}. Give a folder that holds every game."
+        ).at(file=game)
+
+    def _new_mirror(self, folder: str) -> PurePath | None:
+        """Where the outputs of a folder's games go, if it is below the root."""
+        for resolve in (os.path.abspath, os.path.realpath):
+            with suppress(ValueError):
+                below = PurePath(resolve(folder)).relative_to(resolve(self.root))
+                return self._options.out_dir / below
+        return None
+
+    def _identity(self, path: str) -> str:
+        """The same text for all paths that lead to one file."""
+        if os.path.islink(path):
+            return folded(os.path.realpath(path))
+        folder, name = os.path.split(path)
+        return folded(os.path.join(self._real_folder(folder), name))
+
+
+def possible_stems(stem: str) -> Iterator[str]:
+    """The games that --split could give this name: `a-b-c` comes from itself, `a-b` or `a`."""
+    while stem:
+        yield stem
+        folder, name = os.path.split(stem)
+        stem = os.path.join(folder, shorter) if (shorter := name.rpartition("-")[0]) else ""
+
+
+def folded(path: str) -> str:
+    """Without letter case, on the systems whose disks usually ignore it."""
+    return path.casefold() if _IGNORES_CASE else path

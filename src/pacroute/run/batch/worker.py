@@ -1,0 +1,44 @@
+"""A worker process: pickled tasks come on standard input, and replies go to standard output."""
+
+import _thread
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+_GRACE_S = 30  # for an interrupted search to render its plan
+
+
+def _serve() -> None:
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a reply
+    from pacroute.run.batch.perform import perform
+
+    tasks: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, tasks), daemon=True).start()
+    while (task := tasks.get()) is not None:
+        pickle.dump(perform(task), replies)
+        replies.flush()
+
+
+def _listen(requests: BinaryIO, tasks: SimpleQueue[Any]) -> None:
+    """The end of the input is this worker's Ctrl-C; so it never outlives its parent for long."""
+    with suppress(Exception):  # a task that cannot be read ends it too, or the parent would wait
+        while True:
+            tasks.put(pickle.load(requests))
+    _thread.interrupt_main()
+    tasks.put(None)
+    time.sleep(_GRACE_S)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        _serve()
+    os._exit(0)  # Python's own shutdown would wait for the listener's lock on standard input

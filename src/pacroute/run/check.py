@@ -1,0 +1,60 @@
+"""From a game's path, and perhaps its routes', to everything that is wrong with them."""
+
+from dataclasses import dataclass, field
+
+from pacroute.errors import MissingExtraError, PacrouteError, UsageError, warn
+from pacroute.files.inputs import display_name, read_bytes
+from pacroute.formats.routes import read_routes
+from pacroute.model.game import Game
+from pacroute.model.plan import SECOND_DECIMALS
+from pacroute.records.table import every_error
+from pacroute.run.opening import load_game
+from pacroute.settings.table import ReadOptions, SolveOptions
+from pacroute.solvers.reachability import reachability_problems
+from pacroute.solvers.solve import check_playable
+from pacroute.solvers.verify import broken_rules
+from pacroute.terrain import terrain_for
+
+
+@dataclass
+class Findings:
+    """The errors, and the figures of whatever could be read, under their `--json` keys."""
+
+    errors: list[PacrouteError] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)
+
+
+def check_files(
+    game_path: str, routes_path: str | None, reading: ReadOptions, rules: SolveOptions
+) -> Findings:
+    """Routes are judged only against a game that has no error."""
+    findings = Findings()
+    try:
+        game = load_game(game_path, reading)
+        findings.figures.update(pacmans=len(game.pacmans), fruits=len(game.fruits))
+        check_playable(game)
+        findings.errors += reachability_problems(game, terrain_for(game, rules.clearance), rules)
+        if routes_path is not None and not findings.errors:
+            _check_routes(routes_path, game, rules, findings)
+    except (UsageError, MissingExtraError):
+        raise
+    except PacrouteError as error:
+        findings.errors += every_error(error)
+    return findings
+
+
+def _check_routes(path: str, game: Game, rules: SolveOptions, findings: Findings) -> None:
+    file = display_name(path)
+    try:
+        trails, errors = read_routes(read_bytes(path), game)
+    except PacrouteError as error:
+        raise error.at(file=file) from None
+    for fault in errors or broken_rules(game, trails, rules):
+        fault.at(file=fault.file or file)
+        if fault.code == "wrong-distance":  # the routes solve the game all the same
+            warn(**fault.to_dict())
+        else:
+            findings.errors.append(fault)
+    if not findings.errors:
+        makespan_s = max(float(trail.waypoints.elapsed_s[-1]) for trail in trails)
+        findings.figures["makespan_s"] = round(makespan_s, SECOND_DECIMALS)

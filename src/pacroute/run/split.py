@@ -1,0 +1,67 @@
+"""`--split`: a plan and a file name for each Pacman."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacroute.model.pieces import Pacman
+
+if TYPE_CHECKING:
+    from pacroute.model.plan import Plan
+
+
+_LONGEST_LABEL_BYTES = 60
+# `.routes.csv` stays whole, since that ending is how a folder scan tells routes from games.
+_ENDING = re.compile(r"(\.routes)?\.[^.]*$|$", re.IGNORECASE)
+
+
+def split_plan(plan: "Plan") -> "dict[str, Plan]":
+    """Each Pacman's own plan, under its label."""
+    labels = pacman_labels(plan.game.pacmans)
+    return {
+        label: replace(plan, routes=(route,), skipped_fruits=())
+        for label, route in zip(labels, plan.routes, strict=True)
+    }
+
+
+def pacman_labels(pacmans: Sequence[Pacman]) -> list[str]:
+    """Their ids, made safe for file names and kept distinct."""
+    return _distinct([_safe(pacman.id) or str(index) for index, pacman in enumerate(pacmans)])
+
+
+def part_path(path: str, label: str) -> str:
+    """`out/day.gpx` and `Van` give `out/day-Van.gpx`."""
+    name = os.path.basename(path)
+    cut = len(path) - len(name) + next(_ENDING.finditer(name)).start()
+    return f"{path[:cut]}-{label}{path[cut:]}"
+
+
+def _is_safe(character: str) -> bool:
+    """Letters, their accents and digits, in any script."""
+    return character in "-_" or unicodedata.category(character)[0] in "LMN"
+
+
+def _safe(text: str) -> str:
+    spaced = "".join(c if _is_safe(c) else " " for c in unicodedata.normalize("NFC", text))
+    return "_".join(spaced.split()).encode()[:_LONGEST_LABEL_BYTES].decode(errors="ignore")
+
+
+def _distinct(labels: Sequence[str]) -> list[str]:
+    """Distinct also on disks that ignore letter case, as those of Windows and macOS do."""
+    uses: dict[str, int] = {}
+    distinct = []
+    for label in labels:
+        candidate = label
+        while _folded(candidate) in uses:
+            uses[_folded(label)] += 1
+            candidate = f"{label}_{uses[_folded(label)]}"
+        uses[_folded(candidate)] = 1
+        distinct.append(candidate)
+    return distinct
+
+
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKD", label.upper().casefold())

@@ -1,0 +1,1 @@
+"""What a user may set. Each setting is one row of `table`."""

@@ -1,0 +1,106 @@
+"""A terrain's barriers as the kernel's arrays."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from pacroute.geometry.geodesic import Floats
+from pacroute.solvers.search.kernel.records import (
+    NOBODY,
+    Detour,
+    Sight,
+    Site,
+    Wall,
+    Zones,
+    place,
+    points_at,
+    points_of,
+    records,
+)
+from pacroute.solvers.search.kernel.ways import WALL_SPHERE_M
+from pacroute.terrain.zones.sphere import direction, lat_lon, unit
+
+if TYPE_CHECKING:
+    from pacroute.terrain.zones import ZonedGround
+
+
+_WALL_SAMPLES = 20_000
+_SPHERE_ERROR = 0.99  # distances on the walls' sphere and on the ground differ by less than 1%
+_MOST_CACHE_BITS = 20
+
+
+def no_zones() -> Zones:
+    """Open ground."""
+    between_m: Any = np.zeros(0)
+    return Zones(
+        records(Wall, 0), records(Site, 0), between_m, records(Sight, 0), records(Detour, 0)
+    )
+
+
+def lay_zones(ground: "ZonedGround", sites: Any, lat: Floats, lon: Floats) -> Zones:
+    """The kernel's zones. Also fills in what each of the `sites`, at these places, sees."""
+    starts = WALL_SPHERE_M * unit(ground.walls.inset_points)
+    edges = np.stack((starts, starts[ground.walls.following]), axis=1)
+    graph = ground.graph
+    corners = records(Site, len(graph.lat))
+    place(corners, points_at(graph.lat, graph.lon, np.zeros(len(corners))))
+    sites["clear_m"] = _clearances_m(edges, points_of(sites)[:, :3])
+
+    seen = [ground.sight(*spot) for spot in zip(lat.tolist(), lon.tolist(), strict=True)]
+    sites["end_sight"] = np.cumsum([len(sight.corners) for sight in seen])
+    sites["first_sight"][1:] = sites["end_sight"][:-1]
+    sights = records(Sight, sites["end_sight"][-1])
+    sights["corner"] = np.concatenate([sight.corners for sight in seen])
+    sights["metres"] = np.concatenate([sight.metres for sight in seen])
+    between_m: Any = graph.metres.ravel()
+    return Zones(_wall_tree(edges), corners, between_m, sights, records(Detour, 0))
+
+
+def out_of_walls(ground: "ZonedGround", lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
+    """The places, with those on a zone's edge that rounding put behind its wall brought out."""
+    eyes = [ground.walls.outside(eye) for eye in direction(lat, lon)]
+    return lat_lon(np.reshape(eyes, (-1, 3)))
+
+
+def with_own_cache(zones: Zones, site_count: int) -> Zones:
+    """The zones for one lane. A shared cache would make the work depend on the threads' timing."""
+    bits = min(_MOST_CACHE_BITS, (128 * site_count).bit_length()) if len(zones.walls) else 0
+    detours = records(Detour, 1 << bits)
+    detours["low"] = NOBODY
+    return zones._replace(detours=detours)
+
+
+def _wall_tree(all_edges: Floats) -> Any:
+    nodes: list[list[float]] = []
+
+    def add(edges: Floats) -> None:
+        if len(edges) == 1:
+            nodes.append([*edges[0, 0], *(edges[0, 1] - edges[0, 0]), 0.0, len(nodes) + 1])
+            return
+        low, high = edges.min(axis=(0, 1)), edges.max(axis=(0, 1))
+        centre = (low + high) / 2
+        longest_m = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1).max()
+        bulge_m = longest_m**2 / (4 * WALL_SPHERE_M) + 1e-3
+        node = [*centre, 0.0, 0.0, 0.0, np.linalg.norm(edges - centre, axis=2).max() + bulge_m]
+        nodes.append(node)
+        order = np.argsort(edges.sum(axis=1)[:, np.argmax(high - low)], kind="stable")
+        for half in np.array_split(edges[order], 2):
+            add(half)
+        node.append(len(nodes))
+
+    add(all_edges)
+    return np.array([tuple(node) for node in nodes], records(Wall, 0).dtype)
+
+
+def _clearances_m(edges: Floats, points: Floats) -> Floats:
+    """For each point, a distance that no wall is nearer than."""
+    extents = edges[:, 1] - edges[:, 0]
+    lengths_m = np.linalg.norm(extents, axis=1)
+    spacing_m = lengths_m.sum() / _WALL_SAMPLES
+    counts = (lengths_m / spacing_m).astype(int) + 1
+    wall = np.repeat(np.arange(len(edges)), counts)
+    shares = (np.arange(len(wall)) - (np.cumsum(counts) - counts)[wall] + 0.5) / counts[wall]
+    samples = unit(edges[wall, 0] + shares[:, None] * extents[wall])
+    away_m: Floats = WALL_SPHERE_M * KDTree(samples).query(unit(points))[0]
+    return _SPHERE_ERROR * away_m - float(spacing_m)

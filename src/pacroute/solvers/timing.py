@@ -1,0 +1,107 @@
+"""From what a solver decides, each Pacman's stops, to their times and a Plan."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.geometry.geodesic import Floats, leg_lengths_m
+from pacroute.geometry.points import Position
+from pacroute.model.arrays import frozen
+from pacroute.model.colors import pacman_colors
+from pacroute.model.game import Game
+from pacroute.model.pieces import Pacman
+from pacroute.model.plan import LAST_TIME, Plan
+from pacroute.model.route import NO_FRUIT, Event, Route, Waypoints
+from pacroute.settings.table import SolveOptions, parse_start_time
+from pacroute.terrain.ground import Terrain
+
+
+class Itinerary:
+    """Grows stop by stop. Every solver's times come from `timed`, so from the game's distance."""
+
+    def __init__(self, pacman: Pacman) -> None:
+        self.pacman = pacman
+        self._coordinates = array("d")
+        self._events = array("b")
+        self._fruits = array("q")
+        self._add(pacman.position, Event.START)
+
+    def turn_at(self, corners: Iterable[Position]) -> None:
+        """Go through these positions."""
+        for corner in corners:
+            self._add(corner, Event.TURN)
+
+    def eat_from(self, position: Position, fruit: int) -> None:
+        """Go straight to `position`, and eat the fruit with this index from there."""
+        self._add(position, Event.EAT, fruit)
+
+    def end_at_home(self) -> None:
+        """Go straight back to the start."""
+        self._add(self.pacman.position, Event.HOME)
+
+    def _add(self, position: Position, event: Event, fruit: int = NO_FRUIT) -> None:
+        self.here = position
+        self._coordinates.extend((position.lat, position.lon, position.alt))
+        self._events.append(event)
+        self._fruits.append(fruit)
+
+    def timed(self, dwell_s: Floats) -> Waypoints:
+        """The stops with their times, and a `leave` after each fruit with a `dwell_s` above 0."""
+        fruits = np.array(self._fruits)
+        stay_s = np.zeros(len(fruits))
+        stay_s[fruits != NO_FRUIT] = dwell_s[fruits[fruits != NO_FRUIT]]
+        stop = np.repeat(np.arange(len(fruits)), np.where(stay_s > 0, 2, 1))
+        is_leave = np.diff(stop, prepend=-1) == 0
+        lat, lon, alt = np.reshape(self._coordinates, (-1, 3))[stop].T
+        with np.errstate(over="ignore"):  # an endless route is refused later, with its reason
+            distance_m = np.cumsum(np.append(0.0, leg_lengths_m(lat, lon, alt)))
+            elapsed_s = distance_m / self.pacman.speed + np.cumsum(stay_s[stop] * is_leave)
+        return Waypoints(
+            lat=frozen(lat),
+            lon=frozen(lon),
+            alt=frozen(alt),
+            elapsed_s=frozen(elapsed_s),
+            distance_m=frozen(distance_m),
+            event=frozen(np.where(is_leave, Event.LEAVE, np.array(self._events)[stop]), np.int8),
+            fruit_index=frozen(fruits[stop], np.int64),
+        )
+
+
+def assemble_plan(
+    game: Game, terrain: Terrain, itineraries: Sequence[Itinerary], options: SolveOptions
+) -> Plan:
+    """Time and colour the itineraries, after adding the way home to each if that is asked for."""
+    if options.return_home:
+        for itinerary in itineraries:
+            itinerary.turn_at(terrain.corners(itinerary.here, itinerary.pacman.position))
+            itinerary.end_at_home()
+    dwell_s = game.fruits.dwell_s(options.dwell)
+    routes = tuple(
+        Route(pacman=itinerary.pacman, color=color, waypoints=itinerary.timed(dwell_s))
+        for itinerary, color in zip(itineraries, pacman_colors(len(itineraries)), strict=True)
+    )
+    is_left = np.ones(len(game.fruits), dtype=bool)
+    for route in routes:
+        is_left[route.fruit_indices] = False
+    plan = Plan(
+        game=game,
+        routes=routes,
+        start_time=parse_start_time(options.start_time),
+        skipped_fruits=tuple(np.flatnonzero(is_left).tolist()),
+    )
+    _require_writable_times(plan)
+    return plan
+
+
+def _require_writable_times(plan: Plan) -> None:
+    for index, route in enumerate(plan.routes):
+        if not route.time_s <= (LAST_TIME - plan.start_time).total_seconds():
+            raise PacrouteError(
+                "too-long",
+                f"Pacman {quoted(route.pacman.id)} needs {route.time_s:.3g} s, which ends after "
+                "the year 9999. Check its speed, the altitudes, the dwell and the start time.",
+                plan.game.source.file,
+                plan.game.source.pacman_line(index),
+            )

@@ -1,1 +1,0 @@
-"""The map editor: a server on this machine alone, and its page."""

@@ -1,0 +1,151 @@
+import math
+import re
+
+import pytest
+
+from pacroute import Fruit, Game, Pacman, solve
+from pacroute.errors import MissingExtraError
+from pacroute.maze.generator import generate_maze
+from pacroute.settings.table import SolveOptions
+from pacroute.solvers.solve import SearchInterrupted, plan_game
+from pacroute.solvers.verify import verify_plan
+from tests.support.command import SAMPLES
+from tests.support.games import HARD_GAMES, game_of, reference_distance
+from tests.support.optimum import best_makespan_s, exact_routes, scattered, touching_routes
+
+both_endings = pytest.mark.parametrize("return_home", [False, True])
+PLACES = [(32, 35), (90, 0), (-17, 180), (0, 0)]
+
+
+@both_endings
+@pytest.mark.parametrize("seed", range(8))
+def test_it_finds_the_exhaustive_optimum(searched, seed, return_home):
+    game = scattered(seed, 1 + seed % 3, 7, at=PLACES[seed % 4], top_m=50, dwell_s=20 * (seed > 3))
+    best_s = best_makespan_s(game, exact_routes(game, return_home))
+    assert searched(game, return_home=return_home).makespan == pytest.approx(best_s, rel=1e-8)
+
+
+@both_endings
+@pytest.mark.parametrize(
+    ("seed", "radii"), [(0, (40,)), (1, (10, 90)), (2, (150,)), (3, (70, 0.5))]
+)
+def test_it_finds_the_best_touch_points(searched, seed, radii, return_home):
+    game = scattered(seed, len(radii), 4, radii=radii, top_m=60 * (seed % 2), dwell_s=seed)
+    best_s = best_makespan_s(game, touching_routes(game, return_home))
+    plan = searched(game, return_home=return_home)
+    assert plan.makespan == pytest.approx(best_s, rel=1e-5)
+    assert plan.lower_bound <= best_s
+
+
+@both_endings
+def test_it_finds_the_optimum_across_oceans(searched, return_home):
+    game = scattered(3, 2, 7, side_m=9e6, at=(10, 170))
+    best_s = best_makespan_s(game, exact_routes(game, return_home))
+    assert searched(game, return_home=return_home).makespan == pytest.approx(best_s, rel=1e-8)
+
+
+def test_a_long_leg_eats_what_it_passes_on_the_globe(searched):
+    # The geodesic along the 60th parallel's chord runs 290 km north of it, through 62.6 degrees.
+    game = game_of([(60, -27, 100, 50_000)], [(62.6, 0), (60, 27)])
+    straight_m = reference_distance(game.pacmans[0], game.fruits[1])
+    assert searched(game).distance_m == pytest.approx(straight_m - 50_000, rel=1e-5)
+
+
+def test_a_ring_of_many_fruits_is_walked_round_its_inside(searched):
+    count, ring_m, radius_m = 200, 500, 100
+    angles = [math.tau * (37 * n % count) / count for n in range(count)]
+
+    def place(metres, angle):
+        return {
+            "lat": metres * math.sin(angle) / 110_574,
+            "lon": metres * math.cos(angle) / 111_319,
+        }
+
+    game = Game(
+        pacmans=[Pacman(**place(ring_m - radius_m, 0), speed=1, radius=radius_m)],
+        fruits=[Fruit(**place(ring_m, angle)) for angle in angles],
+    )
+    plan = searched(game, return_home=True, effort=0.05)
+    assert plan.makespan == pytest.approx(math.tau * (ring_m - radius_m), rel=1e-3)
+
+
+def test_a_pacman_with_time_to_spare_does_not_wander(searched):
+    local = scattered(5, 1, 8)
+    far_away = game_of([(33, 35, 1)], [(33.1, 35)])
+    game = Game(
+        pacmans=[
+            Pacman(lat=p.lat, lon=p.lon, speed=1) for p in (*local.pacmans, *far_away.pacmans)
+        ],
+        fruits=[Fruit(lat=f.lat, lon=f.lon) for f in (*local.fruits, *far_away.fruits)],
+    )
+    shortest_m = exact_routes(local, return_home=False)(0, range(8))
+    assert solve(game).routes[0].distance_m > 1.01 * shortest_m
+    assert searched(game).routes[0].distance_m == pytest.approx(shortest_m)
+
+
+@both_endings
+@pytest.mark.parametrize("name", HARD_GAMES)
+def test_hard_games_get_valid_plans(searched, name, return_home):
+    plan = searched(HARD_GAMES[name], return_home=return_home, dwell=2 * return_home, effort=0.01)
+    greedy = solve(HARD_GAMES[name], return_home=return_home, dwell=2 * return_home)
+    assert plan.greedy_makespan == greedy.makespan
+
+
+@both_endings
+def test_a_mixed_team_gains_clearly_on_the_greedy(searched, return_home):
+    game = scattered(1, 6, 300, radii=(0, 5, 40), top_m=30, dwell_s=2)
+    plan = searched(game, return_home=return_home, effort=0.03)
+    assert plan.makespan < 0.9 * plan.greedy_makespan
+
+
+def test_ctrl_c_hands_back_the_best_plan_so_far():
+    reports = []
+
+    def interrupt_late(task, share):
+        reports.append(task)
+        if task.startswith("Searching") and share > 0.8:
+            raise KeyboardInterrupt
+
+    options = SolveOptions(optimize=True, effort=0.02)
+    with pytest.raises(SearchInterrupted) as caught:
+        plan_game(scattered(1, 3, 80, radii=(5,)), options, interrupt_late)
+    plan = caught.value.plan
+    verify_plan(plan, options)
+    assert plan.makespan < 0.95 * plan.greedy_makespan
+    shown_s = float(re.fullmatch(r"Searching, best (.*) s", reports[-1])[1])
+    assert 0.99 * shown_s < plan.makespan <= shown_s + 0.05  # the polish may gain a little
+
+
+def test_ctrl_c_before_the_first_step_hands_back_the_greedy():
+    def interrupt(task, share):
+        raise KeyboardInterrupt
+
+    game = scattered(1, 3, 20)
+    with pytest.raises(SearchInterrupted) as caught:
+        plan_game(game, SolveOptions(optimize=True), interrupt)
+    assert caught.value.plan.routes == solve(game).routes
+
+
+def test_the_summary_gives_the_greedy_and_the_bound(cli):
+    game = SAMPLES / "campus.csv"
+    summary = cli("solve", game, "--optimize", "--time-limit", 0.1, "--json").json
+    assert summary["greedy_makespan_s"] == cli("solve", game, "--json").json["makespan_s"]
+    assert 0 < summary["lower_bound_s"] <= summary["makespan_s"] <= summary["greedy_makespan_s"]
+
+
+def test_a_maze_keeps_its_shortest_way(searched):
+    maze = generate_maze(9, loops=0.3, seed=1)
+    game = maze.game(maze.goals[0])
+    assert searched(game).routes == solve(game).routes
+
+
+def test_without_numba_the_extra_is_named(monkeypatch):
+    monkeypatch.setattr("pacroute.services.find_spec", lambda module: None)
+    with pytest.raises(MissingExtraError, match=r"\[search\]"):
+        solve(scattered(0, 1, 2), optimize=True)
+
+
+def test_a_leg_does_not_claim_fruit_on_the_far_side_of_the_globe(searched):
+    game = game_of([(0, 0, 100, 10)], [(0, 180), (90, 0), (-90, 0), (0, 90)])
+    best_s = best_makespan_s(game, exact_routes(game, return_home=True))
+    assert searched(game, return_home=True).makespan == pytest.approx(best_s, rel=2e-3)
