@@ -10,6 +10,7 @@ from measure import PACROUTE, measure, print_table
 
 import pacroute
 from pacroute.run.random_game import random_game
+from pacroute.settings.table import RandomGameOptions
 
 SOLVE_SAMPLE = 20
 
@@ -17,16 +18,13 @@ SOLVE_SAMPLE = 20
 def write_games(folder: Path, count: int) -> list[Path]:
     paths = [folder / f"{seed:05}.csv" for seed in range(count)]
     for seed, path in enumerate(paths):
-        game = random_game(
-            pacmans=2 + seed % 3,
-            fruits=15 + seed % 11,
+        options = RandomGameOptions(
+            pacman_count=2 + seed % 3,
+            fruit_count=15 + seed % 11,
             center=pacroute.Position(lat=52.47, lon=13.40),
-            width_m=1500,
             speeds=(1, 2, 3),
-            radius_m=1,
-            seed=seed,
         )
-        pacroute.write(game, path)
+        pacroute.write(random_game(options, seed), path)
     return paths
 
 

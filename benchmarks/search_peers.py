@@ -8,6 +8,7 @@ import numpy as np
 
 import pacroute
 from pacroute.geometry.geodesic import WGS84
+from pacroute.model.rules import Rules
 from pacroute.settings.table import SolveOptions
 from pacroute.solvers.search.kernel.records import points_at, positions_at
 from pacroute.solvers.search.polish import taut_points
@@ -59,7 +60,7 @@ class Problem:
                 places = np.column_stack(positions_at(points))
             for fruit, (lat, lon, alt) in zip(order, places[1:-1].tolist(), strict=True):
                 itinerary.eat_from(pacroute.Position(lat=lat, lon=lon, alt=alt), fruit)
-        options = SolveOptions(return_home=self.return_home)
+        options = SolveOptions(rules=Rules(return_home=self.return_home))
         return assemble_plan(self.game, OpenGround(), itineraries, options)
 
 

@@ -3,6 +3,8 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from pacroute.services import VERSION as _VERSION
+
 _MODULE_OF = {
     "Fruit": "model.pieces",
     "Game": "model.game",
@@ -30,7 +32,7 @@ _MODULE_OF = {
     "write": "api",
 }
 __all__ = list(_MODULE_OF)
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 if TYPE_CHECKING:
     from pacroute.api import Game2KML as Game2KML

@@ -6,6 +6,8 @@ from importlib.util import find_spec
 
 from pacroute.errors import MissingExtraError
 
+VERSION = "0.1.0"
+
 Progress = Callable[[str, float], None]
 """Takes what is being done and the share of it that is done, 0 to 1. It may raise to cancel."""
 

@@ -113,7 +113,7 @@ def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_results(tmp_path):
 
 
 def test_the_documented_workflow_fails_on_new_exports_and_a_bad_game(tmp_path):
-    script = (PROJECT / "docs/batch.md").read_text().split("run: |")[1].split("```")[0]
+    script = (PROJECT / "docs/ci.md").read_text().split("run: |")[1].split("```")[0]
     script = script.replace("pacroute", shlex.join(PACROUTE))
     subprocess.run([find_program("git"), "init", "-q"], cwd=tmp_path, check=True)
 

@@ -23,4 +23,4 @@ def test_a_square_may_lie_on_a_pole(cli):
 def test_a_wrong_centre_is_wrong_usage(cli):
     result = cli("generate", "--pacmans", 1, "--fruits", 1, "--center", "91,0")
     assert (result.code, result.out) == (2, "")
-    assert "latitude 91" in result.err
+    assert "--center is '91,0'" in result.err

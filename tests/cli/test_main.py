@@ -17,7 +17,7 @@ def modules_loaded_by(*arguments):
 
 
 def test_heavy_libraries_load_only_where_they_are_needed(tmp_path):
-    assert modules_loaded_by("--help") & {"typer", "numpy", "pyproj"} == {"typer"}
+    assert modules_loaded_by("--help") & {"click", "numpy", "pyproj"} == {"click"}
     loaded = modules_loaded_by("solve", SAMPLES / "tiny.csv", "-o", tmp_path / "plan.kml")
     assert loaded & {"pyproj", "scipy", "shapely", "numba", "matplotlib"} == {"pyproj"}
 
@@ -74,3 +74,16 @@ def test_the_process_that_runs_a_batch_leaves_the_heavy_libraries_to_its_workers
     batch = ["batch", SAMPLES / "tiny.csv", "--out-dir", tmp_path]
     printed = subprocess.check_output([sys.executable, "-c", script, *batch], text=True)
     assert printed.splitlines()[-1] == "0 False"
+
+
+def test_a_value_may_begin_with_a_minus_but_may_not_be_missing(cli):
+    generate = "generate", "--pacmans", 1, "--fruits", 0, "--width", 0
+    assert ",-33.0,151.0," in cli(*generate, "--center", "-33,151").out
+    assert cli(*generate, "--center").code == 2
+
+
+@pytest.mark.parametrize("command", [[], ["maze"]])
+def test_a_group_of_commands_alone_shows_its_help(cli, command):
+    result = cli(*command)
+    assert (result.code, result.out) == (0, cli(*command, "-h").out)
+    assert "generate" in result.out

@@ -171,7 +171,7 @@ def test_another_format_is_wrong_usage(cli):
 
 
 def test_the_manual_s_table_is_what_the_command_gives(cli):
-    manual = (PROJECT / "docs/mazes.md").read_text()
+    manual = (PROJECT / "docs/figures.md").read_text()
     for trials in (8, 1000):
         for loops in (0, 0.1):
             result = cli("maze", "compare", "--trials", trials, "--loops", loops, "--json")

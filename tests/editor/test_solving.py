@@ -17,7 +17,7 @@ def test_every_download_has_the_command_lines_bytes(page, cli, tmp_path):
     page.get_by_label("Dwell (s)", exact=True).fill("7.5")
     solve_in(page)
     for known in FORMATS:
-        if "write_plan" in known.abilities and known.extensions:
+        if known.can("write_plan") and known.extensions:
             flags = ("--return-home", "--dwell", 7.5, "--tiles", "none", "--to", known.name)
             written = cli("solve", SAMPLES / "tiny.csv", "-o", "-", *flags)
             page.get_by_label("Plan format").select_option(known.name)
@@ -44,10 +44,10 @@ def test_the_two_makespans_are_the_command_lines(page, cli):
 
 
 def test_cancel_stops_the_search_itself(page, monkeypatch):
-    from pacroute.editor import actions
+    from pacroute.run import job
 
-    plans, plan_game = [], actions.plan_game
-    monkeypatch.setattr(actions, "plan_game", lambda *given: plans.append(plan_game(*given)))
+    plans, plan_game = [], job.plan_game
+    monkeypatch.setattr(job, "plan_game", lambda *given: plans.append(plan_game(*given)))
     open_file(page, SAMPLES / "airfield_1000.csv")
     page.get_by_label("Optimised").check()
     page.get_by_text("More rules").click()

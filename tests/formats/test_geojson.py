@@ -11,6 +11,7 @@ from pacroute.formats.geojson import read_zones
 from pacroute.model.obstacles import Zone
 from pacroute.run.opening import parse_game
 from pacroute.settings.table import ReadOptions
+from pacroute.settings.values import InputFile
 from tests.support.maps import (
     AWKWARD_TEXT,
     LAKE,
@@ -133,8 +134,13 @@ def test_a_layer_that_gdal_projected_is_where_it_was(tmp_path):
 @pytest.mark.parametrize(
     ("text", "code", "line", "words"),
     [
-        (collection(feature(), feature(coordinates=[48.5, 111])), "out-of-range", 3, "--swap"),
-        (collection(feature(coordinates=[662000, 5374000])), "out-of-range", 2, "--crs"),
+        (
+            collection(feature(), feature(coordinates=[48.5, 111])),
+            "out-of-range",
+            3,
+            "swap_lat_lon=",
+        ),
+        (collection(feature(coordinates=[662000, 5374000])), "out-of-range", 2, "crs="),
         (json.dumps([feature(), feature(dwell=-1)]), "out-of-range", None, "Point 2"),
         (collection(feature(coordinates=[11.2])), "bad-geometry", 2, "[11.2]"),
         (collection(feature(coordinates=[True, 1])), "bad-geometry", 2, "true"),
@@ -187,8 +193,10 @@ def test_a_saved_place_with_no_coordinates_is_not_sought_in_the_gulf_of_guinea()
     unlocated = feature(coordinates=(0, 0), google_maps_url="u")
     with pytest.warns(pacroute.PacrouteWarning, match="Left out: 1 unlocated place"):
         found = parse_game(
-            collection(cafe, unlocated, feature(coordinates=(0, 0), name="Buoy")).encode(),
-            "Saved Places.json",
+            InputFile(
+                "Saved Places.json",
+                collection(cafe, unlocated, feature(coordinates=(0, 0), name="Buoy")).encode(),
+            ),
             ReadOptions(),
         )
     assert [(fruit.id, fruit.lat) for fruit in found.fruits] == [("Cafe", 48.5), ("Buoy", 0)]

@@ -10,7 +10,7 @@ import pacroute
 from pacroute import Fruit, Game, GameToCSV, Pacman, PacrouteError, solve
 from pacroute.errors import recorded_warnings
 from pacroute.formats.routes import read_routes
-from pacroute.settings.table import SolveOptions
+from pacroute.model.rules import Rules
 from pacroute.solvers.verify import broken_rules
 from tests.support.games import HARD_GAMES, game_of
 
@@ -130,4 +130,4 @@ def test_damaged_bytes_give_no_other_exception(start, length, noise):
         trails, errors = read_routes(data[:start] + noise + data[start + length :], GAME)
         assert bool(trails) != bool(errors)
         if trails:
-            list(broken_rules(GAME, trails, SolveOptions()))
+            list(broken_rules(GAME, trails, Rules()))

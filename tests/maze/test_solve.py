@@ -1,3 +1,5 @@
+from typing import get_args
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ from pacroute import PacrouteError
 from pacroute.maze.generator import generate_maze
 from pacroute.maze.solve import plan_maze
 from pacroute.maze.walkers import walk_blind
-from pacroute.settings.table import WALKERS, SolveOptions
+from pacroute.settings.table import SolveOptions, Walker
 from pacroute.solvers.verify import verify_plan
 from tests.support.mazes import MAZES, Field, fields, hallway_graph, read, rows_and_columns
 
@@ -31,12 +33,10 @@ def test_the_path_is_as_short_as_networkx_finds_and_ends_at_a_cheese(field):
 
 def test_a_maze_is_a_game_that_the_ordinary_solve_plays():
     maze = read((MAZES / "PROG13.IN").read_bytes())
-    assert pacroute.solve(maze.game(maze.goals[0])) == plan_maze(
-        maze, SolveOptions(start_time=None)
-    )
+    assert pacroute.solve(maze.game(maze.goals[0])) == plan_maze(maze, SolveOptions())
 
 
-@given(st.sampled_from(WALKERS[1:]), st.integers(5, 15), st.integers(0, 999))
+@given(st.sampled_from(get_args(Walker)[1:]), st.integers(5, 15), st.integers(0, 999))
 def test_a_walk_becomes_a_valid_route_with_every_move(walker, size, seed):
     maze = generate_maze(size, 0, seed)
     plan = plan_maze(maze, SolveOptions(seed=seed), walker)

@@ -219,7 +219,8 @@ def test_a_refusal_names_the_option_that_settles_it(text, named, options, moves)
         ("# # # #\n# M   #\n# . C #\n# # # #", "ambiguous-symbols", 2, 5),
         ("+--+--+\n|SG   |\n+--+--+", "bad-layout", 2, 2),
         ("+--+--+\n|S   |G|\n+--+--+", "bad-layout", 2, 6),
-        (b"###\nS\xdbE", "bad-encoding", 2, 2),
+        (b"###\nS\xdbE", "unknown-symbol", 2, 2),
+        (b"#######\n#S...\0E", "bad-encoding", 2, 6),
     ],
 )
 def test_bad_input_is_refused_at_its_line_and_column(text, code, line, column):

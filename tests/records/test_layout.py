@@ -22,7 +22,7 @@ def test_other_minutes_and_minimums_are_extra_columns(content):
         ("P,0,48.1,11.2,0,1,1\n", "looks like data"),
         ('"name,lat,lon"\n"Mill,48.1,11.2"\n', "one cell"),
         ("name lat lon\nMill 48.1 11.2\n", "one cell"),
-        ("name,a,b\nMill,48.1,11.2\n", "--columns"),
+        ("name,a,b\nMill,48.1,11.2\n", "columns="),
     ],
 )
 def test_a_missing_column_names_its_cause(content, cause):

@@ -7,7 +7,7 @@ import pytest
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError
 from pacroute.records.mappings import game_from_records, point_record
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions
 from tests.support.tables import ONE_PACMAN, read
 
 
@@ -60,7 +60,7 @@ def test_the_routes_of_a_plan_are_no_game():
 def test_the_geometry_of_a_point_outranks_its_properties():
     properties = {"Lat": "9", "x": "8", "y": "7"}
     record = point_record(properties, lat=1, lon=2)
-    game = game_from_records([record], RecordOptions(crs="EPSG:4326"))
+    game = game_from_records([record], ReadOptions(crs="EPSG:4326"))
     assert list(game.fruits) == [Fruit(id="0", lat=1, lon=2, extra=properties)]
 
 

@@ -70,8 +70,8 @@ def test_a_header_that_does_not_say_is_refused(table, code):
 
 def test_the_swap_is_suggested_only_where_it_would_fit():
     table = "lat,lon\n151.2,-33.9\n"
-    assert "--swap-lat-lon" in refusal(table).message
-    assert "--swap-lat-lon" not in refusal(table + "10,120\n").message
+    assert "swap_lat_lon=True" in refusal(table).message
+    assert "swap_lat_lon=True" not in refusal(table + "10,120\n").message
     assert places(read(table, swap_lat_lon=True)) == [(-33.9, 151.2)]
 
 
@@ -90,8 +90,8 @@ def test_projected_coordinates_are_read_with_their_system(table):
     assert places(read(table, crs="EPSG:32633")) == [pytest.approx((45, 15), abs=1e-7)]
 
 
-def test_projected_coordinates_without_their_system_suggest_the_flag():
-    assert "--crs" in refusal("x,y\n500000,4982950\n").message
+def test_projected_coordinates_without_their_system_suggest_the_keyword():
+    assert 'crs="EPSG:N"' in refusal("x,y\n500000,4982950\n").message
 
 
 @pytest.mark.parametrize("table", ["lat,lon\n45,15", "y,x\n500000,4982950"])

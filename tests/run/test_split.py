@@ -92,7 +92,7 @@ def test_split_needs_files(cli, outputs):
     Path("game.csv").write_text(GAME)
     result = cli("solve", "game.csv", "--split", *outputs)
     assert (result.code, result.out) == (2, "")
-    assert "-o FILE" in result.err
+    assert "--output FILE" in result.err
 
 
 def test_the_library_returns_the_paths_and_splits_only_plans(tmp_path):

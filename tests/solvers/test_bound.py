@@ -4,7 +4,6 @@ import pytest
 
 from pacroute import Fruit, Game, Pacman, solve
 from pacroute.model.obstacles import Zones
-from pacroute.settings.table import SolveOptions
 from pacroute.solvers import bound as bounds
 from pacroute.terrain import terrain_for
 from tests.support.games import game_of, reference_distance
@@ -13,7 +12,7 @@ from tests.support.zones import Field, length_m
 
 
 def bound_s(game, **rules):
-    return bounds.lower_bound_s(solve(game, **rules), terrain_for(game), SolveOptions(**rules))
+    return bounds.lower_bound_s(solve(game, **rules), terrain_for(game))
 
 
 @pytest.mark.parametrize("return_home", [False, True])

@@ -8,7 +8,7 @@ import pytest
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError, PacrouteWarning
 from pacroute.model.obstacles import Zones
-from pacroute.settings.table import SolveOptions
+from pacroute.model.rules import Rules
 from pacroute.solvers.reachability import reachability_problems
 from pacroute.terrain import terrain_for
 from tests.support.command import SAMPLES
@@ -79,7 +79,7 @@ def test_a_fruit_that_only_a_slow_pacman_can_reach_goes_to_that_one():
 
 def test_every_problem_can_be_listed_at_once():
     game = game_at([WATER, SHORE], [ON_ISLAND, (-5, 5), WATER])
-    problems = reachability_problems(game, terrain_for(game), SolveOptions())
+    problems = reachability_problems(game, terrain_for(game), Rules())
     assert [(problem.code, problem.message.split(" is ")[0]) for problem in problems] == [
         ("in-zone", "Pacman '0'"),
         ("unreachable", "Fruit '0'"),

@@ -7,7 +7,7 @@ from pacroute import Game, PacrouteError, Position, solve
 from pacroute.errors import recorded_warnings
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.route import Waypoints
-from pacroute.settings.table import SolveOptions
+from pacroute.model.rules import Rules
 from pacroute.solvers.verify import verify_plan
 from tests.support.games import HARD_GAMES, game_of
 
@@ -23,7 +23,7 @@ def changed(plan, **columns):
 
 def verdict(plan, **options):
     with pytest.raises(PacrouteError) as raised:
-        verify_plan(plan, SolveOptions(**options))
+        verify_plan(replace(plan, rules=Rules(**options)))
     return raised.value.code
 
 
@@ -38,7 +38,7 @@ def with_box(game, south, west, north, east):
 @pytest.mark.parametrize("options", [{}, {"dwell": 7, "return_home": True}])
 def test_the_greedys_plans_pass_but_not_under_harder_rules(name, options):
     plan = solve(HARD_GAMES[name], **options)
-    verify_plan(plan, SolveOptions(**options))
+    verify_plan(plan)
     assert verdict(plan, dwell=7.01) == "short-dwell"
 
 
@@ -100,14 +100,14 @@ def test_a_plan_for_open_ground_fails_among_zones(west, east, code):
 
 def test_clearance_is_kept():
     zoned = with_box(GAME, -0.001, 0.0014, 0.001, 0.0016)
-    verify_plan(solve(zoned, clearance=10), SolveOptions(clearance=10))
+    verify_plan(solve(zoned, clearance=10))
     assert verdict(solve(zoned), clearance=10) == "enters-zone"
 
 
 def test_only_a_fruit_that_nobody_can_reach_may_be_skipped():
     with recorded_warnings(lambda _: None):
         plan = solve(with_box(GAME, -0.001, 0.0015, 0.001, 0.003), skip_unreachable=True)
-    verify_plan(plan, SolveOptions(skip_unreachable=True))
+    verify_plan(plan)
     assert verdict(plan) == "uneaten"
     assert verdict(replace(plan, game=GAME), skip_unreachable=True) == "uneaten"
     assert verdict(replace(plan, skipped_fruits=()), skip_unreachable=True) == "wrong-skipped"

@@ -47,8 +47,8 @@ def make_deadly(monkeypatch, game):
         def __reduce__(self):
             return os._exit, (9,)
 
-    read = couriers.read_bytes
-    monkeypatch.setattr(couriers, "read_bytes", lambda p: Deadly() if p == game else read(p))
+    read = couriers.read_input
+    monkeypatch.setattr(couriers, "read_input", lambda p: Deadly() if p == game else read(p))
 
 
 def wait_until(holds, timeout_s=120):

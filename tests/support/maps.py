@@ -10,7 +10,8 @@ from pacroute.errors import recorded_warnings
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.run.opening import parse_game
 from pacroute.run.saving import render
-from pacroute.settings.table import ReadOptions, WriteOptions
+from pacroute.settings.table import ReadOptions, WriteOptions, chosen
+from pacroute.settings.values import InputFile
 from tests.support.programs import run_program
 
 AWKWARD_TEXT = "<b>Zoë & \"co\"</b> ]]> =1+1\r\n\t'דנה' 🍎"
@@ -55,7 +56,7 @@ def read(data, format, **options):
     """The game in some text or bytes. Its warnings are in `game.source.warnings`."""
     with recorded_warnings(lambda warning: None):
         data = data.encode() if isinstance(data, str) else data
-        return parse_game(data, f"game.{format}", ReadOptions(**options))
+        return parse_game(InputFile(f"game.{format}", data), chosen(ReadOptions, options))
 
 
 def refusal(data, format):

@@ -4,7 +4,8 @@ import pytest
 
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.run.opening import parse_game
-from pacroute.settings.table import ReadOptions
+from pacroute.settings.table import ReadOptions, chosen
+from pacroute.settings.values import InputFile
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius\n"
 ONE_PACMAN = HEADER + "P,Ana,48.5,11.2,0,1.5,2\n"
@@ -13,7 +14,7 @@ ONE_PACMAN = HEADER + "P,Ana,48.5,11.2,0,1.5,2\n"
 def read(content, name="game.csv", **options):
     """A game. Any warning fails the test."""
     data = content.encode() if isinstance(content, str) else content
-    return parse_game(data, name, ReadOptions(**options))
+    return parse_game(InputFile(name, data), chosen(ReadOptions, options))
 
 
 def read_warned(content, name="game.csv", **options):

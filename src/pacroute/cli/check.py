@@ -1,45 +1,43 @@
 """`pacroute check`."""
 
 from collections.abc import Mapping
-from typing import Annotated
 
-import typer
+from click import Argument
+from click.exceptions import Exit
 
 from pacroute.cli import console
-from pacroute.cli.flags.common import AsJson, GamePath, strictness_flags
-from pacroute.cli.flags.groups import with_flags
-from pacroute.cli.flags.reading import reading_flags
-from pacroute.cli.flags.solving import Clearance, Dwell, ReturnHome, SkipUnreachable
-from pacroute.cli.progress_bar import progress_bar
+from pacroute.cli.flags import command, row
 from pacroute.errors import UsageError, recorded_warnings
+from pacroute.model.rules import Rules
 from pacroute.services import counted
-from pacroute.settings.table import ReadOptions, SolveOptions, Strictness
-
-_ROUTES_HELP = "A routes CSV to judge, by the rules given here, or - for standard input."
+from pacroute.settings.table import ReadOptions, Strictness
 
 
-@with_flags(strictness=strictness_flags, reading=reading_flags)
+@command(
+    Argument(["game"]),
+    Argument(["routes"], required=False),
+    as_json=row("as_json"),
+    strictness=Strictness,
+    rules=Rules,
+    reading=ReadOptions,
+)
 def check(
-    *,
-    game: GamePath,
-    routes: Annotated[str | None, typer.Argument(metavar="ROUTES", help=_ROUTES_HELP)] = None,
-    as_json: AsJson = False,
+    game: str,
+    routes: str | None,
+    as_json: bool,
     strictness: Strictness,
-    return_home: ReturnHome = False,
-    dwell: Dwell = 0.0,
-    clearance: Clearance = 0.0,
-    skip_unreachable: SkipUnreachable = False,
+    rules: Rules,
     reading: ReadOptions,
 ) -> None:
-    """List every problem of a game, or tell whether routes solve it."""
+    """List every problem of a game, or tell whether routes solve it.
+
+    ROUTES is a routes CSV to judge by the rules given here. One file may be - for standard input.
+    """
     from pacroute.run.check import check_files
 
     if game == routes == "-":
         raise UsageError("The game and the routes cannot share standard input. Name one's file.")
-    rules = SolveOptions(
-        return_home=return_home, dwell=dwell, clearance=clearance, skip_unreachable=skip_unreachable
-    )
-    with recorded_warnings(lambda _: None) as recorded, progress_bar() as progress:
+    with recorded_warnings(lambda _: None) as recorded, console.progress_bar() as progress:
         progress("Checking", 0)
         findings = check_files(game, routes, reading, rules)
     refused, warnings = strictness.sort_out(recorded)
@@ -55,7 +53,7 @@ def check(
     else:
         print(_verdict(findings.figures, len(errors), len(warnings)))
     if errors:
-        raise typer.Exit(console.EXIT_BAD_INPUT)
+        raise Exit(console.EXIT_BAD_INPUT)
 
 
 def _verdict(figures: Mapping[str, float], errors: int, warnings: int) -> str:

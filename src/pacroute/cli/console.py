@@ -1,23 +1,29 @@
-"""How a command answers: messages on standard error, JSON, and exit codes."""
+"""How a command answers: messages and progress on standard error, JSON, and exit codes."""
 
 import json
 import os
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from typing import Any
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from pacroute.errors import PacrouteWarning, Problem, UsageError, recorded_warnings
+from pacroute.services import Progress, no_progress
 from pacroute.settings.table import Strictness
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 EXIT_BAD_INPUT, EXIT_USAGE, EXIT_OUR_FAULT, EXIT_INTERRUPTED = 1, 2, 3, 130
 
 printed_warnings: list[dict[str, Any]] = []
 """This run's warnings so far, as `--json` prints them."""
 
+_BAR_DELAY_S = 0.7  # quick work shows no bar
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -35,8 +41,16 @@ def print_problem(problem: Problem) -> None:
     else:
         label, color, code = "error:", "red", ""
     if sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
-        label = typer.style(label, fg=color, bold=True)
+        label = click.style(label, fg=color, bold=True)
     print(f"{label} {printable(str(problem))}{code}", file=sys.stderr)
+
+
+def table(show_footer: bool = False) -> "Table":
+    """An empty table, in the look that all commands share."""
+    from rich import box
+    from rich.table import Table
+
+    return Table(box=box.SIMPLE, show_edge=False, pad_edge=False, show_footer=show_footer)
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -44,15 +58,53 @@ def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, indent=2, allow_nan=False))
 
 
-def reporting_warnings(strictness: Strictness) -> AbstractContextManager[object]:
-    """Print the block's warnings as they come, or raise them under `--strict`."""
+@contextmanager
+def reporting(strictness: Strictness | None = None) -> Iterator[Progress]:
+    """Show the block's progress, and its warnings as they come; or raise those under `--strict`."""
 
     def report(warning: PacrouteWarning) -> None:
-        strictness.judge(warning)
+        if strictness:
+            strictness.judge(warning)
         print_problem(warning)
         printed_warnings.append(warning.to_dict())
 
-    return recorded_warnings(report)
+    with recorded_warnings(report), progress_bar() as progress:
+        yield progress
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Yield the callback that moves the bar. A share of 0 shows work of unknown length."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    bar = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    row = bar.add_task("", total=None)
+
+    def move(task: str, share: float) -> None:
+        bar.tasks[0].total = 1 if share else None  # `update` cannot go back to None
+        bar.update(row, description=task, completed=min(share, 0.999))
+
+    starter = threading.Timer(_BAR_DELAY_S, bar.start)
+    starter.start()
+    try:
+        yield move
+    finally:
+        starter.cancel()
+        starter.join()
+        if bar.live.is_started:
+            bar.stop()
 
 
 def uses_standard_output(output_paths: Sequence[str], as_json: bool) -> bool:

@@ -1,37 +1,33 @@
 """`pacroute convert`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import MISSING
 
-import typer
+from click import Argument
 
 from pacroute.cli import console
-from pacroute.cli.flags.common import GamePath, ToFormat, strictness_flags
-from pacroute.cli.flags.groups import with_flags
-from pacroute.cli.flags.reading import reading_flags
-from pacroute.cli.progress_bar import progress_bar
+from pacroute.cli.flags import command, row
 from pacroute.formats.registry import format_names
-from pacroute.settings.table import ReadOptions, Strictness, WriteOptions
-
-_OUTPUT_HELP = f"A file to write ({format_names('write_game')}), or - for a pipe. Repeatable."
+from pacroute.settings.table import JobOptions, ReadOptions, Strictness
 
 
-@with_flags(strictness=strictness_flags, reading=reading_flags)
+@command(
+    Argument(["game"]),
+    paths=row("outputs", format_names("write_game"), default=MISSING),
+    to=row("output_format"),
+    strictness=Strictness,
+    reading=ReadOptions,
+)
 def convert(
-    *,
-    game: GamePath,
-    output: Annotated[list[str], typer.Option("--output", "-o", metavar="OUT", help=_OUTPUT_HELP)],
-    to: ToFormat = None,
-    strictness: Strictness,
-    reading: ReadOptions,
+    game: str, paths: Sequence[str], to: str | None, strictness: Strictness, reading: ReadOptions
 ) -> None:
-    """Write a game in another format, unsolved."""
-    from pacroute.run.opening import load_game
-    from pacroute.run.saving import check_outputs, choose_outputs, save
+    """Write a game in another format, unsolved.
 
-    outputs = choose_outputs(output, to, "write_game")
-    check_outputs(outputs, reading.inputs(game))
-    with console.reporting_warnings(strictness), progress_bar() as progress:
-        progress("Reading", 0)
-        loaded = load_game(game, reading)
-        progress("Writing", 0)
-        save(loaded, outputs, WriteOptions())
+    GAME is the game's file, or - for standard input.
+    """
+    from pacroute.run.job import convert_file
+    from pacroute.run.saving import choose_outputs
+
+    outputs = choose_outputs(paths, to, "write_game")
+    with console.reporting(strictness) as progress:
+        convert_file(game, JobOptions(reading=reading), outputs, progress)

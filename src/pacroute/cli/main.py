@@ -4,14 +4,32 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import Any
 
-import typer
+import click
 
-from pacroute.cli import console
-from pacroute.cli.app import app
-from pacroute.cli.flags.repeats import refuse_repeats
+from pacroute.cli import batch, check, console, convert, edit, generate, maze, solve
+from pacroute.cli.flags import Commands
 from pacroute.errors import MissingExtraError, PacrouteError, UsageError, our_fault
+from pacroute.services import VERSION
+from pacroute.settings.row import naming_flags
+
+
+@click.group(
+    commands=[
+        solve.solve,
+        batch.batch,
+        convert.convert,
+        check.check,
+        generate.generate,
+        edit.edit,
+        maze.maze,
+    ],
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(VERSION, message="pacroute %(version)s")
+def _pacroute() -> None:
+    """Plan who goes where, so that the last fruit is eaten early, and export the routes."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,8 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     console.printed_warnings.clear()
     try:
-        _run(arguments)
-    except typer.Exit as ending:
+        # Click's own runner would swallow Ctrl-C, which --json has to report.
+        with naming_flags(), _pacroute.make_context("pacroute", list(arguments)) as context:
+            _pacroute.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as ending:
         return ending.exit_code
     except BrokenPipeError:
         # Python flushes standard output again at exit, and would complain then.
@@ -37,30 +58,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _run(arguments: list[str]) -> None:
-    # Typer's own runner would swallow Ctrl-C, which --json has to report.
-    command = typer.main.get_command(app)
-    _hide_switch_types(command)
-    refuse_repeats(command, arguments)
-    with command.make_context("pacroute", arguments or ["--help"]) as context:
-        command.invoke(context)
-    sys.stdout.flush()
-
-
-def _hide_switch_types(command: Any) -> None:
-    """The help would show `<bool>` beside a switch, as if it took a value."""
-    for parameter in [*command.params, command.get_help_option(typer.Context(command))]:
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
-    for subcommand in getattr(command, "commands", {}).values():
-        _hide_switch_types(subcommand)
-
-
 def _explain(cause: BaseException) -> tuple[PacrouteError, int]:
     match cause:
         case KeyboardInterrupt():
             return PacrouteError("interrupted", "Interrupted."), console.EXIT_INTERRUPTED
-        case typer.TyperException():
+        case click.ClickException():
             context = getattr(cause, "ctx", None)
             command = context.command_path if context else "pacroute"
             message = cause.format_message().rstrip(".")

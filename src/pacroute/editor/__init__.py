@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from pacroute.editor import actions
+from pacroute.editor.actions import Workshop, check_piece, open_game, open_zones, save_game
 from pacroute.editor.answers import answer, report_lines
 from pacroute.editor.document import Json
 from pacroute.editor.guard import OwnPageOnly, read_json
@@ -32,7 +32,7 @@ _GOODBYE_S = 1
 
 def editor_app(game: Game, background: Background) -> Starlette:
     """The editor, which opens on this game."""
-    page, workshop = editor_page(game, background), actions.Workshop(background)
+    page, workshop = editor_page(game, background), Workshop(background)
 
     async def show_page(_: Request) -> Response:
         return HTMLResponse(page, headers=_PAGE_HEADERS)
@@ -48,10 +48,10 @@ def editor_app(game: Game, background: Background) -> Starlette:
     routes = [
         Route("/", show_page),
         Route("/solve", solve, methods=["POST"]),
-        _route("/open", actions.open_game),
-        _route("/zones", actions.open_zones),
-        _route("/check", actions.check_piece),
-        _route("/save", actions.save_game),
+        _route("/open", open_game),
+        _route("/zones", open_zones),
+        _route("/check", check_piece),
+        _route("/save", save_game),
         _route("/export", workshop.export),
         _route("/backdrop", workshop.backdrop),
     ]

@@ -2,27 +2,30 @@
 
 from base64 import b64decode, b64encode
 from collections import OrderedDict
+from dataclasses import replace
 from secrets import token_hex
 from threading import Lock
 
-from pacroute.editor.document import Json, document_of, game_of, piece_json, piece_of, zones_of
+from pacroute.editor.document import Json, document_of, game_of, piece_json, piece_of
+from pacroute.editor.fields import typed_in
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.geometry.points import Position
-from pacroute.model.game import Game
+from pacroute.model.game import Game, zones_of
 from pacroute.model.plan import Plan
 from pacroute.player.scene import backdrop_of, scene_of
+from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game, parse_zones
 from pacroute.run.saving import render
 from pacroute.services import Progress
 from pacroute.settings.table import (
     Background,
-    BackgroundImage,
+    JobOptions,
     ReadOptions,
     SolveOptions,
     WriteOptions,
-    ZonesFile,
+    chosen,
 )
-from pacroute.solvers.solve import plan_game
+from pacroute.settings.values import InputFile
 
 _MOST_PLANS = 8
 
@@ -30,19 +33,14 @@ _MOST_PLANS = 8
 def open_game(request: Json) -> Json:
     """Read a file, with the reading options that the user filled in."""
     given = request["options"]
-    options = ReadOptions(
-        columns=given.get("columns", {}),
-        swap_lat_lon=bool(given.get("swap_lat_lon")),
-        **{name: given.get(name) for name in ("format", "crs", "sheet", "encoding")},
-        **{name: given.get(name) for name in ("speed", "radius")},
-    )
-    game = parse_game(b64decode(request["data"]), request["file"], options)
+    options = chosen(ReadOptions, {**typed_in(ReadOptions, given), "columns": given.get("columns")})
+    game = parse_game(_upload(request), options)
     return {"game": document_of(game)}
 
 
 def open_zones(request: Json) -> Json:
     """Read the polygons of a file, as `--zones` does."""
-    zones = parse_zones(ZonesFile(request["file"], b64decode(request["data"])))
+    zones = parse_zones(_upload(request))
     return {"zones": [piece_json(zone) for zone in zones]}
 
 
@@ -58,10 +56,14 @@ def save_game(request: Json) -> Json:
     return {"data": b64encode(data).decode(), "is_whole": _holds(data, request["format"], game)}
 
 
+def _upload(given: Json) -> InputFile:
+    return InputFile(given["file"], b64decode(given["data"]))
+
+
 def _holds(data: bytes, format_name: str, game: Game) -> bool:
     with recorded_warnings(lambda _: None):
         try:
-            read_back = parse_game(data, "", ReadOptions(format=format_name))
+            read_back = parse_game(InputFile("", data), ReadOptions(format=format_name))
         except PacrouteError:
             return False
     return _contents(read_back) == _contents(game)
@@ -83,17 +85,9 @@ class Workshop:
 
     def solve(self, request: Json, progress: Progress) -> Json:
         """Solve the game, and keep the plan for downloads."""
-        rules = request["rules"]
-        options = SolveOptions(
-            start_time=rules["start_time"] or None,
-            optimize=bool(rules["optimize"]),
-            effort=float(rules["effort"]) if rules["optimize"] else None,
-            return_home=bool(rules["return_home"]),
-            skip_unreachable=bool(rules["skip_unreachable"]),
-            dwell=rules["dwell"] or 0,
-            clearance=rules["clearance"] or 0,
-        )
-        plan = plan_game(game_of(request["game"], request["file"]), options, progress)
+        options = chosen(JobOptions, typed_in(SolveOptions, request["rules"]))
+        game = game_of(request["game"], request["file"])
+        plan = run_job(game, options, progress=progress).plan
         key = token_hex(8)
         with self._lock:
             self._plans[key] = plan
@@ -114,13 +108,13 @@ class Workshop:
         return {"backdrop": backdrop_of(self._background_in(request))}
 
     def _background_in(self, request: Json) -> Background:
-        chosen = request["background"]
-        if chosen is None:
+        given = request["background"]
+        if given is None:
             return self._background
-        image = chosen["image"] and BackgroundImage(
-            file=chosen["image"]["file"],
-            data=b64decode(chosen["image"]["data"]),
-            top_left=Position(**chosen["image"]["top_left"]),
-            bottom_right=Position(**chosen["image"]["bottom_right"]),
+        background = chosen(Background, typed_in(Background, given))
+        if not (image := given["image"]):
+            return background
+        top_left, bottom_right = Position(**image["top_left"]), Position(**image["bottom_right"])
+        return replace(
+            background, image=_upload(image), top_left=top_left, bottom_right=bottom_right
         )
-        return Background(tiles=chosen["tiles"], attribution=chosen["attribution"], image=image)

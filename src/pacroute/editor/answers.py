@@ -16,6 +16,7 @@ from pacroute.editor.document import Json, culprit
 from pacroute.errors import PacrouteError, Problem, our_fault, recorded_warnings
 from pacroute.records.table import every_error
 from pacroute.services import Progress
+from pacroute.settings.row import naming_flags
 
 _MOST_ERRORS = 20
 _LINE_AFTER_ID = re.compile(r"""(?<=['"]) \(line [0-9]+\)""")
@@ -27,7 +28,7 @@ def answer(work: Callable[[], Json], document: Json | None = None) -> Json:
     """What `work` returns, with `errors` and `warnings`, which point into `document`."""
     result: Json = {}
     errors: list[PacrouteError] = []
-    with recorded_warnings(lambda _: None) as warnings:
+    with naming_flags(), recorded_warnings(lambda _: None) as warnings:
         try:
             result = work()
         except PacrouteError as error:

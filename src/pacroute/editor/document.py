@@ -6,21 +6,22 @@ object's keys.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from typing import Any
 
+from pacroute.editor.fields import with_unit
 from pacroute.errors import PacrouteError
 from pacroute.files.limits import Limit
 from pacroute.geometry.points import Position
-from pacroute.geometry.ranges import Range
 from pacroute.model.fruits import Fruits
-from pacroute.model.game import Game, Source
+from pacroute.model.game import Game, Source, zones_of
 from pacroute.model.obstacles import Zone, Zones
-from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece
+from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece, quantities
+from pacroute.records.columns import COLUMNS_BY_ROLE, numbers_of
 
 Json = dict[str, Any]
 
-_PIECE_TYPES: dict[str, type[Piece]] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
+_PIECE_TYPES: dict[str, type] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
 _KINDS = (*_PIECE_TYPES, "zone")
 _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacroute solve.")
 
@@ -38,9 +39,18 @@ def document_of(game: Game) -> Json:
     }
 
 
-def zones_of(game: Game) -> Sequence[Zone]:
-    """Its zones, if it has any."""
-    return game.obstacles if isinstance(game.obstacles, Zones) else ()
+def inspector_fields() -> list[Json]:
+    """For each field: its label, and the default for each kind of piece that has one."""
+    found = [{"name": "id", "label": COLUMNS_BY_ROLE["id"].label, "defaults": {}}]
+    # The altitude fills the id's row, so that the coordinates share the next.
+    for column in sorted(numbers_of(*_PIECE_TYPES.values()), key=lambda each: each.role != "alt"):
+        own = {kind: quantities(piece).get(column.role) for kind, piece in _PIECE_TYPES.items()}
+        defaults = {
+            kind: it.default for kind, it in own.items() if it and it.default is not MISSING
+        }
+        label = with_unit(column.label, column.quantity.valid)
+        found.append({"name": column.role, "label": label, "defaults": defaults})
+    return found
 
 
 def game_of(document: Json, file: str) -> Game:
@@ -97,14 +107,9 @@ def piece_json(piece: Piece | Zone) -> Json:
 def piece_of(kind: str, given: Json, line: int | None = None) -> Piece | Zone:
     """One checked piece. Its numbers may be text, as the user typed them."""
     extra = dict(given["extra"])
-    if kind == "ghost":
-        given = given | {
-            name: Range(name, "a number").checked(given[name])
-            for name in ("speed", "radius")
-            if given[name] is not None
-        }
     if kind != "zone":
-        return _PIECE_TYPES[kind](**{**given, "extra": extra})
+        piece: Piece = _PIECE_TYPES[kind](**{**given, "extra": extra})
+        return piece
     outline, *holes = ([Position(**corner) for corner in ring] for ring in given["rings"])
     if given["is_box"]:
         corner, opposite = outline

@@ -4,15 +4,17 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from pacroute.editor.answers import problem_json
-from pacroute.editor.document import Json, document_of
+from pacroute.editor.document import Json, document_of, inspector_fields
+from pacroute.editor.fields import with_fields
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
 from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
+from pacroute.model.pieces import ROLES
 from pacroute.player import render_page
 from pacroute.player.scene import backdrop_of
-from pacroute.settings.table import ROLES, Background
+from pacroute.settings.table import Background
 
 _EDITOR = files("pacroute.editor") / "static"
 _COLORS_BEFORE_SOLVING = 256
@@ -32,11 +34,12 @@ def editor_page(game: Game, background: Background) -> str:
             "plan": _formats("write_plan"),
         },
         "roles": ROLES,
+        "fields": inspector_fields(),
         "largest_request_bytes": LARGEST_REQUEST_BYTES,
     }
     return render_page(
         title="pacroute editor",
-        panel=(_EDITOR / "panel.html").read_text("utf-8"),
+        panel=with_fields((_EDITOR / "panel.html").read_text("utf-8")),
         overlay=(_EDITOR / "overlay.html").read_text("utf-8"),
         entry="editor/main.js",
         folders={"editor": _EDITOR},

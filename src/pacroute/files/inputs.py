@@ -2,19 +2,19 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, get_args
 
 from pacroute.errors import PacrouteError
 from pacroute.files.limits import FILE_BYTES
+from pacroute.settings.table import Group, chosen, settings_of
+from pacroute.settings.values import InputFile
 
 if TYPE_CHECKING:
     pass
 
-
-STANDARD_INPUT_NAME = "<stdin>"
 
 _BLOCK_BYTES = 1 << 20
 
@@ -29,26 +29,32 @@ def listed_paths(paths: Paths) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in paths)
 
 
-def display_name(path: str) -> str:
-    """What messages call an input."""
-    return STANDARD_INPUT_NAME if path == "-" else path
-
-
-def read_bytes(path: str) -> bytes:
+def read_input(path: str) -> InputFile:
     """A whole file, or standard input for `-`."""
+    name = "<stdin>" if path == "-" else path
     try:
         if path == "-":
-            return _read_within_limit(sys.stdin.buffer)
+            return InputFile(name, _read_within_limit(sys.stdin.buffer))
         with Path(path).open("rb") as stream:
             FILE_BYTES.check(os.fstat(stream.fileno()).st_size)
-            return _read_within_limit(stream)
+            return InputFile(name, _read_within_limit(stream))
     except PacrouteError as error:
-        raise error.at(file=display_name(path)) from None
+        raise error.at(file=name) from None
     except FileNotFoundError:
-        raise PacrouteError("no-file", "There is no such file. Check the path.", path) from None
+        raise PacrouteError("no-file", "There is no such file. Check the path.", name) from None
     except OSError as error:
         message = f"This cannot be read ({error.strerror}). Give a file that you may read."
-        raise PacrouteError("unreadable", message, display_name(path)) from None
+        raise PacrouteError("unreadable", message, name) from None
+
+
+def loaded(group: type[Group], given: Mapping[str, Any]) -> Group:
+    """`chosen`, after reading the files that the settings name. One named twice counts once."""
+    files: dict[str, Any] = {}
+    for row in settings_of(group):
+        if InputFile in (row.type, *get_args(row.type)) and given.get(row.name) is not None:
+            read = tuple(map(read_input, dict.fromkeys(listed_paths(given[row.name]))))
+            files[row.name] = read if row.is_repeatable else read[0]
+    return chosen(group, {**given, **files})
 
 
 def _read_within_limit(stream: BinaryIO) -> bytes:

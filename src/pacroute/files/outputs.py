@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,6 +44,13 @@ def write_together(writers: Sequence[tuple[str, Writer]]) -> None:
             for path, target, scratch in files:
                 with _blaming(path):
                     os.replace(scratch, target)
+
+
+def bytes_of(write: Writer) -> bytes:
+    """What a writer would put in its file."""
+    stream = BytesIO()
+    write(stream)
+    return stream.getvalue()
 
 
 def check_writable(path: str) -> None:
@@ -130,7 +138,7 @@ def _ctrl_c_ignored() -> Iterator[None]:
 
 
 def check_paths(paths: Iterable[str], inputs: Iterable[str | None]) -> None:
-    """`check_outputs`, for paths whose format does not matter."""
+    """Refuse paths that cannot be written, or would replace an input or each other."""
     read_paths = [path for path in inputs if path]
     targets = set()
     for path in paths:

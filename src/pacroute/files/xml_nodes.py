@@ -10,6 +10,7 @@ from xml.parsers import expat
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.escaping import from_xml_safe
 from pacroute.files.limits import NESTING, OPEN_ELEMENTS
+from pacroute.settings.table import named
 
 _CHUNK_CHARS = 1 << 20
 
@@ -116,7 +117,7 @@ class _Trees:
         if not self._open and node.tag not in self._roots:
             message = (
                 f"This is no {next(iter(self._roots)).upper()}: its outermost element is "
-                f"{quoted(name)}. Give the right file, or name its format with --from."
+                f"{quoted(name)}. Give the right file, or name its format with {named('format')}."
             )
             raise PacrouteError("wrong-format", message, line=line)
         if node.tag in self._skipped:

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.files.json_objects import JsonScanner
 from pacroute.files.limits import NESTING, ROWS
-from pacroute.files.text import decode
+from pacroute.files.text import decode_document
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.model.plan import Plan
@@ -49,7 +49,7 @@ def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Featur
     """The features, and the name of their coordinate system if the file gives a foreign one."""
     features: list[Feature] = []
     systems: set[str | None] = set()
-    for line, item in JsonScanner(decode(data, file, encoding)).objects():
+    for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
         try:
             if not isinstance(item, dict) or not isinstance(item.get("type"), str):
                 raise _not_geojson("An object here has no type, such as Feature.")

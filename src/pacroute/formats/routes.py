@@ -9,7 +9,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.escaping import text_cell, without_formula_guard
-from pacroute.formats.table.text_rows import text_rows
+from pacroute.formats.table.text_rows import TextRows
 from pacroute.geometry.geodesic import leg_lengths_m
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
 from pacroute.model.game import Game
@@ -49,7 +49,7 @@ def _lines(plan: Plan) -> Iterator[str]:
 
 def read_routes(data: bytes, game: Game) -> tuple[list[Trail], list[PacrouteError]]:
     """One trail for each Pacman of the game; or none, and what is wrong with the rows."""
-    rows = text_rows(data, _is_header)
+    rows = TextRows(data, _is_header)
     header_line, header = next(rows, (1, []))
     table = _Table(game, _column_names(header, header_line))
     errors = []

@@ -23,6 +23,14 @@ def distance_to(origin: Position, lat: float, lon: float, alt: float) -> float:
     return math.hypot(WGS84.inv(origin.lon, origin.lat, lon, lat)[2], alt - origin.alt)
 
 
+def distances_m(a: Floats, b: Floats) -> Floats:
+    """The `distance` between each two rows of latitude, longitude and altitude."""
+    # Lists, since pyproj takes an array of one for a scalar.
+    ground_m = WGS84.inv(*(column.tolist() for column in (a[:, 1], a[:, 0], b[:, 1], b[:, 0])))[2]
+    metres: Floats = np.hypot(ground_m, b[:, 2] - a[:, 2])
+    return metres
+
+
 def leg_lengths_m(lat: Floats, lon: Floats, alt: Floats) -> Floats:
     """The `distance` from each point of a line to the next."""
     if len(lat) < 2:

@@ -84,3 +84,7 @@ class Point3D:
     def distance(self, other: "Point3D") -> float:
         """The straight distance in metres."""
         return (self - other).norm()
+
+
+TEMPELHOF = Position(lat=52.4736, lon=13.4018)
+"""Where made-up games lie by default: a field in Berlin that is flat, open and empty."""

@@ -6,6 +6,8 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, quoted
 
+ABOVE_ZERO = math.ulp(0.0)
+
 
 @dataclass(frozen=True)
 class Range:
@@ -15,6 +17,7 @@ class Range:
     advice: str
     lowest: float = -math.inf
     highest: float = math.inf
+    unit: str = ""
 
     def holds(self, values: Any) -> Any:
         """Whether a number is in range or, for an array, which of them are."""
@@ -41,4 +44,4 @@ class Range:
 
 LATITUDE = Range("latitude", "degrees from -90 to 90", -90, 90)
 LONGITUDE = Range("longitude", "degrees from -180 to 180", -180, 180)
-ALTITUDE = Range("altitude", "metres above the ground, from -450 up", -450)
+ALTITUDE = Range("altitude", "metres above the ground, from -450 up", -450, unit="m")

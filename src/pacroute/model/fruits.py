@@ -10,16 +10,13 @@ from numpy.typing import ArrayLike
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
-from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
 from pacroute.model.arrays import TEXT, LazySequence, Texts, frozen
-from pacroute.model.pieces import DWELL, WEIGHT, Fruit
-
-_NUMBER_COLUMNS = ("lat", "lon", "alt", "weight", "dwell")
+from pacroute.model.pieces import Fruit, quantities
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Fruits(LazySequence[Fruit]):
-    """A sequence of Fruit over read-only arrays. In `dwell`, NaN stands for none of its own.
+    """Fruits over read-only arrays. Each of a Fruit's numbers has one, with NaN for None.
 
     A single number fills its whole column. Texts must come without padding.
     """
@@ -35,29 +32,21 @@ class Fruits(LazySequence[Fruit]):
     def __init__(
         self,
         *,
-        lat: ArrayLike,
-        lon: ArrayLike,
-        alt: ArrayLike = 0.0,
-        weight: ArrayLike = 1.0,
-        dwell: ArrayLike = math.nan,
         ids: Sequence[str] | Texts | None = None,
         extra: Mapping[str, Sequence[str] | Texts] | None = None,
+        **numbers: ArrayLike,
     ) -> None:
-        count = np.size(lat)
-
-        def column(values: ArrayLike) -> Floats:
-            return frozen(np.broadcast_to(values, count))
-
+        count = np.size(numbers["lat"])
+        for name, (valid, default) in quantities(Fruit).items():
+            column = frozen(np.broadcast_to(frozen(numbers.get(name, default)), count))
+            given = column[~np.isnan(column)] if default is None else column
+            for wrong in given[~valid.holds(given)][:1]:
+                raise valid.error(float(wrong))
+            vars(self)[name] = column
         vars(self).update(
-            lat=_checked(column(lat), LATITUDE),
-            lon=_checked(column(lon), LONGITUDE),
-            alt=_checked(column(alt), ALTITUDE),
-            weight=_checked(column(weight), WEIGHT),
-            dwell=column(dwell),
             ids=frozen(np.arange(count) if ids is None else ids, TEXT),
             extra={name: frozen(cells, TEXT) for name, cells in (extra or {}).items()},
         )
-        _checked(self.dwell[~np.isnan(self.dwell)], DWELL)
 
     @classmethod
     def of(cls, fruits: Iterable[Fruit]) -> "Fruits":
@@ -67,11 +56,7 @@ class Fruits(LazySequence[Fruit]):
         items = list(fruits)
         extra_names = dict.fromkeys(name for fruit in items for name in fruit.extra)
         return cls(
-            lat=[fruit.lat for fruit in items],
-            lon=[fruit.lon for fruit in items],
-            alt=[fruit.alt for fruit in items],
-            weight=[fruit.weight for fruit in items],
-            dwell=[math.nan if fruit.dwell is None else fruit.dwell for fruit in items],
+            **{name: [getattr(fruit, name) for fruit in items] for name in quantities(Fruit)},
             ids=[fruit.id for fruit in items],
             extra={name: [fruit.extra.get(name, "") for fruit in items] for name in extra_names},
         )
@@ -79,6 +64,16 @@ class Fruits(LazySequence[Fruit]):
     def replace(self, **columns: Any) -> "Fruits":
         """A copy with some columns changed."""
         return Fruits(**{**vars(self), **columns})
+
+    def numbers(self, name: str) -> Floats:
+        """One of a Fruit's numbers, for all of them."""
+        column: Floats = getattr(self, name)
+        return column
+
+    @property
+    def places(self) -> Floats:
+        """A row of latitude, longitude and altitude for each."""
+        return np.column_stack((self.lat, self.lon, self.alt))
 
     def position(self, index: int) -> Position:
         """Where one fruit is."""
@@ -93,15 +88,9 @@ class Fruits(LazySequence[Fruit]):
         return np.where(np.isnan(self.dwell), default_s, self.dwell)
 
     def _item(self, index: int) -> Fruit:
-        return Fruit(
-            id=self.ids[index],
-            lat=self.lat[index],
-            lon=self.lon[index],
-            alt=self.alt[index],
-            weight=self.weight[index],
-            dwell=None if np.isnan(self.dwell[index]) else self.dwell[index],
-            extra=self.extra_at(index),
-        )
+        numbers = {name: self.numbers(name).item(index) for name in quantities(Fruit)}
+        own = {name: number for name, number in numbers.items() if not math.isnan(number)}
+        return Fruit(id=self.ids[index], extra=self.extra_at(index), **own)
 
     def _filled_texts(self) -> tuple[list[str], dict[str, list[str]]]:
         extra = {name: cells.tolist() for name, cells in self.extra.items()}
@@ -114,15 +103,8 @@ class Fruits(LazySequence[Fruit]):
         if not isinstance(other, Fruits):
             return super().__eq__(other)
         return self._filled_texts() == other._filled_texts() and all(
-            np.array_equal(getattr(self, name), getattr(other, name), equal_nan=True)
-            for name in _NUMBER_COLUMNS
+            np.array_equal(self.numbers(name), other.numbers(name), equal_nan=True)
+            for name in quantities(Fruit)
         )
 
     __hash__ = LazySequence.__hash__
-
-
-def _checked(values: Floats, valid: Range) -> Floats:
-    wrong = values[~valid.holds(values)]
-    if len(wrong):
-        raise valid.error(float(wrong[0]))
-    return values

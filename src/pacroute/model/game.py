@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.model.fruits import Fruits
-from pacroute.model.obstacles import Obstacles
+from pacroute.model.obstacles import Obstacles, Zone, Zones
 from pacroute.model.pieces import Fruit, Ghost, Pacman
-from pacroute.settings.table import RecordOptions, listed_pacmans
 
 Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
 
@@ -44,8 +43,19 @@ def _line(lines: Lines, index: int) -> int | None:
     return (int(lines[index]) or None) if index < len(lines) else None
 
 
+class OnMap:
+    """A game or a plan, which GeoPandas takes."""
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The FeatureCollection that its GeoJSON file holds."""
+        from pacroute.records.geo_interface import features_of
+
+        return {"type": "FeatureCollection", "features": list(features_of(self))}
+
+
 @dataclass(frozen=True, init=False)
-class Game:
+class Game(OnMap):
     """Pacmans, fruits and obstacles, and the ghosts that the source file held besides."""
 
     pacmans: tuple[Pacman, ...]
@@ -80,13 +90,6 @@ class Game:
         vars(moved)["source"] = source
         return moved
 
-    @property
-    def __geo_interface__(self) -> dict[str, Any]:
-        """The game as a GeoJSON FeatureCollection, which GeoPandas takes."""
-        from pacroute.records.geo_interface import game_features
-
-        return {"type": "FeatureCollection", "features": list(game_features(self))}
-
     @classmethod
     def from_records(
         cls,
@@ -104,20 +107,14 @@ class Game:
         None and NaN are empty cells. The keywords are those of `read_game`. In a message, `line`
         counts the records from 1.
         """
-        from pacroute.records.mappings import game_from_records
+        from pacroute.records.mappings import game_from_keywords
 
-        options = RecordOptions(
-            pacmans=listed_pacmans(pacmans),
-            columns=dict(columns or {}),
-            swap_lat_lon=swap_lat_lon,
-            crs=crs,
-            speed=speed,
-            radius=radius,
-        )
-        if hasattr(records, "to_dict"):  # iterating over a DataFrame would give its column names
-            records = records.to_dict("records")
-        rows = list(records)
-        return game_from_records(rows, options, lines=range(1, len(rows) + 1))
+        return game_from_keywords(records, locals())
+
+
+def zones_of(game: Game) -> Sequence[Zone]:
+    """Its no-go zones, if it has any."""
+    return game.obstacles if isinstance(game.obstacles, Zones) else ()
 
 
 def _with_distinct_ids(

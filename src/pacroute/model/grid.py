@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
-from pacroute.geometry.points import Position
+from pacroute.geometry.points import TEMPELHOF, Position
 from pacroute.model.obstacles import Outline
 from pacroute.model.route import Route
 
@@ -20,10 +20,9 @@ CodePoints = NDArray[np.uint32]
 
 Cells = NDArray[np.int64]
 
-_DEFAULT_ORIGIN = Position(lat=52.4736, lon=13.4018)  # Tempelhofer Feld: flat, open and empty
 _DEFAULT_CELL_SIZE_M = 5.0
 _LONGEST_DEFAULT_SIDE_M = 20_000
-_MOST_STRETCH = 1.05
+MOST_STRETCH = 1.05  # of the longest side of any cell over the shortest
 _LARGEST_BOW_CELLS = 0.05
 
 Bools = NDArray[np.bool_]
@@ -73,7 +72,7 @@ class GridFrame:
 
     def __init__(self, rows: int, columns: int, placement: Placement) -> None:
         self.rows, self.columns = rows, columns
-        self.origin = placement.origin or _DEFAULT_ORIGIN
+        self.origin = placement.origin or TEMPELHOF
         self.cell_size_m = placement.cell_size_m or min(
             _DEFAULT_CELL_SIZE_M, _LONGEST_DEFAULT_SIDE_M / max(rows, columns)
         )
@@ -85,7 +84,7 @@ class GridFrame:
         sides_m = [_degree_lengths_m(lat) * self._cell_deg for lat in (north, widest, south)]
         self.longest_move_m = float(np.max(sides_m))
         polemost = max(abs(north), abs(south))
-        is_even = self.longest_move_m <= _MOST_STRETCH * np.min(sides_m)
+        is_even = self.longest_move_m <= MOST_STRETCH * np.min(sides_m)
         if not (polemost < 90 and is_even and columns * self._cell_deg[1] < 180):
             raise PacrouteError(
                 "bad-placement",

@@ -1,18 +1,18 @@
 """What stands on the board: Pacmans, fruits and ghosts."""
 
-import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
+from typing import Any, NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
-from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
+from pacroute.geometry.ranges import ABOVE_ZERO, ALTITUDE, LATITUDE, LONGITUDE, Range
 
-SPEED = Range("speed", "metres a second, above 0", math.ulp(0.0))
-RADIUS = Range("radius", "metres, from 0 up", 0)
+SPEED = Range("speed", "metres a second, above 0", ABOVE_ZERO, unit="m/s")
+RADIUS = Range("radius", "metres, from 0 up", 0, unit="m")
 WEIGHT = Range("weight", "a finite number")
-DWELL = Range("dwell", "seconds, from 0 up", 0)
+DWELL = Range("dwell", "seconds, from 0 up", 0, unit="s")
 
 
 def clean_text(value: object) -> str:
@@ -47,6 +47,24 @@ class Extra(Mapping[str, str]):
         return repr(self._cells)
 
 
+def quantity(valid: Range, default: Any = MISSING) -> Any:
+    """A field that holds a number, and None if that is its default. It has a column in a file."""
+    return field(default=default, metadata={"valid": valid})
+
+
+class Quantity(NamedTuple):
+    """A number of a piece. With a MISSING default, it must be given."""
+
+    valid: Range
+    default: Any
+
+
+@cache
+def quantities(kind: type) -> dict[str, Quantity]:
+    """The numbers that a kind of piece has, by name."""
+    return {f.name: Quantity(f.metadata["valid"], f.default) for f in fields(kind) if f.metadata}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Piece:
     """Something with a name and a place: degrees, and metres above the ground.
@@ -55,18 +73,18 @@ class Piece:
     """
 
     id: str = ""
-    lat: float
-    lon: float
-    alt: float = 0.0
+    lat: float = quantity(LATITUDE)
+    lon: float = quantity(LONGITUDE)
+    alt: float = quantity(ALTITUDE, 0.0)
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
 
-    _ranges: ClassVar[dict[str, Range]] = {"lat": LATITUDE, "lon": LONGITUDE, "alt": ALTITUDE}
-
     def __post_init__(self) -> None:
-        object.__setattr__(self, "id", clean_text(self.id))
-        object.__setattr__(self, "extra", Extra(self.extra))
-        for name, valid in self._ranges.items():
-            object.__setattr__(self, name, valid.checked(getattr(self, name)))
+        kind: type = type(self)
+        own = vars(self)
+        own.update(id=clean_text(self.id), extra=Extra(self.extra))
+        for name, (valid, default) in quantities(kind).items():
+            if not (own[name] is default is None):
+                own[name] = valid.checked(own[name])
 
     @property
     def position(self) -> Position:
@@ -81,31 +99,26 @@ class Pacman(Piece):
     `is_player` marks the course's `M` rows; it changes nothing in a plan.
     """
 
-    speed: float
-    radius: float = 0.0
+    speed: float = quantity(SPEED)
+    radius: float = quantity(RADIUS, 0.0)
     is_player: bool = False
-
-    _ranges: ClassVar[dict[str, Range]] = {**Piece._ranges, "speed": SPEED, "radius": RADIUS}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fruit(Piece):
     """A target. Its weight costs nothing; `dwell`, in seconds, overrides the plan's."""
 
-    weight: float = 1.0
-    dwell: float | None = None
-
-    _ranges: ClassVar[dict[str, Range]] = {**Piece._ranges, "weight": WEIGHT}
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.dwell is not None:
-            object.__setattr__(self, "dwell", DWELL.checked(self.dwell))
+    weight: float = quantity(WEIGHT, 1.0)
+    dwell: float | None = quantity(DWELL, None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ghost(Piece):
     """A `G` row of the course's files: kept when a game is saved, and no part of a plan."""
 
-    speed: float | None = None
-    radius: float | None = None
+    speed: float | None = quantity(Range("speed", "a number"), None)  # it may well stand still
+    radius: float | None = quantity(Range("radius", "a number"), None)
+
+
+ROLES = ("type", "id", *quantities(Pacman) | quantities(Fruit))
+"""What a user may name a column as."""

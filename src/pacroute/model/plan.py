@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.game import Game
+from pacroute.model.game import Game, OnMap
 from pacroute.model.route import NO_FRUIT, Event, Route
-from pacroute.settings.table import DEFAULT_START_TIME
+from pacroute.model.rules import DEFAULT_START_TIME, Rules
 
 ROUTE_COLUMNS = (
     "pacman_id", "color", "step", "time", "elapsed_s", "lat", "lon", "alt",
@@ -27,8 +27,8 @@ LAST_TIME = datetime(9999, 12, 31, 23, 59, 58, tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
-    """One Route for each Pacman of the game, in the game's order.
+class Plan(OnMap):
+    """One Route for each Pacman of the game, in the game's order, and the Rules they obey.
 
     `skipped_fruits` are the indices of those that nobody can reach. Only an optimised plan has
     `greedy_makespan` and `lower_bound`, in seconds.
@@ -37,6 +37,7 @@ class Plan:
     game: Game
     routes: tuple[Route, ...]
     start_time: datetime = DEFAULT_START_TIME
+    rules: Rules = field(default_factory=Rules, compare=False)
     skipped_fruits: tuple[int, ...] = ()
     greedy_makespan: float | None = None
     lower_bound: float | None = None
@@ -51,13 +52,6 @@ class Plan:
     def distance_m(self) -> float:
         """How far all Pacmans go together."""
         return sum(route.distance_m for route in self.routes)
-
-    @property
-    def __geo_interface__(self) -> dict[str, Any]:
-        """What a GeoJSON file of the plan holds, for `GeoDataFrame.from_features`."""
-        from pacroute.records.geo_interface import plan_features
-
-        return {"type": "FeatureCollection", "features": list(plan_features(self))}
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
@@ -130,7 +124,7 @@ class Stop(NamedTuple):
     dwell_s: float
 
 
-def stops(plan: "Plan", route: Route) -> Iterator[Stop]:
+def stops(plan: Plan, route: Route) -> Iterator[Stop]:
     """The route's stops in order. With no dwell, a stop is left when it is reached."""
     points = route.waypoints
     eats = np.flatnonzero(points.event == Event.EAT)

@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pacroute.geometry.map import Map
+from pacroute.geometry.points import Position
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.obstacles import Obstacles
 from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
 from pacroute.model.route import Route
 from pacroute.model.tracks import dense_track
 from pacroute.player import data_url
-from pacroute.settings.table import NO_TILES, Background, BackgroundImage, WriteOptions
+from pacroute.settings.table import Background, WriteOptions
+from pacroute.settings.values import NO_TILES, image_type
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon, Polygon
@@ -108,21 +111,24 @@ def _uncut(shape: "MultiPolygon") -> list["Polygon"]:
 
 def backdrop_of(background: Background) -> dict[str, Any]:
     """The tiles' address, the credit and the image; None for what there is not."""
-    image = background.image
+    image = None
+    if background.image and background.top_left and background.bottom_right:
+        url = data_url(image_type(background.image), background.image.data)
+        image = {"url": url, "mesh": _mesh(background.top_left, background.bottom_right)}
     tiles = background.tiles or (NO_TILES if image else OPENSTREETMAP)
     return {
         "tiles": None if tiles == NO_TILES else tiles,
         "attribution": background.attribution,
-        "image": image and {"url": data_url(image.media_type(), image.data), "mesh": _mesh(image)},
+        "image": image,
     }
 
 
-def _mesh(image: BackgroundImage) -> list[list[tuple[float, float]]]:
+def _mesh(top_left: Position, bottom_right: Position) -> list[list[tuple[float, float]]]:
     """The (lat, lon) of the cells' corners, row by row from the top."""
-    height_deg = image.top_left.lat - image.bottom_right.lat
-    width_deg = (image.bottom_right.lon - image.top_left.lon) % 360 or 360
+    height_deg = top_left.lat - bottom_right.lat
+    width_deg = (bottom_right.lon - top_left.lon) % 360 or 360
     rows = min(math.ceil(height_deg / _CELL_HEIGHT_DEG), _MOST_ROWS)
     columns = min(math.ceil(width_deg / _CELL_WIDTH_DEG), _MOST_COLUMNS)
-    cells = image.as_map(columns, rows)
+    cells = Map(width=columns, height=rows, top_left=top_left, bottom_right=bottom_right)
     corners = [[cells.to_position((x, y)) for x in range(columns + 1)] for y in range(rows + 1)]
     return [[(corner.lat, corner.lon) for corner in row] for row in corners]

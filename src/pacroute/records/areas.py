@@ -15,7 +15,7 @@ from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import cell_text
 from pacroute.records.names import LOOSE, extra_name
 from pacroute.records.projection import Projection
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions
 
 _SAME_CORNER_DEG = 1e-9  # other programs round the last digits
 
@@ -23,7 +23,7 @@ _SAME_CORNER_DEG = 1e-9  # other programs round the last digits
 class ZoneReader:
     """Makes zones of one file's features. Heights are dropped: a zone blocks at every altitude."""
 
-    def __init__(self, file: str, options: RecordOptions) -> None:
+    def __init__(self, file: str, options: ReadOptions) -> None:
         self._file, self._swap = file, options.swap_lat_lon
         self._projection = Projection(options.crs) if options.crs else None
 

@@ -1,36 +1,42 @@
 """From a Table to a Game."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, warn
-from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.ranges import ALTITUDE, Range
+from pacroute.geometry.ranges import Range
 from pacroute.model.arrays import TEXT
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, Source
 from pacroute.model.obstacles import Zone, Zones
-from pacroute.model.pieces import DWELL, RADIUS, SPEED, WEIGHT, Ghost, Pacman
+from pacroute.model.pieces import (
+    Fruit,
+    Ghost,
+    Pacman,
+    Piece,
+    quantities,
+)
 from pacroute.records.boxes import read_boxes
-from pacroute.records.cells import NOT_APPLICABLE, NOTHING, Cells
+from pacroute.records.cells import NOT_APPLICABLE, NOTHING, Cells, or_default
+from pacroute.records.columns import MEASURES, numbers_of
 from pacroute.records.kinds import Kind, Kinds
-from pacroute.records.layout import CHOSEN, Column, Layout
+from pacroute.records.layout import CHOSEN, Claim, Layout
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.positions import Positions
 from pacroute.records.projection import Projection
 from pacroute.records.shifts import check_shifts, named_width
 from pacroute.records.table import MOST_LISTED, Indices, Problems, Table
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions, named
 
-# A ghost is no part of a plan, so it may well stand still.
-_GHOST_SPEED, _GHOST_RADIUS = Range("speed", "a number"), Range("radius", "a number")
+_KINDS_OF_PIECE = {Pacman: (Kind.PACMAN, Kind.PLAYER), Fruit: (Kind.FRUIT,), Ghost: (Kind.GHOST,)}
 
 
 def game_from_table(
-    table: Table, options: RecordOptions, file: str | None = None, zones: Sequence[Zone] = ()
+    table: Table, options: ReadOptions, file: str | None = None, zones: Sequence[Zone] = ()
 ) -> Game:
     """The game in a table. A fault in its rows raises BadRows, which holds all the others too."""
     layout = Layout(table.header, options)
@@ -45,7 +51,7 @@ class _Assembly:
     """Reads each quantity into an array with a place for every row, then makes the pieces."""
 
     def __init__(
-        self, table: Table, layout: Layout, options: RecordOptions, file: str | None
+        self, table: Table, layout: Layout, options: ReadOptions, file: str | None
     ) -> None:
         self.table, self.layout, self.options, self.file = table, layout, options, file
         self.problems = Problems(table)
@@ -56,8 +62,8 @@ class _Assembly:
         self.pacmans = self.kinds.rows(Kind.PACMAN, Kind.PLAYER)
         self.fruits, self.ghosts = self.kinds.rows(Kind.FRUIT), self.kinds.rows(Kind.GHOST)
         self.points = self.kinds.rows(Kind.PACMAN, Kind.PLAYER, Kind.FRUIT, Kind.GHOST)
-        names = ("lat", "lon", "alt", "speed", "radius", "weight", "dwell")
-        self.numbers = {name: np.full(len(table), np.nan) for name in names}
+        roles = (column.role for column in numbers_of(*_KINDS_OF_PIECE))
+        self.numbers = {role: np.full(len(table), np.nan) for role in roles}
         self.ids = np.zeros(len(table), TEXT)
 
     def game(self, zones: Sequence[Zone]) -> Game:
@@ -88,30 +94,29 @@ class _Assembly:
         layout, points = self.layout, self.points
         lat, lon = self.positions.of_points(layout, points)
         self.numbers["lat"][points], self.numbers["lon"][points] = lat, lon
-        speeds = layout.best("speed", "speed/weight")
-        for name, columns, rows, valid in (
-            ("alt", layout.best("alt"), points, ALTITUDE),
-            ("speed", speeds, self.pacmans, SPEED),
-            ("speed", speeds, self.ghosts, _GHOST_SPEED),
-            ("radius", layout.best("radius"), self.pacmans, RADIUS),
-            ("radius", layout.best("radius"), self.ghosts, _GHOST_RADIUS),
-            ("weight", self._weight_columns(), self.fruits, WEIGHT),
-            ("dwell", layout.best("dwell"), self.fruits, DWELL),
-        ):
-            units = layout.best(f"{name} unit")
-            self.numbers[name][rows] = self.cells.numbers(columns, rows, valid, units)
-        self.numbers["alt"] = _or_else(self.numbers["alt"], 0)
+        for measure in MEASURES:
+            role, units = measure.role, layout.best(f"{measure.role} unit")
+            claims = (
+                self._weight_columns() if role == "weight" else layout.best(role, measure.shares)
+            )
+            kinds_by_range: dict[Range, list[Kind]] = defaultdict(list)
+            for piece, kinds in _KINDS_OF_PIECE.items():
+                if role in quantities(piece):
+                    kinds_by_range[quantities(piece)[role].valid] += kinds
+            for valid, alike in kinds_by_range.items():
+                rows = self.kinds.rows(*alike)
+                self.numbers[role][rows] = self.cells.numbers(claims, rows, valid, units)
 
-    def _weight_columns(self) -> list[Column]:
+    def _weight_columns(self) -> list[Claim]:
         columns = self.layout.best("weight", "speed/weight")
         if self.kinds.column is None:  # in a list of places, a weight may be `heavy` or `3 kg`
             columns = [each for each in columns if each.rank == CHOSEN or self._is_numeric(each)]
         elif not columns and "weight" not in self.options.columns:
             # Some of the course's files call their shared column just `Speed`.
             columns = [each for each in self.layout.best("speed") if self._is_numeric(each)]
-        return [Column(column.at, "weight") for column in columns]
+        return [Claim(column.at, "weight") for column in columns]
 
-    def _is_numeric(self, column: Column) -> bool:
+    def _is_numeric(self, column: Claim) -> bool:
         texts = set(self.table.column(column.at)[self.fruits].tolist()) - {"", *NOTHING}
         return not any(math.isnan(parse_decimal(text)) for text in texts)
 
@@ -122,7 +127,10 @@ class _Assembly:
             return
         column = next((each.at for each in self.layout.best("speed", "speed/weight")), None)
         for row in lacking[:MOST_LISTED]:
-            message = "This Pacman has no speed. Give it one in a Speed column, or use --speed M/S."
+            message = (
+                "This Pacman has no speed. Give it one in a Speed column, "
+                f"or use {named('speed', 'M/S')}."
+            )
             self.problems.add(row, column, PacrouteError("missing-speed", message))
 
     def _read_ids(self) -> None:
@@ -135,7 +143,7 @@ class _Assembly:
             for column in self.layout.best("name"):
                 self._fill_ids(column, named)
 
-    def _fill_ids(self, column: Column, rows: Indices) -> None:
+    def _fill_ids(self, column: Claim, rows: Indices) -> None:
         lacking = rows[(self.ids == "")[rows]]
         self.ids[lacking] = self.cells.take(column.at, lacking)
 
@@ -146,7 +154,8 @@ class _Assembly:
         if self.kinds.column is not None:
             self.cells.discard(self.kinds.column, self.points)
             # What programs put in the columns that are for another type of row:
-            for column in self.layout.candidates("speed", "weight", "radius", "dwell"):
+            roles = (each.role for each in MEASURES if each not in numbers_of(Piece))
+            for column in self.layout.candidates(*roles):
                 rows = np.flatnonzero(self.table.filled(column.at))
                 texts = self.table.column(column.at)[rows].tolist()
                 is_nothing = [text in NOT_APPLICABLE for text in texts]
@@ -176,7 +185,7 @@ class _Assembly:
         count = len(lacking) + sum(not has_radius for _, has_radius in added)
         if count and self.options.radius is None:
             who = "A Pacman has" if count == 1 else f"{count} Pacmans have"
-            message = f"{who} no radius, so it is 0. Give one, or use --radius M."
+            message = f"{who} no radius, so it is 0. Give one, or use {named('radius', 'M')}."
             line = self.table.line(lacking[0]) if len(lacking) else None
             warn("missing-radius", message, self.file, line)
         are_players = self.kinds.mask(Kind.PLAYER)[self.pacmans].tolist()
@@ -188,8 +197,7 @@ class _Assembly:
     def _make_fruits(self) -> Fruits:
         rows, numbers = self.fruits, self.numbers
         return Fruits(
-            **{name: numbers[name][rows] for name in ("lat", "lon", "alt", "dwell")},
-            weight=_or_else(numbers["weight"][rows], 1),
+            **{each.role: or_default(numbers[each.role][rows], each) for each in numbers_of(Fruit)},
             ids=self.ids[rows],
             extra=self.cells.left_over(rows),
         )
@@ -210,7 +218,3 @@ class _Assembly:
                 "id": self.ids[row],
                 "extra": {name: texts[at] for name, texts in extra.items()},
             }
-
-
-def _or_else(values: Floats, default: float) -> Floats:
-    return np.where(np.isnan(values), default, values)

@@ -5,15 +5,16 @@ import numpy as np
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
-from pacroute.geometry.ranges import ALTITUDE
 from pacroute.model.obstacles import Zone
-from pacroute.model.pieces import WEIGHT
-from pacroute.records.cells import Cells
-from pacroute.records.layout import Column, Layout
+from pacroute.records.cells import Cells, or_default
+from pacroute.records.columns import COLUMNS_BY_ROLE
+from pacroute.records.layout import Claim, Layout
 from pacroute.records.positions import Positions
 from pacroute.records.table import MOST_LISTED, Indices
+from pacroute.settings.table import named
 
 _ID, _CORNER, _OPPOSITE, _WEIGHT = 1, 2, 5, 8  # counted from the B
+_ALTITUDES, _WEIGHTS = COLUMNS_BY_ROLE["alt"], COLUMNS_BY_ROLE["weight"]
 
 
 def read_boxes(
@@ -24,8 +25,8 @@ def read_boxes(
     corners, opposites = (
         _corners(cells, layout, positions, rows, start + offset) for offset in (_CORNER, _OPPOSITE)
     )
-    weights = cells.numbers([Column(start + _WEIGHT, "weight")], rows, WEIGHT)
-    numbers = np.column_stack([corners, opposites, np.where(np.isnan(weights), 1, weights)])
+    weights = cells.numbers([Claim(start + _WEIGHT, "weight")], rows, _WEIGHTS.quantity.valid)
+    numbers = np.column_stack([corners, opposites, or_default(weights, _WEIGHTS)])
     return [
         Zone.from_box(
             id=cells.table.column(start + _ID)[row],
@@ -51,7 +52,7 @@ def _well_formed(cells: Cells, layout: Layout, rows: Indices, start: int) -> Ind
     for row in rows[is_bad][:MOST_LISTED]:
         message = (
             "This is no whole box. Give B,id,lat0,lon0,alt0,lat1,lon1,alt1,weight. "
-            "If every row is a place, use --columns type= to say so."
+            f"If every row is a place, use {named('columns', {'type': ''})} to say so."
         )
         cells.problems.add(row, None, PacrouteError("bad-box", message))
     return rows[~is_bad]
@@ -64,13 +65,13 @@ def _corners(
         lat_column, lon_column = layout.lat[0], layout.lon[0]
         is_lon_first = lon_column.at < lat_column.at
     else:
-        lat_column, lon_column = Column(0, "lat"), Column(0, "lon")
+        lat_column, lon_column = Claim(0, "lat"), Claim(0, "lon")
         is_lon_first = layout.pairs[0].role == "lon,lat"
     lat, lon = positions.in_columns(
         [lat_column._replace(at=first + is_lon_first)],
         [lon_column._replace(at=first + (not is_lon_first))],
         rows,
     )
-    alt_column = next(iter(layout.best("alt")), Column(0, "alt"))
-    alt = cells.numbers([alt_column._replace(at=first + 2)], rows, ALTITUDE)
-    return np.column_stack([lat, lon, np.where(np.isnan(alt), 0, alt)])
+    alt_column = next(iter(layout.best("alt")), Claim(0, "alt"))
+    alt = cells.numbers([alt_column._replace(at=first + 2)], rows, _ALTITUDES.quantity.valid)
+    return np.column_stack([lat, lon, or_default(alt, _ALTITUDES)])

@@ -11,11 +11,12 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import Range
 from pacroute.model.arrays import TEXT, Texts
 from pacroute.model.game import distinct_ids
-from pacroute.records.layout import Column, Layout
+from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE, Column
+from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import extra_name, is_unnamed
 from pacroute.records.numbers import Notation, decimal_marks, parse_degrees
 from pacroute.records.table import MOST_LISTED, Indices, Problems, Table
-from pacroute.records.units import UNITS_OF_ROLE
+from pacroute.settings.table import named
 
 NOTHING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "–", "—")
 """What programs and people put in a number's cell to leave it empty."""
@@ -25,7 +26,6 @@ FAULTY = math.inf
 
 _SAMPLED_ROWS = 500
 _CELLS_AT_ONCE = 10_000
-_NUMBER_ROLES = ("alt", "speed", "speed/weight", "weight", "radius", "dwell")
 
 
 class Cells:
@@ -36,9 +36,9 @@ class Cells:
         self._is_left = {index: table.filled(index) for index in table.columns}
         self._with_role = {column.at for column in layout.columns}
         marks: set[str] = set()
-        for column in layout.lat + layout.lon + layout.candidates(*_NUMBER_ROLES):
+        for column in layout.lat + layout.lon + layout.candidates(*MEASURE_ROLES):
             sample = table.column(column.at)[:: len(table) // _SAMPLED_ROWS + 1].tolist()
-            is_angle = in_degrees and column.role not in _NUMBER_ROLES
+            is_angle = in_degrees and column.role not in MEASURE_ROLES
             marks |= decimal_marks(set(sample), can_be_thousands=not is_angle)
         self.notation = Notation(frozenset(marks), table.delimiter)
 
@@ -56,7 +56,7 @@ class Cells:
             self._is_left[index][rows] = False
 
     def numbers(
-        self, columns: Sequence[Column], rows: Indices, valid: Range, units: Sequence[Column] = ()
+        self, columns: Sequence[Claim], rows: Indices, valid: Range, units: Sequence[Claim] = ()
     ) -> Floats:
         """A quantity, from whichever of its columns a row fills. `units` may hold each row's."""
         found = []
@@ -68,7 +68,7 @@ class Cells:
             found.append(self.quantity(column, rows, texts, valid))
         return self.merged(columns, rows, found, valid)
 
-    def degrees(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
+    def degrees(self, column: Claim, rows: Indices, texts: Texts, axis: Range) -> Floats:
         """Coordinates, whose range is not yet checked."""
         values = _plain_numbers(texts, ".,") if column.factor == 1 else None
         if values is not None:
@@ -77,7 +77,7 @@ class Cells:
         return self._one_by_one(column, rows, texts, parse, axis)
 
     def merged(
-        self, columns: Sequence[Column], rows: Indices, found: Sequence[Floats], valid: Range
+        self, columns: Sequence[Claim], rows: Indices, found: Sequence[Floats], valid: Range
     ) -> Floats:
         """The values of columns that tie for a role. They must agree where both are filled."""
         values = np.full(len(rows), np.nan)
@@ -87,7 +87,7 @@ class Cells:
                 one, other = (quoted(self.table.name(each.at)) for each in (columns[0], column))
                 message = (
                     f"Both {one} and {other} could be the {valid.name}, and they differ. "
-                    "Choose one with --columns, or rename the other."
+                    f"Choose one with {named('columns')}, or rename the other."
                 )
                 self.problems.add(row, column.at, PacrouteError("ambiguous-column", message))
             values = np.where(np.isnan(values), more, values)
@@ -113,7 +113,7 @@ class Cells:
         names, _ = distinct_ids([f":{extra_name(key)}" for key in keys])  # no name may be empty
         return {index: name[1:] for index, name in zip(sorted(indices), names, strict=True)}
 
-    def quantity(self, column: Column, rows: Indices, texts: Texts, valid: Range) -> Floats:
+    def quantity(self, column: Claim, rows: Indices, texts: Texts, valid: Range) -> Floats:
         """Numbers in the base unit, and within their range."""
         if math.isnan(column.factor):
             for row in rows[texts != ""][:1]:
@@ -138,7 +138,7 @@ class Cells:
 
     def _one_by_one(
         self,
-        column: Column,
+        column: Claim,
         rows: Indices,
         texts: Texts,
         parse: Callable[[str], float],
@@ -159,6 +159,12 @@ class Cells:
                 if faults == MOST_LISTED:
                     break
         return values
+
+
+def or_default(values: Floats, column: Column) -> Floats:
+    """The numbers, with the column's default, if it has one, in the empty cells."""
+    default = column.quantity.default
+    return np.where(np.isnan(values), default, values) if isinstance(default, float) else values
 
 
 def _with_unit(number: str, unit: str) -> str:

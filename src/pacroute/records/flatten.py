@@ -1,14 +1,16 @@
 """From a Game to named cells that read back as that Game."""
 
-import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
-from pacroute.model.game import Game
-from pacroute.model.obstacles import Zone, Zones
-from pacroute.model.pieces import Ghost, Pacman
+from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game, zones_of
+from pacroute.model.obstacles import Zone
+from pacroute.model.pieces import Fruit, Pacman, Piece
+from pacroute.records.columns import COLUMNS_BY_ROLE, Column, numbers_of
 from pacroute.records.names import as_extra, extra_key
 
 if TYPE_CHECKING:
@@ -40,14 +42,41 @@ Json = dict[str, Any]
 def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
     """The Pacmans, the fruits, then the ghosts; not the zones.
 
-    Each has `type` (P, M, F or G), `id`, `lat`, `lon` and `alt`, then what it has of `speed`,
-    `radius`, `weight` and `dwell`, then its extra cells as text, each under its `extra_key`.
+    Each has `type` (P, M, F or G) and `id`, then its numbers under their roles, then its extra
+    cells as text, each under its `extra_key`.
     """
     for pacman in game.pacmans:
         yield _mover_record("M" if pacman.is_player else "P", pacman)
     yield from _fruit_records(game)
     for ghost in game.ghosts:
         yield _mover_record("G", ghost)
+
+
+def written_columns(game: Game) -> list[Column]:
+    """The columns of the game's table, but for the extra ones."""
+    used = {
+        each.role
+        for each in numbers_of(Fruit)
+        if each.is_written(game.fruits.numbers(each.role)).any()
+    }
+    used.update(role for pacman in game.pacmans for role in _numbers(pacman))
+    rows = COLUMNS_BY_ROLE.values()
+    return [each for each in rows if each.header and (each.is_always_written or each.role in used)]
+
+
+def pacman_facts(pacman: Pacman) -> dict[str, float]:
+    """The numbers that a plan shows of a Pacman, by role."""
+    return {role: n for role, n in _numbers(pacman).items() if COLUMNS_BY_ROLE[role].is_in_plans}
+
+
+def fruit_facts(fruits: Fruits, index: int) -> dict[str, float]:
+    """The same for a fruit."""
+    return {
+        column.role: number
+        for column in numbers_of(Fruit)
+        if column.is_in_plans
+        and column.is_written(number := fruits.numbers(column.role).item(index))
+    }
 
 
 def extra_keys(game: Game) -> list[str]:
@@ -61,29 +90,30 @@ def extra_keys(game: Game) -> list[str]:
     return [extra_key(name) for name in dict.fromkeys(names)]
 
 
-def _mover_record(kind: str, mover: Pacman | Ghost) -> dict[str, Any]:
-    own = {name: getattr(mover, name) for name in ("id", "lat", "lon", "alt", "speed", "radius")}
-    return {
-        "type": kind,
-        **{name: value for name, value in own.items() if value is not None},
-        **{extra_key(name): cell for name, cell in mover.extra.items()},
-    }
+def _numbers(piece: Piece) -> dict[str, float]:
+    kind: type = type(piece)
+    numbers = ((column, getattr(piece, column.role)) for column in numbers_of(kind))
+    return {column.role: n for column, n in numbers if n is not None and column.is_written(n)}
 
 
-def _fruit_records(game: Game) -> Iterator[dict[str, Any]]:
+def _mover_record(kind: str, mover: Piece) -> Json:
+    extra = {extra_key(name): cell for name, cell in mover.extra.items()}
+    return {"type": kind, "id": mover.id, **_numbers(mover), **extra}
+
+
+def _fruit_records(game: Game) -> Iterator[Json]:
     fruits = game.fruits
-    keys = [extra_key(name) for name in fruits.extra]
-    columns = [fruits.ids, fruits.lat, fruits.lon, fruits.alt, fruits.weight, fruits.dwell]
-    columns += fruits.extra.values()
+    numbers = ((column, fruits.numbers(column.role)) for column in numbers_of(Fruit))
+    columns = [(column.role, cells, column.is_written(cells)) for column, cells in numbers]
+    columns += [(extra_key(name), cells, cells != "") for name, cells in fruits.extra.items()]
     for start in range(0, len(fruits), _FRUITS_AT_ONCE):
-        parts = (column[start : start + _FRUITS_AT_ONCE].tolist() for column in columns)
-        for name, lat, lon, alt, weight, dwell, *extra in zip(*parts, strict=True):
-            record = {"type": "F", "id": name, "lat": lat, "lon": lon, "alt": alt, "weight": weight}
-            if not math.isnan(dwell):
-                record["dwell"] = dwell
-            if keys:
-                record.update((key, cell) for key, cell in zip(keys, extra, strict=True) if cell)
-            yield record
+        part = slice(start, start + _FRUITS_AT_ONCE)
+        records: list[Json] = [{"type": "F", "id": name} for name in fruits.ids[part].tolist()]
+        for key, cells, is_written in columns:
+            filled = zip(records, cells[part].tolist(), strict=True)
+            for record, cell in compress(filled, is_written[part].tolist()):
+                record[key] = cell
+        yield from records
 
 
 def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
@@ -98,10 +128,9 @@ def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
 
 def area_records(game: Game) -> Iterator[tuple[Json, "MultiPolygon"]]:
     """Each obstacle's cells and its shape, which is empty for a box with no area."""
-    if isinstance(game.obstacles, Zones):
-        for zone in game.obstacles:
-            yield _zone_record(zone), zone.shape
-    elif game.obstacles:
+    for zone in zones_of(game):
+        yield _zone_record(zone), zone.shape
+    if game.obstacles and not zones_of(game):
         for name, shape in game.obstacles.outlines():
             yield {"type": TYPE_WORDS["B"], "id": name}, shape
 

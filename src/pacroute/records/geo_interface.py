@@ -26,12 +26,19 @@ from pacroute.records.flatten import (
     TYPE_WORDS,
     Json,
     area_records,
+    fruit_facts,
+    pacman_facts,
     pin_records,
     with_extra,
 )
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
+
+
+def features_of(subject: Any) -> Iterator[Json]:
+    """Those of a Game or of a Plan."""
+    return plan_features(subject) if isinstance(subject, Plan) else game_features(subject)
 
 
 def game_features(game: Game) -> Iterator[Json]:
@@ -99,9 +106,7 @@ def _start(plan: Plan, route: Route) -> Json:
         "kind": "start",
         **_pacman(route),
         "time": time_stamps(plan.start_time, [0])[0],
-        "alt": pacman.alt,
-        "speed": pacman.speed,
-        "radius": pacman.radius,
+        **pacman_facts(pacman),
         "marker-color": route.color,
         "marker-size": "large",
         "marker-symbol": "star",
@@ -130,8 +135,7 @@ def _fruit(fruits: Fruits, index: int, own: Json, color: str) -> Json:
         **own,
         "fruit_id": fruits.ids[index],
         "fruit_index": index,
-        "alt": fruits.alt.item(index),
-        "weight": fruits.weight.item(index),
+        **fruit_facts(fruits, index),
         "marker-color": color,
         "marker-size": "small",
     }

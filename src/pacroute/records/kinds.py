@@ -13,6 +13,7 @@ from pacroute.records.names import EXACT
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import MOST_LISTED, Indices, Mask, Problems, Table
 from pacroute.records.units import squashed, words
+from pacroute.settings.table import named
 
 _MEANS = {"average", "mean"}
 _TOTALS = {*_MEANS, "total", "totals", "sum", "summe", "gesamt", "grand"}
@@ -98,7 +99,8 @@ class Kinds:
             cell = table.column(column)[row]
             message = (
                 f"The type {quoted(cell)} is unknown. Give P (Pacman), F (fruit), M, G or B. "
-                "If this column means something else, use --columns type= to say so."
+                f"If this column means something else, use {named('columns', {'type': ''})} to "
+                "say so."
                 if cell
                 else "This row has a speed or a radius, but no type. Give P (Pacman) or F (fruit)."
             )

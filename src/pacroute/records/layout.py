@@ -9,7 +9,7 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.records.names import EXACT, LOOSE, factor_in, meaning
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.units import squashed, words
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions, named
 
 CHOSEN = EXACT - 1
 PAIR_ROLES = ("lat,lon", "lon,lat", "point")
@@ -18,8 +18,8 @@ _ROUTES_COLUMNS = {"pacmanid", "step", "elapseds", "event", "fruitid"}
 _MOST_NAMES_SHOWN = 12
 
 
-class Column(NamedTuple):
-    """A column with a role. `factor` is its unit's, and NaN if we do not know that unit."""
+class Claim(NamedTuple):
+    """A header's column, and the role that it claims. `factor` is NaN for an unknown unit."""
 
     at: int
     role: str
@@ -30,35 +30,35 @@ class Column(NamedTuple):
 class Layout:
     """A header's columns by role. A role has several where names tie."""
 
-    def __init__(self, header: Sequence[str], options: RecordOptions) -> None:
+    def __init__(self, header: Sequence[str], options: ReadOptions) -> None:
         self._header, self._options = header, options
         chosen = {role: _index_of(name, header) for role, name in options.columns.items() if name}
         self._unfound = [role for role, index in chosen.items() if index is None]
         self.columns = [
-            Column(index, role, CHOSEN, factor_in(header[index], role))
+            Claim(index, role, CHOSEN, factor_in(header[index], role))
             for role, index in chosen.items()
             if index is not None
         ]
         for index, name in enumerate(header):
             if index not in chosen.values() and (meant := meaning(name)):
-                self.columns.append(Column(index, *meant))
+                self.columns.append(Claim(index, *meant))
         self.lat, self.lon = self._axes()
         self.pairs = [] if self.lat or self.lon else self.candidates(*PAIR_ROLES)
 
-    def candidates(self, *roles: str) -> list[Column]:
+    def candidates(self, *roles: str) -> list[Claim]:
         """The columns that could have one of these roles, the likeliest first."""
         found = [column for column in self.columns if column.role in roles]
         if roles[0] in self._options.columns:
             found = [column for column in found if column.rank == CHOSEN]
         return sorted(found, key=lambda column: column.rank)
 
-    def best(self, *roles: str) -> list[Column]:
+    def best(self, *roles: str) -> list[Claim]:
         """The likeliest columns for a role."""
         found = self.candidates(*roles)
         return [column for column in found if column.rank == found[0].rank]
 
     @property
-    def coordinates(self) -> list[Column]:
+    def coordinates(self) -> list[Claim]:
         """The columns that say where a row is."""
         return [*self.lat, *self.lon, *self.pairs]
 
@@ -78,7 +78,7 @@ class Layout:
             raise PacrouteError("not-a-game", message)
         for role in self._unfound:
             wanted = quoted(self._options.columns[role])
-            raise self.missing(f"--columns names {wanted}, which is no column", role)
+            raise self.missing(f"{named('columns')} names {wanted}, which is no column", role)
         for role, columns in (("lat", self.lat), ("lon", self.lon)):
             if not columns and not self.pairs:
                 axis = "latitude" if role == "lat" else "longitude"
@@ -91,14 +91,16 @@ class Layout:
         names = [name for name in self._header if name]
         shown = ", ".join(map(quoted, names[:_MOST_NAMES_SHOWN])) or "nothing"
         shown += ", ..." * (len(names) > _MOST_NAMES_SHOWN)
-        remedy = f"Give a header such as Type,id,Lat,Lon, or use --columns {role}=NAME."
+        remedy = (
+            f"Give a header such as Type,id,Lat,Lon, or use {named('columns', {role: 'NAME'})}."
+        )
         if len(names) == 1 and len(words(names[0])) > 2:
             remedy = "That is one cell. Split each row into columns, or part them with bare commas."
         elif sum(not math.isnan(parse_decimal(name)) and not name.isdigit() for name in names) > 1:
             remedy = "That looks like data. Put a header such as Type,id,Lat,Lon above it."
         return PacrouteError("missing-column", f"{fault}. The header has {shown}. {remedy}")
 
-    def _axes(self) -> tuple[list[Column], list[Column]]:
+    def _axes(self) -> tuple[list[Claim], list[Claim]]:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))
         if not {"lat", "lon"}.isdisjoint(self._options.columns):
             return lat or y, lon or x

@@ -15,15 +15,23 @@ from pacroute.model.pieces import clean_text
 from pacroute.records.assembly import game_from_table
 from pacroute.records.names import as_extra, extra_key, meaning
 from pacroute.records.table import Table
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions, chosen
 
 _PLACE_ROLES = ("lat", "lon", "north/south", "east/west")
 _LARGEST_EXACT_WHOLE = 2**53
 
 
+def game_from_keywords(records: Any, keywords: Mapping[str, Any]) -> Game:
+    """`Game.from_records`."""
+    if hasattr(records, "to_dict"):  # iterating over a DataFrame would give its column names
+        records = records.to_dict("records")
+    rows = list(records)
+    return game_from_records(rows, chosen(ReadOptions, keywords), lines=range(1, len(rows) + 1))
+
+
 def game_from_records(
     records: Iterable[Mapping[Any, Any]],
-    options: RecordOptions,
+    options: ReadOptions,
     *,
     file: str | None = None,
     lines: Sequence[int] = (),

@@ -19,7 +19,7 @@ from pacroute.records.features import (
 from pacroute.records.kinds import Kind
 from pacroute.records.mappings import game_from_records
 from pacroute.records.pins import pin_rows
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions, named
 
 _LINK_REMEDY = "Links are not followed: in My Maps, export without 'Keep data up to date'."
 
@@ -27,7 +27,7 @@ LeftOut = list[tuple[str, int]]
 """What each thing is, and its line."""
 
 
-def game_from_features(features: Iterable[Feature], file: str, options: RecordOptions) -> Game:
+def game_from_features(features: Iterable[Feature], file: str, options: ReadOptions) -> Game:
     """Points are Pacmans and fruits, and polygons are zones."""
     pins, areas, left_out = _sort(features, refuse_plan=True)
     remedy = "Give each place as a point, and each zone as a polygon."
@@ -50,14 +50,18 @@ def zones_from_features(
     pins, areas, left_out = _sort(features, refuse_plan=False)
     left_out += [("point", pin.line) for pin in pins]
     _report(left_out, "Draw each zone as a polygon.", file, is_all=not areas)
-    reader = ZoneReader(file, RecordOptions(crs=crs))
+    reader = ZoneReader(file, ReadOptions(crs=crs))
     return [zone for area in areas for zone in reader.zones(area)]
 
 
-def in_degrees(options: RecordOptions, file: str) -> RecordOptions:
+def in_degrees(options: ReadOptions, file: str) -> ReadOptions:
     """The options for KML and GPX, which know no system but WGS84."""
     if options.crs:
-        warn("ignored-crs", "This format is always in WGS84, so --crs is not used. Drop it.", file)
+        warn(
+            "ignored-crs",
+            f"This format is always in WGS84, so {named('crs')} is not used. Drop it.",
+            file,
+        )
     return replace(options, crs=None)
 
 

@@ -5,7 +5,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, UNITS_OF_ROLE, squashed, words
+from pacroute.records.columns import COLUMNS_BY_ROLE, MEASURE_ROLES, UNITS_OF_ROLE, joined
+from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, squashed, words
 
 EXACT, LOOSE = 0, 1
 
@@ -13,44 +14,17 @@ _EXTRA_PREFIX = "extra:"
 _LONGEST_NAME_CHARS = 100
 
 
-def _joined(stems: str, endings: str) -> str:
-    return " ".join(stem + ending for stem in stems.split() for ending in endings.split())
-
-
-_SIDE, _UNIT = "ref dir direction hem hemi hemisphere", "unit units uom"
-
-# For each role, the names that say it exactly, then those that count when no column has one.
-_NAMES = {
-    "type": ("type", "kind role typ tipo rowtype objecttype"),
-    "id": ("id", "identifier"),
-    "name": ("name", "label title nom nombre nome naam"),
-    "lat": ("lat latitude", "latitud latitudine lattitude breite breitengrad"),
-    "lon": ("lon lng long longitude", "longitud longitudine longtitude langengrad laengengrad"),
-    "y": ("y northing", "north ycoord ycoordinate coordy pointy posy hochwert"),
-    "x": ("x easting", "east xcoord xcoordinate coordx pointx posx rechtswert"),
-    "lat,lon": ("latlon latlng latlong latitudelongitude", ""),
-    "lon,lat": ("lonlat lnglat longlat longitudelatitude", ""),
-    "point": ("wkt geometry geom", "coordinates coords position location gps"),
-    "north/south": ("ns northsouth " + _joined("lat latitude gpslatitude", f"ns {_SIDE}"), ""),
-    "east/west": ("ew eastwest " + _joined("lon long longitude gpslongitude", f"ew {_SIDE}"), ""),
-    "alt": ("alt altitude", "agl heightagl heightaboveground"),
-    "speed/weight": ("speedweight speedorweight weightspeed", ""),
-    "speed": ("speed", "velocity vel spd geschwindigkeit vitesse velocidad"),
-    "weight": ("weight", ""),
-    "radius": ("radius", "eatingradius eatradius rayon"),
-    "dwell": ("dwell dwelltime", "servicetime timeontarget"),
-    "alt unit": (_joined("alt altitude", _UNIT), ""),
-    "speed unit": (_joined("speed velocity", _UNIT), ""),
-    "radius unit": (_joined("radius", _UNIT), ""),
-    "dwell unit": (_joined("dwell dwelltime servicetime", _UNIT), ""),
-}
 _ROLE_AND_RANK = {
     name: (role, rank)
-    for role, ranked in _NAMES.items()
-    for rank, names in enumerate(ranked)
+    for column in COLUMNS_BY_ROLE.values()
+    for role, rank, names in (
+        (column.role, EXACT, column.names),
+        (column.role, LOOSE, column.loose_names),
+        (f"{column.role} unit", EXACT, joined(column.unit_stems, "unit units uom")),
+    )
     for name in names.split()
 }
-_NEEDS_KNOWN_UNIT = ("alt", "speed", "speed/weight", "radius", "dwell")
+_NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & MEASURE_ROLES
 _UNIT_WORDS = {*LENGTHS, *SPEEDS, *DURATIONS, "mm", "inch", "inches", "days"} - {"min"}  # a minimum
 _PLUS_OR_MINUS = {"n", "north", "e", "east", "negative", "neg", "minus"}
 _MINUS_SIGN = re.compile(r"[(\[] *[-−]|[-−] *[)\]]")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.records.units import DURATIONS, Units, squashed
+from pacroute.settings.table import named
 
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣－", "-")
@@ -109,7 +110,7 @@ def parse_degrees(cell: str, axis: str, factor: float = 1.0) -> float:
         raise PacrouteError(
             "wrong-axis",
             f"The {axis} {quoted(cell)} has the other axis's letter. "
-            "If the header has the two mixed up, mend it or use --swap-lat-lon.",
+            f"If the header has the two mixed up, mend it or use {named('swap_lat_lon')}.",
         )
     is_negative = math.copysign(1, number) < 0
     if is_negative and (side in ("N", "E") or (not side and factor < 0)):

@@ -11,14 +11,14 @@ from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import point_record
 from pacroute.records.names import LOOSE, as_extra
 from pacroute.records.numbers import parse_decimal
-from pacroute.settings.table import RecordOptions
+from pacroute.settings.table import ReadOptions, named
 
 _MOVERS = (Kind.PACMAN, Kind.PLAYER, Kind.GHOST)
 _SAME_PLACE_DEG = 1e-5  # about a metre
 
 
 def pin_rows(
-    pins: Sequence[Feature], file: str, options: RecordOptions
+    pins: Sequence[Feature], file: str, options: ReadOptions
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """A line and a record for each point. The features' cells are changed on the way."""
     keys = list(dict.fromkeys(chain.from_iterable(pin.cells for pin in pins)))
@@ -40,7 +40,7 @@ def pin_rows(
             yield pin.line, _record_from_cells(pin)
 
 
-def _add_names(pins: Sequence[Feature], keys: list[str], options: RecordOptions) -> None:
+def _add_names(pins: Sequence[Feature], keys: list[str], options: ReadOptions) -> None:
     """As in a table, an id outranks a name. GeoJSON's own `id` comes last."""
     has_ids = "id" in options.columns or bool(keys_with_role(keys, "id"))
     has_names = bool(keys_with_role(keys, "id", LOOSE) or keys_with_role(keys, "name", LOOSE))
@@ -68,13 +68,13 @@ def _settle_types(pins: Sequence[Feature], keys: list[str]) -> None:
         elif given and kind_of(str(pin.cells.get(keys[0]))) == Kind.BOX:
             message = (
                 f"A point of the type {quoted(pin.cells[keys[0]])} is no zone. Draw a polygon, or "
-                "use --columns type= if the type means something else."
+                f"use {named('columns', {'type': ''})} if the type means something else."
             )
             raise PacrouteError("bad-zone", message, line=pin.line, column=keys[0])
 
 
 def _drop_repeated_coordinates(
-    pins: Sequence[Feature], keys: list[str], file: str, options: RecordOptions
+    pins: Sequence[Feature], keys: list[str], file: str, options: ReadOptions
 ) -> None:
     """A GIS keeps a table's Lat and Lon as cells, and leaves them behind when a point is moved."""
     stale = []

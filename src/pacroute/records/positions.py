@@ -12,16 +12,17 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
 from pacroute.model.arrays import TEXT, Texts
 from pacroute.records.cells import FAULTY, Cells
-from pacroute.records.layout import Column, Layout
+from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
 from pacroute.records.projection import Projection
 from pacroute.records.table import MOST_LISTED, Indices, Table
 from pacroute.records.units import words
+from pacroute.settings.table import named
 
 Item = TypeVar("Item")
 
-_NORTHING = Range("northing", "a number in the units of --crs")
-_EASTING = Range("easting", "a number in the units of --crs")
+_NORTHING = Range("northing", "a number in the units of its coordinate system")
+_EASTING = Range("easting", "a number in the units of its coordinate system")
 _WKT_POINT = re.compile(r"(?:SRID=\d+;)?POINT *Z? *\( *(\S++) +([^\s)]++)[^)]*\)", re.IGNORECASE)
 _PAIR_SEPARATORS = (r" *[;/] *", r", +", r",", r"(?<=[NSns]) +", r" +(?=[EWew])", r" +")
 
@@ -52,14 +53,15 @@ class Positions:
             y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
             self._warn_of_guess(
                 f"{quoted(x)} is read as the longitude and {quoted(y)} as the latitude, in "
-                f"degrees. Confirm it with --columns lat={y},lon={x}, or give --crs."
+                f"degrees. Confirm it with {named('columns', {'lat': y, 'lon': x})}, "
+                f"or give {named('crs')}."
             )
         return lat, lon
 
     def in_columns(
         self,
-        lat_columns: Sequence[Column],
-        lon_columns: Sequence[Column],
+        lat_columns: Sequence[Claim],
+        lon_columns: Sequence[Claim],
         rows: Indices,
         sides: Sequence[int | None] = (None, None),
     ) -> tuple[Floats, Floats]:
@@ -82,20 +84,18 @@ class Positions:
     def _ordered(self, pair: list[Item]) -> list[Item]:
         return pair[::-1] if self._swap else pair
 
-    def _texts(self, column: Column, side: int | None, rows: Indices) -> Texts:
+    def _texts(self, column: Claim, side: int | None, rows: Indices) -> Texts:
         texts = self._cells.take(column.at, rows)
         return texts if side is None else np.strings.add(texts, self._cells.take(side, rows))
 
-    def _coordinates(self, column: Column, rows: Indices, texts: Texts, axis: Range) -> Floats:
+    def _coordinates(self, column: Claim, rows: Indices, texts: Texts, axis: Range) -> Floats:
         if not self._projection or self._projection.in_degrees:
             return self._cells.degrees(column, rows, texts, axis)
         name = self._cells.table.name(column.at)
         factor = factor_in(name, "x", self._projection.unit_m) / self._projection.unit_m
         if math.isclose(factor, 1, rel_tol=1e-5):
             factor = 1  # `ft` is the system's own foot, which may be the US survey's
-        return self._cells.quantity(
-            Column(column.at, "projected", factor=factor), rows, texts, axis
-        )
+        return self._cells.quantity(Claim(column.at, "projected", factor=factor), rows, texts, axis)
 
     def _of_pairs(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
         table = self._cells.table
@@ -110,7 +110,7 @@ class Positions:
         if len(rows) and not (says_order or self._swap):
             self._warn_of_guess(
                 f"{quoted(name)} is read as latitude, then longitude. "
-                "Confirm it by naming the column LatLon, or use --swap-lat-lon."
+                f"Confirm it by naming the column LatLon, or use {named('swap_lat_lon')}."
             )
         found = [
             (column, self._coordinates(column, rows, half, axis))
@@ -121,7 +121,7 @@ class Positions:
     def _warn_of_guess(self, message: str) -> None:
         warn("assumed-axes", message, self._file, self._cells.table.header_line)
 
-    def _checked(self, found: list[tuple[Column, Floats]], rows: Indices) -> tuple[Floats, Floats]:
+    def _checked(self, found: list[tuple[Claim, Floats]], rows: Indices) -> tuple[Floats, Floats]:
         problems = self._cells.problems
         for (column, values), axis in zip(found, self._axes, strict=True):
             for row in rows[np.isnan(values)][:MOST_LISTED]:
@@ -145,20 +145,23 @@ class Positions:
         lat, lon = lat[is_read], lon[is_read]
         if LATITUDE.holds(lon).all() and LONGITUDE.holds(lat).all():
             verb = "drop" if self._swap else "use"
-            return f" The two would fit the other way round: if so, {verb} --swap-lat-lon."
+            return f" The two would fit the other way round: if so, {verb} {named('swap_lat_lon')}."
         if not self._projection and not (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).any():
-            return " If these are projected coordinates, name their system with --crs EPSG:N."
+            return (
+                " If these are projected coordinates, name their system with "
+                f"{named('crs', 'EPSG:N')}."
+            )
         return ""
 
     def _unprojected(
-        self, projection: Projection, north: Floats, east: Floats, rows: Indices, column: Column
+        self, projection: Projection, north: Floats, east: Floats, rows: Indices, column: Claim
     ) -> tuple[Floats, Floats]:
         is_read = np.isfinite(north) & np.isfinite(east)
         lat, lon = projection.to_lat_lon(north=north, east=east)
         is_placed = is_read & np.isfinite(lat) & np.isfinite(lon)
         for at in np.flatnonzero(is_read & ~is_placed)[:MOST_LISTED]:
             message = f"{projection.name} has no place at {east[at]:.15g}, {north[at]:.15g}."
-            error = PacrouteError("out-of-range", f"{message} Check --crs.")
+            error = PacrouteError("out-of-range", f"{message} Check {named('crs')}.")
             self._cells.problems.add(rows[at], column.at, error)
         doubtful = rows[is_placed][
             projection.is_far_outside(lat=lat[is_placed], lon=lon[is_placed])
@@ -168,7 +171,9 @@ class Positions:
         if fit_degrees and not projection.in_degrees:
             doubtful, fault = rows, f"These look like degrees, but are read as {projection.name}"
         for row in doubtful[:1]:
-            message = f"{fault}. Check --crs, and whether the axes need --swap-lat-lon."
+            message = (
+                f"{fault}. Check {named('crs')}, and whether the axes need {named('swap_lat_lon')}."
+            )
             warn("doubtful-crs", message, self._file, self._cells.table.line(row))
         return lat, lon
 
@@ -202,7 +207,7 @@ def hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int 
     return [after_lat, after_lon] if follow_both else named
 
 
-def warn_of_side_in_name(table: Table, column: Column, degrees: Floats, file: str | None) -> None:
+def warn_of_side_in_name(table: Table, column: Claim, degrees: Floats, file: str | None) -> None:
     """`West Longitude` may count westward, or be the signed edge of an area."""
     name = table.name(column.at)
     plus, minus = (_NORTH, _SOUTH) if column.role in ("lat", "y") else (_EAST, _WEST)

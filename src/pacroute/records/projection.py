@@ -4,9 +4,9 @@ import numpy as np
 from pyproj import CRS, Transformer
 from pyproj.exceptions import ProjError
 
-from pacroute.errors import UsageError, quoted
 from pacroute.geometry.geodesic import Floats
 from pacroute.records.table import Mask
+from pacroute.settings.table import SETTINGS
 
 _MARGIN_DEG = 5  # a system is often used a little beyond its official area
 
@@ -22,10 +22,8 @@ class Projection:
         except ProjError:
             is_on_surface = False
         if not is_on_surface:
-            raise UsageError(
-                f"--crs {quoted(name)} is no known system of map coordinates. "
-                "Give one such as EPSG:32633."
-            )
+            advice = "a known system of map coordinates, such as EPSG:32633"
+            raise SETTINGS["crs"].refusal(name, advice)
         self.name, self.in_degrees = self._crs.name, self._crs.is_geographic
         self.unit_m = self._crs.axis_info[0].unit_conversion_factor
 

@@ -54,7 +54,7 @@ _ANGLES = _units(
 )
 
 
-def _angles(positive: str, negative: str) -> Units:
+def angles(positive: str, negative: str) -> Units:
     """Under `Lon (°W)`, a positive number lies to the west."""
     return {
         **_ANGLES,
@@ -66,13 +66,3 @@ def _angles(positive: str, negative: str) -> Units:
             for spelling in (degrees + side, side + degrees)
         },
     }
-
-
-UNITS_OF_ROLE: Mapping[str, Units] = {
-    "lat": _angles("north", "south"),
-    "lon": _angles("east", "west"),
-    **dict.fromkeys(("x", "y", "alt", "radius"), LENGTHS),
-    "speed": SPEEDS,
-    "speed/weight": SPEEDS,
-    "dwell": DURATIONS,
-}

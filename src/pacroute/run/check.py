@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from pacroute.errors import MissingExtraError, PacrouteError, UsageError, warn
-from pacroute.files.inputs import display_name, read_bytes
+from pacroute.files.inputs import read_input
 from pacroute.formats.routes import read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import SECOND_DECIMALS
+from pacroute.model.rules import Rules
 from pacroute.records.table import every_error
-from pacroute.run.opening import load_game
-from pacroute.settings.table import ReadOptions, SolveOptions
+from pacroute.run.opening import parse_game
+from pacroute.settings.table import ReadOptions
 from pacroute.solvers.reachability import reachability_problems
 from pacroute.solvers.solve import check_playable
 from pacroute.solvers.verify import broken_rules
@@ -25,12 +26,12 @@ class Findings:
 
 
 def check_files(
-    game_path: str, routes_path: str | None, reading: ReadOptions, rules: SolveOptions
+    game_path: str, routes_path: str | None, reading: ReadOptions, rules: Rules
 ) -> Findings:
     """Routes are judged only against a game that has no error."""
     findings = Findings()
     try:
-        game = load_game(game_path, reading)
+        game = parse_game(read_input(game_path), reading)
         findings.figures.update(pacmans=len(game.pacmans), fruits=len(game.fruits))
         check_playable(game)
         findings.errors += reachability_problems(game, terrain_for(game, rules.clearance), rules)
@@ -43,10 +44,10 @@ def check_files(
     return findings
 
 
-def _check_routes(path: str, game: Game, rules: SolveOptions, findings: Findings) -> None:
-    file = display_name(path)
+def _check_routes(path: str, game: Game, rules: Rules, findings: Findings) -> None:
+    file, data = read_input(path)
     try:
-        trails, errors = read_routes(read_bytes(path), game)
+        trails, errors = read_routes(data, game)
     except PacrouteError as error:
         raise error.at(file=file) from None
     for fault in errors or broken_rules(game, trails, rules):

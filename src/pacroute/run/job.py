@@ -1,53 +1,70 @@
-"""The main job, from a game's path to its outputs, as `solve` and `batch` both do it."""
+"""The one job: from a game to its plan and its outputs.
 
-from dataclasses import dataclass, field
+`solve`, a batch's workers, the editor and the library all come through `run_job`.
+"""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pacroute.files.inputs import read_input
+from pacroute.files.outputs import Writer, check_paths, write_together
 from pacroute.formats.registry import Output
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.run.opening import load_game
-from pacroute.run.saving import check_outputs, save
+from pacroute.run.opening import parse_game, side_inputs, with_zones
+from pacroute.run.saving import check_outputs, writers
 from pacroute.services import Progress, no_progress
-from pacroute.settings.table import ReadOptions, SolveOptions, WriteOptions
+from pacroute.settings.table import JobOptions
+from pacroute.settings.values import InputFile
 from pacroute.solvers.solve import SearchInterrupted, plan_game
 
 
-@dataclass(frozen=True, kw_only=True)
-class Job:
-    """Read one game, solve it and write it."""
-
-    path: str
-    outputs: tuple[Output, ...]
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    solving: SolveOptions = field(default_factory=SolveOptions)
-    writing: WriteOptions = field(default_factory=WriteOptions)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
-    """A finished job. `interrupted` means that Ctrl-C cut the search short."""
+class Outcome(NamedTuple):
+    """A plan, the writer of each of its files, and whether Ctrl-C cut its search short."""
 
     plan: Plan
-    written: list[str]
-    interrupted: bool = False
+    files: list[tuple[str, Writer]]
+    interrupted: bool
 
 
-def run_job(job: Job, progress: Progress = no_progress) -> Outcome:
-    """Do the job. If it raises, nothing has been written."""
-    inputs = [*job.reading.inputs(job.path), *job.writing.inputs()]
-    check_outputs(job.outputs, inputs, split=job.writing.split)
-    progress("Reading", 0)
-    plan, interrupted = best_plan(load_game(job.path, job.reading), job.solving, progress)
-    progress("Writing", 0)
-    written = save(plan, job.outputs, job.writing, inputs)
-    return Outcome(plan=plan, written=written, interrupted=interrupted)
-
-
-def best_plan(
-    game: Game, options: SolveOptions, progress: Progress = no_progress
-) -> tuple[Plan, bool]:
-    """The game's plan, and whether Ctrl-C cut its search short."""
+def run_job(
+    game: Game | InputFile,
+    options: JobOptions,
+    outputs: Sequence[Output] = (),
+    progress: Progress = no_progress,
+) -> Outcome:
+    """Read the game if it is still bytes, and solve it. This touches no disk."""
+    if isinstance(game, InputFile):
+        game = parse_game(game, options.reading)
+    elif options.reading.zones:
+        game = with_zones(game, options.reading.zones)
     try:
-        return plan_game(game, options, progress), False
+        plan, interrupted = plan_game(game, options.solving, progress), False
     except SearchInterrupted as interruption:
-        return interruption.plan, True
+        plan, interrupted = interruption.plan, True
+    return Outcome(plan, writers(plan, outputs, options.writing), interrupted)
+
+
+def solve_file(
+    path: str, options: JobOptions, outputs: Sequence[Output], progress: Progress
+) -> Outcome:
+    """The job from a path to files. If it raises, nothing has been written."""
+    inputs = [path, *side_inputs(options)]
+    check_outputs(outputs, inputs, split=options.writing.split)
+    progress("Reading", 0)
+    outcome = run_job(read_input(path), options, outputs, progress)
+    progress("Writing", 0)
+    check_paths([path for path, _ in outcome.files], inputs)  # a split names its files only now
+    write_together(outcome.files)
+    return outcome
+
+
+def convert_file(
+    path: str, options: JobOptions, outputs: Sequence[Output], progress: Progress
+) -> None:
+    """The same without solving."""
+    check_outputs(outputs, [path, *side_inputs(options)])
+    progress("Reading", 0)
+    game = parse_game(read_input(path), options.reading)
+    progress("Writing", 0)
+    write_together(writers(game, outputs, options.writing))

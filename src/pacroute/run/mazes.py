@@ -1,4 +1,4 @@
-"""The walkers' comparison as a file."""
+"""The files of the maze commands that hold no plan: a new maze, and the walkers' comparison."""
 
 import json
 from collections.abc import Sequence
@@ -8,12 +8,32 @@ from typing import BinaryIO, Literal, get_args
 
 from pacroute.errors import UsageError
 from pacroute.files.outputs import STANDARD_OUTPUT, check_paths, write_together
+from pacroute.formats.maze import classic_text
 from pacroute.formats.registry import format_named
-from pacroute.maze.comparison import MEAN_DECIMALS, STATISTICS, Comparison
+from pacroute.maze.comparison import STATISTICS, Comparison
+from pacroute.maze.generator import generate_maze
+from pacroute.run.saving import choose_outputs, save
+from pacroute.settings.table import WriteOptions, named
 
 ComparisonFormat = Literal["csv", "json", "png", "svg"]
 
 _FORMATS: dict[str, ComparisonFormat] = {name: name for name in get_args(ComparisonFormat)}
+
+
+def save_new_maze(path: str, to: str | None, size: int, loops: float, seed: int) -> None:
+    """Write a random maze as text or as a picture."""
+    outputs = choose_outputs([path], to, "write_plan", fallback="maze")
+    name = outputs[0].format.name
+    if name not in ("maze", "png", "svg"):
+        raise UsageError(
+            f"A new maze is written as maze text, png or svg. For {name}, write the text and pass "
+            "it to 'pacroute maze solve'."
+        ).at(file=path)
+    maze = generate_maze(size, loops, seed)
+    if name == "maze":
+        write_together([(path, lambda stream: stream.write(classic_text(maze)))])
+    else:
+        save(maze.game(maze.goals[0]), outputs, WriteOptions())
 
 
 def choose_comparison_outputs(paths: Sequence[str], to: str | None) -> dict[str, ComparisonFormat]:
@@ -25,7 +45,7 @@ def choose_comparison_outputs(paths: Sequence[str], to: str | None) -> dict[str,
         if (chosen := _FORMATS.get(name.lower().lstrip("."))) is None:
             raise UsageError(
                 f"A comparison is written as one of {', '.join(_FORMATS)}. "
-                "Name one by the extension, or with --to."
+                f"Name one by the extension, or with {named('output_format')}."
             ).at(file=path)
         if chosen in ("png", "svg"):
             format_named(chosen, "write_plan")  # raises now if the extra is missing
@@ -40,22 +60,11 @@ def save_comparison(comparison: Comparison, outputs: dict[str, ComparisonFormat]
 
 def _write(comparison: Comparison, name: ComparisonFormat, stream: BinaryIO) -> None:
     if name == "csv":
-        stream.write(_csv(comparison).encode())
+        rows = [["walker", *STATISTICS], *comparison.rows()]
+        stream.write("".join(",".join(row) + "\n" for row in rows).encode())
     elif name == "json":
         stream.write(f"{json.dumps(comparison.summary(), indent=2)}\n".encode())
     else:
         from pacroute.formats.picture.comparison import write_comparison
 
         write_comparison(comparison.moves, comparison.failed, comparison.title, stream, name)
-
-
-def _csv(comparison: Comparison) -> str:
-    rows = [["walker", *STATISTICS]]
-    for walker, numbers in comparison.statistics().items():
-        rows.append([walker, *(statistic_text(key, numbers[key]) for key in STATISTICS)])
-    return "".join(",".join(row) + "\n" for row in rows)
-
-
-def statistic_text(name: str, value: float | None) -> str:
-    """A cell of the table: empty for a walker that never found the cheese."""
-    return "" if value is None else f"{value:.{MEAN_DECIMALS if name == 'mean' else 0}f}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from io import BytesIO
 from typing import BinaryIO
 
 from pacroute.errors import UsageError
@@ -10,6 +9,7 @@ from pacroute.files.outputs import (
     PIPES,
     STANDARD_OUTPUT,
     Writer,
+    bytes_of,
     check_paths,
     write_together,
 )
@@ -17,7 +17,7 @@ from pacroute.formats.registry import Ability, Format, Output, format_named, for
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.split import part_path, split_plan
-from pacroute.settings.table import WriteOptions
+from pacroute.settings.table import WriteOptions, named
 
 
 def choose_outputs(
@@ -28,7 +28,10 @@ def choose_outputs(
     Among several paths, `to` is only for those whose extension names no format, if there are any.
     """
     if to and not paths:
-        raise UsageError("--to names the format of an output. Add -o FILE, or -o - for a pipe.")
+        raise UsageError(
+            f"{named('output_format')} names the format of an output. Add -o FILE, "
+            "or -o - for a pipe."
+        )
     some_unnamed = any(format_of(path) is None for path in paths)
     outputs = []
     for path in paths:
@@ -39,7 +42,8 @@ def choose_outputs(
             name = to or fallback or ("csv" if path == STANDARD_OUTPUT else None)
         if name is None:
             raise UsageError(
-                f"The extension names no format. Use one of {format_names(ability)}, or add --to."
+                f"The extension names no format. Use one of {format_names(ability)}, "
+                f"or add {named('output_format')}."
             ).at(file=path)
         outputs.append(Output(path, format_named(name, ability)))
     return outputs
@@ -48,7 +52,7 @@ def choose_outputs(
 def check_outputs(
     outputs: Sequence[Output], inputs: Iterable[str | None], split: bool = False
 ) -> None:
-    """Refuse outputs that cannot be written, or would replace an input or each other."""
+    """Refuse, before any work, the outputs that `save` would refuse."""
     if split:
         _require_files(outputs)
     check_paths([output.path for output in outputs], inputs)
@@ -67,7 +71,7 @@ def save(
     files = writers(subject, outputs, options)
     paths = [path for path, _ in files]
     own_file = subject.game.source.file if isinstance(subject, Plan) else None
-    check_paths(paths, [own_file, *inputs, *options.inputs()])
+    check_paths(paths, [own_file, *inputs])
     write_together(files)
     return paths
 
@@ -79,7 +83,9 @@ def writers(
     if not options.split:
         return [(path, partial(_write, subject, format, options)) for path, format in outputs]
     if not isinstance(subject, Plan):
-        raise UsageError("Only a plan can be split by Pacman. Solve the game, or drop --split.")
+        raise UsageError(
+            f"Only a plan can be split by Pacman. Solve the game, or drop {named('split')}."
+        )
     _require_files(outputs)
     parts = split_plan(subject)
     return [
@@ -91,9 +97,8 @@ def writers(
 
 def render(subject: Game | Plan, format_name: str, options: WriteOptions) -> bytes:
     """The bytes that `save` would write."""
-    stream = BytesIO()
-    _write(subject, format_named(format_name, ability_to_write(subject)), options, stream)
-    return stream.getvalue()
+    format = format_named(format_name, ability_to_write(subject))
+    return bytes_of(partial(_write, subject, format, options))
 
 
 def ability_to_write(subject: Game | Plan) -> Ability:
@@ -105,7 +110,10 @@ def ability_to_write(subject: Game | Plan) -> Ability:
 
 def _require_files(outputs: Sequence[Output]) -> None:
     if not outputs or any(output.path in PIPES for output in outputs):
-        raise UsageError("--split writes a file for each Pacman. Name them with -o FILE.")
+        raise UsageError(
+            f"{named('split')} writes a file for each Pacman. "
+            f"Name them with {named('outputs', 'FILE')}."
+        )
 
 
 def _write(subject: Game | Plan, format: Format, options: WriteOptions, stream: BinaryIO) -> None:

@@ -1,274 +1,337 @@
-"""The table of settings."""
+"""The table of settings. Each class is a group, and each of its fields is one row.
 
-import math
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+The flags, their headings in `--help`, the editor's fields and the wording of errors all come from
+here. The rows of `Rules` stand in the model, since a Plan holds them.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, TypeVar
 
 from pacroute.errors import PacrouteError, PacrouteWarning, UsageError, quoted
-from pacroute.geometry.points import Position
-from pacroute.geometry.ranges import Range
-from pacroute.model.pieces import DWELL, RADIUS, SPEED, Pacman
+from pacroute.geometry.points import TEMPELHOF, Position
+from pacroute.geometry.ranges import ABOVE_ZERO, Range
+from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman
+from pacroute.model.rules import DEFAULT_START_TIME, Rules, setting
+from pacroute.settings import values
+from pacroute.settings.row import Setting, whole
+from pacroute.settings.values import InputFile, RowColumn
 
-if TYPE_CHECKING:
-    from pacroute.geometry.map import Map
-
-
-_CLEARANCE = Range("clearance", "metres, from 0 up", 0)
-
-ROLES = ("type", "id", "lat", "lon", "alt", "speed", "weight", "radius", "dwell")
-
-_MAY_SHARE = ("id", "weight")  # a weight stands where a Pacman has its speed
-
-NO_TILES = "none"
-
-_TILE_URL = re.compile(r"https?://[^\s/]+/\S+")
-_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_KNOWN_PLACEHOLDERS = {"z", "x", "y", "-y", "s", "r"}
-_IMAGE_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF....WEBP",
-}
-
+Group = TypeVar("Group")
 AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
-
-Layout = Literal["plain", "spaced", "wide", "line-art"]
-ShortRows = Literal["wall", "open"]
-RowColumn = tuple[int, int]
-
 Walker = Literal["shortest", "right-hand", "dead-reckoning", "dead-end-remembering"]
 
-WALKERS: tuple[Walker, ...] = get_args(Walker)
-
-DEFAULT_START_TIME = datetime(2000, 1, 1, tzinfo=UTC)
-
-
-@dataclass(frozen=True, kw_only=True)
-class SolveOptions:
-    """The keywords of `pacroute.solve`, which documents them."""
-
-    start_time: datetime | str | None = None
-    return_home: bool = False
-    dwell: float = 0.0
-    clearance: float = 0.0
-    skip_unreachable: bool = False
-    optimize: bool = False
-    effort: float | None = None
-    time_limit: float | None = None
-    seed: int = 0
-    workers: int | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "dwell", DWELL.checked(self.dwell))
-        object.__setattr__(self, "clearance", _CLEARANCE.checked(self.clearance))
-        budgets = {"--effort": self.effort, "--time-limit": self.time_limit}
-        for flag, budget in budgets.items():
-            if budget is not None and not 0 < budget < math.inf:
-                raise UsageError(f"{flag} is {budget}. Give a number above 0.")
-            if budget is not None and not self.optimize:
-                raise UsageError(f"{flag} is a budget for the search. Add --optimize.")
-        if None not in budgets.values():
-            raise UsageError("--effort and --time-limit are two budgets. Give only one.")
-        if self.seed < 0:
-            raise UsageError(f"--seed is {self.seed}. Give a whole number from 0 up.")
-        if self.workers is not None and self.workers < 1:
-            raise UsageError(f"workers is {self.workers}. Give a whole number from 1 up.")
+_PLACE: dict[str, Any] = {"parse": values.position, "metavar": "LAT,LON", "example": "lat, lon"}
+_OUTPUT: dict[str, Any] = {
+    "flag": "--output",
+    "short_flag": "-o",
+    "metavar": "OUT",
+    "keyword": "path",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
-class RecordOptions:
-    """The keywords of `pacroute.read_game` that hold for every format."""
+class ReadOptions:
+    """How to read a game."""
 
-    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
-    swap_lat_lon: bool = False
-    crs: str | None = None
-    speed: float | None = None
-    radius: float | None = None
-    pacmans: tuple[Pacman | str, ...] = ()
+    pacmans: tuple[Pacman | str, ...] = setting(
+        "Add a Pacman: [NAME=]LAT,LON[,SPEED[,RADIUS]].",
+        (),
+        parse=values.pacmans,
+        flag="--pacman",
+        metavar="LAT,LON",
+    )
+    speed: float | None = setting("The speed of each Pacman that has none.", None, valid=SPEED)
+    radius: float | None = setting("The radius of each Pacman that has none.", None, valid=RADIUS)
+    zones: tuple[InputFile, ...] = setting(
+        "No-go polygons, in a GeoJSON, KML or KMZ file.", (), metavar="FILE"
+    )
+    format: str | None = setting(
+        "The input's format, whatever its name.", None, flag="--from", metavar="FORMAT"
+    )
+    crs: str | None = setting(
+        "The system of projected coordinates.",
+        None,
+        metavar="EPSG:N",
+        label="Projection",
+        example="EPSG:32632",
+    )
+    sheet: str | int | None = setting("A workbook's sheet, by name or by number from 1.", None)
+    encoding: str | None = setting(
+        "The text's encoding.", None, parse=values.encoding, example="cp1251"
+    )
+    swap_lat_lon: bool = setting(
+        "The header has latitude and longitude mixed up.",
+        False,
+        label="Swap latitude and longitude",
+    )
+    columns: Mapping[str, str] = setting(
+        "The name of the column that has a role, for roles such as lat, lon and id.",
+        dict,
+        parse=values.column_names,
+        is_repeatable=True,
+        metavar="ROLE=NAME",
+        label="Column names",
+    )
 
     def __post_init__(self) -> None:
         for role in self.columns:
             if role not in ROLES:
-                raise UsageError(f"--columns has no {quoted(role)}. Use {', '.join(ROLES)}.")
-        names = [name for role, name in self.columns.items() if name and role not in _MAY_SHARE]
+                raise UsageError(
+                    f"{named('columns')} has no {quoted(role)}. Use {', '.join(ROLES)}."
+                )
+        # A weight stands where a Pacman has its speed.
+        names = [
+            name for role, name in self.columns.items() if name and role not in ("id", "weight")
+        ]
         if len(set(names)) < len(names):
-            raise UsageError("--columns gives one column two roles. Name another for one of them.")
-        for valid, value in ((SPEED, self.speed), (RADIUS, self.radius)):
-            try:
-                if value is not None:
-                    object.__setattr__(self, valid.name, valid.checked(value))
-            except PacrouteError as error:
-                raise UsageError(f"--{valid.name}: {error.message}") from None
+            raise UsageError(
+                f"{named('columns')} gives one column two roles. Name another for one of them."
+            )
         self.added_pacmans()
 
     def added_pacmans(self) -> list[tuple[Pacman, bool]]:
-        """The Pacmans of `--pacman`, each with whether anything gives it a radius."""
+        """The `pacmans`, each with whether anything gives it a radius."""
         return [
-            (given, True) if isinstance(given, Pacman) else self._parse_pacman(given)
+            (given, True) if isinstance(given, Pacman) else self._parse_pacman(str(given))
             for given in self.pacmans
         ]
 
     def _parse_pacman(self, text: str) -> tuple[Pacman, bool]:
-        name, _, listed = str(text).rpartition("=")
+        name, _, listed = text.rpartition("=")
         parts = [part.strip().replace("−", "-") for part in listed.split(",")]
         if not 2 <= len(parts) <= 4:
-            raise UsageError(
-                f"--pacman is {quoted(text)}. "
-                "Give [NAME=]LAT,LON[,SPEED[,RADIUS]], such as Walker=48.5,11.2,1.4."
-            )
+            advice = "[NAME=]LAT,LON[,SPEED[,RADIUS]], such as Walker=48.5,11.2,1.4"
+            raise SETTINGS["pacmans"].refusal(text, advice)
         lat, lon, own_speed, own_radius = (*parts, "", "")[:4]
         speed, radius = own_speed or self.speed, own_radius or self.radius
+        subject = f"The Pacman {quoted(text)} of {named('pacmans')}"
         if speed is None:
-            raise PacrouteError(
-                "missing-speed",
-                f"--pacman {quoted(text)} has no speed. Give LAT,LON,SPEED, or add --speed M/S.",
-            )
+            message = f"{subject} has no speed. Give LAT,LON,SPEED, or add {named('speed', 'M/S')}."
+            raise PacrouteError("missing-speed", message)
         numbers: dict[str, Any] = {"lat": lat, "lon": lon, "speed": speed, "radius": radius or 0}
         try:
             return Pacman(id=name, **numbers), radius is not None
         except PacrouteError as error:
-            raise UsageError(f"--pacman {quoted(text)}: {error.message}") from None
-
-
-def listed_pacmans(given: Iterable[Pacman | str]) -> tuple[Pacman | str, ...]:
-    """The keyword `pacmans` as a tuple. A lone text is one Pacman, not a row of letters."""
-    return (given,) if isinstance(given, Pacman | str) else tuple(given)
-
-
-class ZonesFile(NamedTuple):
-    """A file of `--zones`. Its bytes come along, for workers that share no disk with us."""
-
-    file: str
-    data: bytes
+            raise UsageError(f"{subject} is not valid. {error.message}") from None
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions(RecordOptions):
-    """The keywords of `pacroute.read_game`, which documents them."""
+class SolveOptions:
+    """The rules, and apart from them how hard to search. `workers` caps the search's threads."""
 
-    format: str | None = None
-    sheet: str | int | None = None
-    encoding: str | None = None
-    zones: tuple[ZonesFile, ...] = ()
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        try:
-            "a".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
-            raise UsageError(
-                f"The encoding {quoted(self.encoding)} is unknown. "
-                "Give one such as utf-8, cp1251 or shift_jis."
-            ) from None
-
-    def inputs(self, path: str) -> list[str]:
-        """Every file that reading `path` takes in, and that no output may replace."""
-        return [path, *(zones.file for zones in self.zones)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class BackgroundImage:
-    """A north-up image's bytes and its two corners. `file` is its name in messages."""
-
-    file: str
-    data: bytes = field(repr=False)
-    top_left: Position
-    bottom_right: Position
+    start_time: datetime = setting(
+        "When all set off: an ISO 8601 time, or now. With no zone it is UTC.",
+        DEFAULT_START_TIME,
+        parse=values.utc_time,
+        metavar="ISO|now",
+        group="Rules",
+    )
+    rules: Rules = field(default_factory=Rules)
+    optimize: bool = setting("Search for a better plan than the greedy's.", False)
+    effort: float | None = setting(
+        "Multiplies the search's fixed amount of work.",
+        None,
+        valid=Range("effort", "a number above 0", ABOVE_ZERO),
+        metavar="X",
+        label="Search effort",
+    )
+    time_limit: float | None = setting(
+        "Stop the search after so many seconds instead.",
+        None,
+        valid=Range("time limit", "seconds, above 0", ABOVE_ZERO, unit="s"),
+    )
+    seed: int = setting("The same seed gives the same result.", 0, valid=whole(0))
+    workers: int | None = None
 
     def __post_init__(self) -> None:
-        self.media_type()
-        self.as_map(1, 1)
-
-    def media_type(self) -> str:
-        """The kind of image, from its first bytes."""
-        for media_type, signature in _IMAGE_SIGNATURES.items():
-            if re.match(signature, self.data):
-                return media_type
-        message = "This is no image that a browser shows. Give a PNG, JPEG, GIF or WebP file."
-        raise PacrouteError("bad-image", message, self.file)
-
-    def as_map(self, width: int, height: int) -> "Map":
-        """The image as a Map of so many cells."""
-        from pacroute.geometry.map import Map
-
-        return Map(
-            width=width, height=height, top_left=self.top_left, bottom_right=self.bottom_right
-        )
+        budgets = [named(name) for name in ("effort", "time_limit") if getattr(self, name)]
+        if budgets and not self.optimize:
+            raise UsageError(f"{budgets[0]} is a budget for the search. Add {named('optimize')}.")
+        if len(budgets) > 1:
+            raise UsageError(f"{' and '.join(budgets)} are two budgets. Give only one.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Background:
-    """`tiles` is a URL template or `none`; by default OpenStreetMap, unless there is an image."""
+    """What lies under the routes in the replay and the editor."""
 
-    tiles: str | None = None
-    attribution: str = ""
-    image: BackgroundImage | None = None
+    tiles: str | None = setting(
+        "Map tiles: a URL with {z}, {x} and {y}, or none. OpenStreetMap by default.",
+        None,
+        parse=values.tile_address,
+        metavar="URL|none",
+        label="Tile address",
+        example="https://…/{z}/{x}/{y}.png",
+    )
+    attribution: str = setting(
+        "The credit for your tiles or image.", "", metavar="TEXT", label="Credit"
+    )
+    image: InputFile | None = setting(
+        "Your own north-up picture of the area.", None, metavar="FILE"
+    )
+    top_left: Position | None = setting("The image's north-west corner.", None, **_PLACE)
+    bottom_right: Position | None = setting("Its south-east corner.", None, **_PLACE)
 
     def __post_init__(self) -> None:
-        if self.tiles is not None and self.tiles != NO_TILES and not _is_template(self.tiles):
-            raise UsageError(
-                f"--tiles is {quoted(self.tiles)}. Give none, or an http(s) address with "
-                "{z}, {x} and {y}, such as https://tiles.example.org/{z}/{x}/{y}.png."
-            )
+        if self.image and self.top_left and self.bottom_right:
+            from pacroute.geometry.map import Map
 
-
-def _is_template(url: str) -> bool:
-    names = set(_PLACEHOLDER.findall(url))
-    is_complete = {"z", "x"} <= names and not names.isdisjoint({"y", "-y"})
-    return bool(_TILE_URL.fullmatch(url)) and is_complete and names <= _KNOWN_PLACEHOLDERS
+            values.image_type(self.image)
+            Map(width=1, height=1, top_left=self.top_left, bottom_right=self.bottom_right)
+        elif self.image or self.top_left or self.bottom_right:
+            image, top, bottom = map(named, ("image", "top_left", "bottom_right"))
+            raise UsageError(f"{image}, {top} and {bottom} go together. Give all three.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class WriteOptions:
-    """What the writers take; each ignores what its format has no use for."""
+    """What the outputs show. Each writer ignores what its format has no use for."""
 
-    altitude_mode: AltitudeMode | None = None
-    no_fruit: bool = False
-    split: bool = False
+    altitude_mode: AltitudeMode | None = setting(
+        "KML's altitudes: by default the first if all are 0, else the second.", None, metavar="MODE"
+    )
+    no_fruit: bool = setting("Draw the routes without the fruits.", False)
+    split: bool = setting("One file for each Pacman, with its stops numbered: OUT-NAME.gpx.", False)
     background: Background = field(default_factory=Background)
 
-    def __post_init__(self) -> None:
-        if self.altitude_mode not in (None, *get_args(AltitudeMode)):
-            raise UsageError(
-                f"The altitude mode {quoted(self.altitude_mode)} is unknown. "
-                f"Give one of {', '.join(get_args(AltitudeMode))}."
-            )
 
-    def inputs(self) -> list[str]:
-        """The files that writing takes in, and that no output may replace."""
-        return [self.background.image.file] if self.background.image else []
+@dataclass(frozen=True, kw_only=True)
+class Strictness:
+    """Which warnings count as errors."""
+
+    strict: bool = setting("Make every warning an error.", False)
+    allow: tuple[str, ...] = setting(
+        "The code of a warning that stays one.", (), parse=values.words, metavar="CODE"
+    )
+
+    def judge(self, warning: PacrouteWarning) -> None:
+        """Raise the warning as an error if it is not allowed. A handler for `recorded_warnings`."""
+        for error in self.sort_out([warning])[0]:
+            raise error
+
+    def sort_out(
+        self, warnings: Sequence[PacrouteWarning]
+    ) -> tuple[list[PacrouteError], list[PacrouteWarning]]:
+        """The errors that these warnings become, and those that stay warnings."""
+        errors, allowed = [], []
+        for warning in warnings:
+            if self.strict and warning.code not in self.allow:
+                errors.append(error := PacrouteError(**warning.to_dict()))
+                strict, allow = named("strict"), named("allow", error.code)
+                error.message += f" {strict} makes this an error; {allow} accepts it."
+            else:
+                allowed.append(warning)
+        return errors, allowed
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobOptions:
+    """All that decides what becomes of one game."""
+
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    solving: SolveOptions = field(default_factory=SolveOptions)
+    writing: WriteOptions = field(default_factory=WriteOptions)
+    strictness: Strictness = field(default_factory=Strictness)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchOptions(JobOptions):
+    """What a batch does with each of its games."""
+
+    out_dir: str = setting("The folder to write to.", parse=values.folder, metavar="DIR")
+    to: tuple[str, ...] = setting(
+        "The formats to write for each game.",
+        ("kml", "csv"),
+        parse=values.words,
+        metavar="FORMAT,...",
+    )
+    root: str | None = setting(
+        "The folder whose tree is mirrored. By default the deepest that holds every path.",
+        None,
+        parse=os.fspath,
+        metavar="DIR",
+    )
+    jobs: int | None = setting(
+        "Cores to use; all by default. On a cluster: games under way at a time.",
+        None,
+        valid=whole(1),
+        short_flag="-j",
+    )
+    scheduler: str | None = setting("Run on this Dask cluster.", None, metavar="ADDRESS")
+    summary: str | None = setting(
+        "Write a table with a row for each game.", None, parse=values.csv_path, metavar="FILE.csv"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomGameOptions:
+    """What a random game is like."""
+
+    pacman_count: int = setting("How many Pacmans.", valid=whole(1, 100_000), flag="--pacmans")
+    fruit_count: int = setting("How many fruits.", valid=whole(0, 4_000_000), flag="--fruits")
+    center: Position = setting(
+        "The middle of the square. By default a field in Berlin.", TEMPELHOF, **_PLACE
+    )
+    width: float = setting(
+        "The square's side.",
+        1500.0,
+        valid=Range("width", "metres, from 0 to 20,000,000", 0, 2e7, "m"),
+        is_data=True,
+    )
+    speeds: Sequence[float] = setting(
+        "The Pacmans take these speeds in turn.",
+        (1, 2, 3, 5),
+        parse=values.numbers,
+        metavar="M/S,...",
+    )
+    eating_radius: float = setting(
+        "Every Pacman's radius.", 1.0, valid=RADIUS, is_data=True, flag="--radius"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class MazeReadOptions:
-    """Symbols come as one string for each meaning. What is left empty is told from the text."""
+    """How to read a maze's text, and where it lies. What is left empty is told from the text."""
 
-    wall: str = ""
-    hallway: str = ""
-    start_symbol: str = ""
-    goal_symbol: str = ""
-    start: RowColumn | None = None
-    goals: tuple[RowColumn, ...] = ()
-    layout: Layout | None = None
-    short_rows: ShortRows | None = None
+    start: RowColumn | None = setting(
+        "The mouse's cell, counted from 0.", None, parse=values.cell, metavar="ROW,COL"
+    )
+    goals: tuple[RowColumn, ...] = setting(
+        "The cheese's cell.",
+        (),
+        parse=lambda texts: tuple(map(values.cell, texts)),
+        flag="--goal",
+        metavar="ROW,COL",
+    )
+    wall: str = setting("Symbols that are walls.", "", metavar="SYMBOLS")
+    hallway: str = setting("Symbols that are hallways.", "", flag="--open", metavar="SYMBOLS")
+    start_symbol: str = setting("The mouse's mark.", "", metavar="SYMBOLS")
+    goal_symbol: str = setting("The cheese's marks.", "", metavar="SYMBOLS")
+    layout: Literal["plain", "spaced", "wide", "line-art"] | None = setting(
+        "What a cell is. A plain one is a character.", None, metavar="LAYOUT"
+    )
+    short_rows: Literal["wall", "open"] | None = setting(
+        "What lies past a short row's end.", None, metavar="KIND"
+    )
+    origin: Position | None = setting(
+        "The north-west corner. By default a field in Berlin.", None, group="On the globe", **_PLACE
+    )
+    cell_size: float | None = setting(
+        "A cell's side. By default 5.",
+        None,
+        valid=Range("cell size", "metres, from 0.01 up", 0.01, unit="m"),  # files hold millimetres
+        group="On the globe",
+    )
 
     def __post_init__(self) -> None:
-        by_flag = {
-            "--wall": self.wall,
-            "--open": self.hallway,
-            "--start-symbol": self.start_symbol,
-            "--goal-symbol": self.goal_symbol,
-        }
-        for one, other in combinations(by_flag, 2):
-            if shared := set(by_flag[one]) & set(by_flag[other]):
-                raise UsageError(
-                    f"{one} and {other} both name {quoted(min(shared))}. Give it one meaning."
-                )
+        for one, other in combinations(("wall", "hallway", "start_symbol", "goal_symbol"), 2):
+            if shared := set(getattr(self, one)) & set(getattr(self, other)):
+                both = f"{named(one)} and {named(other)} both name {quoted(min(shared))}"
+                raise UsageError(f"{both}. Give it one meaning.")
 
     @property
     def named_symbols(self) -> set[str]:
@@ -277,49 +340,85 @@ class MazeReadOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Strictness:
-    """The choices of `--strict` and `--allow`."""
+class CommandOptions:
+    """Rows that commands take one by one. In a help, `{formats}` are those of the command."""
 
-    strict: bool = False
-    allow: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = setting(
+        "A file to write ({formats}), or - for a pipe.", (), **_OUTPUT
+    )
+    output: str = setting("The file to write ({formats}), or - for a pipe.", "-", **_OUTPUT)
+    output_format: str | None = setting(
+        "The output's format, whatever its name.",
+        None,
+        flag="--to",
+        metavar="FORMAT",
+        keyword="format",
+    )
+    as_json: bool = setting("Print one JSON object, on failure too.", False, flag="--json")
+    port: int = setting("The port to listen on; 0 takes a free one.", 0, valid=whole(0, 65535))
+    no_browser: bool = setting("Only print the editor's address.", False)
+    size: int = setting("Rows and columns of the text, walls included.", valid=whole(5, 5001))
+    loops: float = setting(
+        "Open this share of the inner walls.",
+        0.0,
+        valid=Range("loops", "a share from 0 to 1", 0, 1),
+        metavar="SHARE",
+    )
+    trials: int = setting("How many mazes.", 100, valid=whole(1))
+    walker: Walker = setting("Who looks for the cheese.", "shortest")
+    max_moves: int | None = setting(
+        "When a random walker gives up. By default after a million moves, or two a cell.",
+        None,
+        valid=whole(1, 10**9),
+    )
 
-    def __post_init__(self) -> None:
-        codes = (code.strip() for listed in self.allow for code in listed.split(","))
-        object.__setattr__(self, "allow", tuple(codes))
 
-    def judge(self, warning: PacrouteWarning) -> None:
-        """Raise the warning as an error if it is not allowed. A handler for `recorded_warnings`."""
-        if self.strict and warning.code not in self.allow:
-            remedy = f"--strict makes this an error; --allow {warning.code} accepts it."
-            raise PacrouteError(**{**warning.to_dict(), "message": f"{warning.message} {remedy}"})
+GROUPS: dict[type[Any], str] = {
+    CommandOptions: "Options",
+    BatchOptions: "Options",
+    RandomGameOptions: "Options",
+    Strictness: "Options",
+    Rules: "Rules",
+    SolveOptions: "Search",
+    ReadOptions: "Reading",
+    MazeReadOptions: "Reading",
+    WriteOptions: "Writing",
+    Background: "Background of the replay and the editor",
+    JobOptions: "",
+}
+"""Each group's heading, in the order of `--help`."""
 
-    def sort_out(
-        self, warnings: Iterable[PacrouteWarning]
-    ) -> tuple[list[PacrouteError], list[PacrouteWarning]]:
-        """The errors that these warnings become, and those that stay warnings."""
-        errors, allowed = [], []
-        for warning in warnings:
-            try:
-                self.judge(warning)
-            except PacrouteError as error:
-                errors.append(error)
-            else:
-                allowed.append(warning)
-        return errors, allowed
+SETTINGS = {
+    row.name: Setting.of(row, heading)
+    for group, heading in GROUPS.items()
+    for row in fields(group)
+    if row.metadata
+}
 
 
-def parse_start_time(value: datetime | str | None) -> datetime:
-    """A UTC time from a datetime, ISO 8601 text or `now`. One with no zone is UTC."""
-    if value is None:
-        return DEFAULT_START_TIME
-    if value == "now":
-        return datetime.now(UTC).replace(microsecond=0)
-    try:
-        time = value if isinstance(value, datetime) else datetime.fromisoformat(value)
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (TypeError, ValueError, OverflowError):
-        raise UsageError(
-            f"The start time {quoted(value)} is no ISO 8601 time. "
-            "Give one like 2030-06-01T09:30:00Z, or 'now'."
-        ) from None
-    return time.replace(microsecond=time.microsecond // 1000 * 1000)
+def settings_of(group: type[Any]) -> Iterator[Setting]:
+    """A group's rows, with those of the groups that it holds."""
+    for row in fields(group):
+        if row.type in GROUPS:
+            yield from settings_of(row.type)
+        elif row.metadata:
+            yield SETTINGS[row.name]
+
+
+def chosen(group: type[Group], given: Mapping[str, Any]) -> Group:
+    """A group with the values that a user gave, checked. Other groups' names are passed over.
+
+    This reads no file: `files.inputs.loaded` does.
+    """
+    checked: dict[str, Any] = {}
+    for row in fields(group):  # type: ignore[arg-type]
+        if row.type in GROUPS:
+            checked[row.name] = chosen(row.type, given)
+        elif row.metadata and given.get(row.name) is not None:
+            checked[row.name] = SETTINGS[row.name].checked(given[row.name])
+    return group(**checked)
+
+
+def named(name: str, value: str | Mapping[str, str] = "") -> str:
+    """A setting for a message: `--crs EPSG:N` at a terminal, `crs="EPSG:N"` to a Python caller."""
+    return SETTINGS[name].named(value)

@@ -11,10 +11,8 @@ from scipy.spatial.distance import cdist
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.fruits import Fruits
 from pacroute.model.plan import Plan
-from pacroute.settings.table import SolveOptions
-from pacroute.terrain.ground import Terrain
+from pacroute.terrain.ground import Terrain, places_of
 
 _ROUNDING = 1 - 1e-6  # rulers round, and add a micrometre at each corner to break ties
 _MEASURED_WAYS = 300
@@ -25,26 +23,25 @@ _EDGES_IN_ALL = 1_000_000
 _MOST_TREES = 60
 
 
-def lower_bound_s(plan: Plan, terrain: Terrain, options: SolveOptions) -> float:
+def lower_bound_s(plan: Plan, terrain: Terrain) -> float:
     """The bound for the fruits that `plan` eats. The plan's length only steers the effort."""
     eaten = np.sort(np.concatenate([route.fruit_indices for route in plan.routes]))
     if not len(eaten):
         return 0.0
-    everything, pacmans = plan.game.fruits, plan.game.pacmans
-    fruits = Fruits(lat=everything.lat[eaten], lon=everything.lon[eaten], alt=everything.alt[eaten])
-    lat, lon, alt, speeds, radii_m = np.array(
-        [(p.lat, p.lon, p.alt, p.speed, p.radius) for p in pacmans]
-    ).T
-    team = _Team(_points(lat, lon, alt), speeds, radii_m, options.return_home)
-    points = _points(fruits.lat, fruits.lon, fruits.alt)
-    dwell_s = everything.dwell_s(options.dwell)[eaten]
+    pacmans = plan.game.pacmans
+    homes, fruits = places_of(pacmans), plan.game.fruits.places[eaten]
+    speeds, radii_m = np.array([(pacman.speed, pacman.radius) for pacman in pacmans]).T
+    team = _Team(_points(*homes.T), speeds, radii_m, plan.rules.return_home)
+    points = _points(*fruits.T)
+    dwell_s = plan.game.fruits.dwell_s(plan.rules.dwell)[eaten]
 
     reach_s = _chord_reach_s(team, points) + dwell_s
-    rulers = [terrain.ruler(pacman.position) for pacman in pacmans]
-    for fruit in np.argsort(-reach_s)[: max(1, _MEASURED_WAYS // len(pacmans))]:
-        place = fruits.lat[fruit], fruits.lon[fruit], fruits.alt[fruit]
-        ways_m = np.array([ruler(*place)[0] for ruler in rulers])
-        reach_s[fruit] = team.reach_s(ways_m) + dwell_s[fruit]
+    far = np.argsort(-reach_s)[: max(1, _MEASURED_WAYS // len(pacmans))]
+    out_m = terrain.matrix_m(homes, fruits[far]).T / terrain.overstatement
+    back_m = (
+        terrain.matrix_m(fruits[far], homes) / terrain.overstatement if team.returns_home else out_m
+    )
+    reach_s[far] = team.reach_s(out_m, back_m) + dwell_s[far]
 
     # Any subset of the fruits gives a bound too. Few, far apart, lose least to the radius.
     spread = _spread_out(points, team.homes, min(len(points), _SAMPLE_SIZES[-1]))
@@ -60,11 +57,11 @@ class _Team:
     radii_m: Floats
     returns_home: bool
 
-    def reach_s(self, ways_m: Floats) -> Floats:
-        """How soon any Pacman can be done with a fruit that is so far from each home."""
-        trips = 2 if self.returns_home else 1
+    def reach_s(self, out_m: Floats, back_m: Floats) -> Floats:
+        """How soon any Pacman can be done with a fruit that is so far from and to each home."""
+        ways_m = (out_m, back_m) if self.returns_home else (out_m,)
         with np.errstate(over="ignore"):  # a Pacman that takes for ever is simply not the soonest
-            seconds = trips * np.maximum(0, ways_m - self.radii_m) / self.speeds
+            seconds = sum(np.maximum(0, way_m - self.radii_m) for way_m in ways_m) / self.speeds
         soonest_s: Floats = seconds.min(axis=-1)
         return soonest_s
 
@@ -76,7 +73,8 @@ def _points(lat: Floats, lon: Floats, alt: Floats) -> Floats:
 
 def _chord_reach_s(team: _Team, points: Floats) -> Floats:
     blocks = np.array_split(points, 1 + len(points) * len(team.homes) // 1_000_000)
-    return np.concatenate([team.reach_s(cdist(block, team.homes)) for block in blocks])
+    chords_m = (cdist(block, team.homes) for block in blocks)
+    return np.concatenate([team.reach_s(chord_m, chord_m) for chord_m in chords_m])
 
 
 def _spread_out(points: Floats, homes: Floats, count: int) -> list[int]:

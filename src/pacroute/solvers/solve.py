@@ -7,9 +7,9 @@ from pacroute.errors import PacrouteError, recorded_warnings, warn
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.services import Progress, no_progress, require_extra
-from pacroute.settings.table import SolveOptions
+from pacroute.settings.table import SolveOptions, named
 from pacroute.solvers.greedy import greedy
-from pacroute.solvers.reachability import require_reachable
+from pacroute.solvers.reachability import reachability_problems
 from pacroute.solvers.timing import assemble_plan
 from pacroute.terrain import terrain_for
 from pacroute.terrain.ground import Terrain
@@ -27,12 +27,13 @@ def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progres
     """The greedy's plan, or with `options.optimize` the search's."""
     started_s = time.monotonic()
     if options.optimize:
-        require_extra("search", "--optimize")
+        require_extra("search", named("optimize"))
     with recorded_warnings() as warnings:
         check_playable(game)
-        terrain = terrain_for(game, options.clearance)
-        require_reachable(game, terrain, options)
-        itineraries = greedy(game, terrain, game.fruits.dwell_s(options.dwell), progress)
+        terrain = terrain_for(game, options.rules.clearance)
+        for problem in reachability_problems(game, terrain, options.rules):
+            raise problem
+        itineraries = greedy(game, terrain, game.fruits.dwell_s(options.rules.dwell), progress)
         plan = assemble_plan(game, terrain, itineraries, options)
     plan = replace(plan, warnings=tuple(warnings))
     return _optimized(plan, terrain, options, started_s, progress) if options.optimize else plan
@@ -58,7 +59,8 @@ def check_playable(game: Game) -> None:
     if not game.pacmans:
         raise PacrouteError(
             "no-pacman",
-            "The game has no Pacman. Add a row or pin of type P, or give --pacman LAT,LON,SPEED.",
+            "The game has no Pacman. Add a row or pin of type P, "
+            f"or give {named('pacmans', 'LAT,LON,SPEED')}.",
             game.source.file,
         )
     if not game.fruits:

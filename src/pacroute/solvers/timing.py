@@ -14,7 +14,7 @@ from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import LAST_TIME, Plan
 from pacroute.model.route import NO_FRUIT, Event, Route, Waypoints
-from pacroute.settings.table import SolveOptions, parse_start_time
+from pacroute.settings.table import SolveOptions
 from pacroute.terrain.ground import Terrain
 
 
@@ -73,11 +73,11 @@ def assemble_plan(
     game: Game, terrain: Terrain, itineraries: Sequence[Itinerary], options: SolveOptions
 ) -> Plan:
     """Time and colour the itineraries, after adding the way home to each if that is asked for."""
-    if options.return_home:
+    if options.rules.return_home:
         for itinerary in itineraries:
             itinerary.turn_at(terrain.corners(itinerary.here, itinerary.pacman.position))
             itinerary.end_at_home()
-    dwell_s = game.fruits.dwell_s(options.dwell)
+    dwell_s = game.fruits.dwell_s(options.rules.dwell)
     routes = tuple(
         Route(pacman=itinerary.pacman, color=color, waypoints=itinerary.timed(dwell_s))
         for itinerary, color in zip(itineraries, pacman_colors(len(itineraries)), strict=True)
@@ -88,7 +88,8 @@ def assemble_plan(
     plan = Plan(
         game=game,
         routes=routes,
-        start_time=parse_start_time(options.start_time),
+        start_time=options.start_time,
+        rules=options.rules,
         skipped_fruits=tuple(np.flatnonzero(is_left).tolist()),
     )
     _require_writable_times(plan)

@@ -1,26 +1,20 @@
 """Whether routes solve a game: one judge for every solver's Plan and for a routes CSV."""
 
-import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.geometry.geodesic import WGS84, Floats, distance, leg_lengths_m
-from pacroute.geometry.points import Position
+from pacroute.geometry.geodesic import Floats, distance, distances_m, leg_lengths_m
 from pacroute.model.game import Game
-from pacroute.model.obstacles import Zones
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event, Waypoints
-from pacroute.settings.table import SolveOptions
+from pacroute.model.rules import Rules
 from pacroute.terrain import terrain_for
-from pacroute.terrain.ground import Terrain
-
-if TYPE_CHECKING:
-    from pacroute.terrain.zones import ZonedGround
+from pacroute.terrain.ground import Places, Terrain, places_of
 
 # Files hold millimetres and milliseconds, so a difference of two values may be off by one of them.
 _SLACK_M = _SLACK_S = 0.002
@@ -35,40 +29,37 @@ class Trail(NamedTuple):
     lines: Sequence[int] = ()
 
 
-def verify_plan(plan: Plan, options: SolveOptions | None = None) -> None:
-    """Raise the first rule that the plan breaks. `options` are those that it was solved with."""
+def verify_plan(plan: Plan) -> None:
+    """Raise the first rule that the plan breaks."""
     if tuple(route.pacman for route in plan.routes) != plan.game.pacmans:
         raise PacrouteError("wrong-pacmans", "The plan needs one route for each Pacman, in order.")
     trails = [Trail(route.waypoints) for route in plan.routes]
-    for error in broken_rules(plan.game, trails, options or SolveOptions()):
+    for error in broken_rules(plan.game, trails, plan.rules):
         raise error
     if sorted(plan.skipped_fruits) != uneaten_fruits(plan.game, trails):
         raise PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
 
 
-def broken_rules(
-    game: Game, trails: Sequence[Trail], options: SolveOptions
-) -> Iterator[PacrouteError]:
+def broken_rules(game: Game, trails: Sequence[Trail], rules: Rules) -> Iterator[PacrouteError]:
     """Each rule that a trail breaks, at its first step. There is one trail for each Pacman.
 
     Waiting is allowed, and so is any detour: this judges validity, not quality.
     """
-    terrain = terrain_for(game, options.clearance)
-    dwell_s = game.fruits.dwell_s(options.dwell)
-    is_eaten = np.zeros(len(game.fruits), dtype=bool)
+    terrain = terrain_for(game, rules.clearance)
+    dwell_s = game.fruits.dwell_s(rules.dwell)
+    is_eaten, fruit_places = np.zeros(len(game.fruits), dtype=bool), game.fruits.places
     for pacman, trail in zip(game.pacmans, trails, strict=True):
-        judge = _Judge(game, pacman, trail)
+        judge = _Judge(game, fruit_places, pacman, trail)
         yield from judge.start()
         yield from judge.pace()
         yield from judge.odometer()
         yield from judge.reach()
         yield from judge.first_bites(is_eaten)
         yield from judge.dwell(dwell_s)
-        if game.obstacles is not None:
-            yield from judge.obstacles(terrain)
-        if options.return_home:
+        yield from judge.obstacles(terrain)
+        if rules.return_home:
             yield from judge.homecoming()
-    yield from _leftovers(game, trails, terrain, options.skip_unreachable)
+    yield from _leftovers(game, trails, terrain, rules.skip_unreachable)
 
 
 def uneaten_fruits(game: Game, trails: Sequence[Trail]) -> list[int]:
@@ -85,9 +76,9 @@ def _leftovers(
 ) -> Iterator[PacrouteError]:
     fruits, left = game.fruits, uneaten_fruits(game, trails)
     if left and skip_unreachable:
-        rulers = [terrain.ruler(pacman.position) for pacman in game.pacmans]
-        places = {i: (fruits.lat[i], fruits.lon[i], fruits.alt[i]) for i in left}
-        left = [i for i in left if any(ruler(*places[i])[0] < math.inf for ruler in rulers)]
+        left = np.compress(
+            terrain.can_reach(places_of(game.pacmans), fruits.places[left]), left
+        ).tolist()
     if left:
         others = f", nor {len(left) - 1:,} more" if len(left) > 1 else ""
         message = f"Nobody eats fruit {quoted(fruits.ids[left[0]])}{others}. Solve the game again."
@@ -97,12 +88,15 @@ def _leftovers(
 class _Judge:
     """The rules for one trail. Each yields one error at most, however often it is broken."""
 
-    def __init__(self, game: Game, pacman: Pacman, trail: Trail) -> None:
-        self._game, self._fruits, self._pacman = game, game.fruits, pacman
+    def __init__(self, game: Game, fruit_places: Places, pacman: Pacman, trail: Trail) -> None:
+        self._fruits, self._pacman = game.fruits, pacman
         self._points, self._lines = points, _ = trail
         self._leg_m = np.append(0.0, leg_lengths_m(points.lat, points.lon, points.alt))
         self._meals = np.flatnonzero(points.event == Event.EAT)
         self._eaten = points.fruit_index[self._meals]
+        self._places = np.column_stack((points.lat, points.lon, points.alt))
+        self._away_m = distances_m(self._places[self._meals], fruit_places[self._eaten])
+        self._fruit_places = fruit_places
 
     def start(self) -> Iterator[PacrouteError]:
         first = self._points[0]
@@ -139,10 +133,7 @@ class _Judge:
             yield self._error("wrong-distance", steps, fault)
 
     def reach(self) -> Iterator[PacrouteError]:
-        points, fruits, meals, eaten = self._points, self._fruits, self._meals, self._eaten
-        ends = (points.lon[meals], points.lat[meals], fruits.lon[eaten], fruits.lat[eaten])
-        ground_m = WGS84.inv(*(column.tolist() for column in ends))[2]
-        away_m = np.hypot(ground_m, fruits.alt[eaten] - points.alt[meals])
+        meals, away_m = self._meals, self._away_m
         is_far = ~(away_m <= self._pacman.radius + _SLACK_M)
         if len(steps := meals[is_far]):
             fault = (
@@ -175,19 +166,18 @@ class _Judge:
             yield self._error("short-dwell", steps, fault)
 
     def obstacles(self, terrain: Terrain) -> Iterator[PacrouteError]:
-        at = [point.position for point in self._points]
-        moves: list[int] = np.flatnonzero(self._leg_m > 0).tolist()
-        if steps := [step for step in moves if not terrain.is_clear(at[step - 1], at[step])]:
-            obstacle = self._obstacle(terrain, at[steps[0] - 1], at[steps[0]])
+        points, places = self._points, self._places
+        moves = np.flatnonzero(self._leg_m > 0)
+        if len(steps := moves[~terrain.are_clear(places[moves - 1], places[moves])]):
+            obstacle = terrain.obstacle_between(
+                points[steps[0] - 1].position, points[steps[0]].position
+            )
             yield self._error("enters-zone", steps, f"enters {obstacle} on the way to this point")
-        spots = zip(self._meals.tolist(), map(self._fruits.position, self._eaten), strict=True)
-        if steps := [
-            step
-            for step, spot in spots
-            if distance(at[step], spot) > _SLACK_M and not terrain.is_clear(at[step], spot)
-        ]:
-            fruit = self._fruits.position(self._points.fruit_index[steps[0]])
-            obstacle = self._obstacle(terrain, at[steps[0]], fruit)
+        meals = self._meals[self._away_m > _SLACK_M]
+        fruits = self._fruit_places[points.fruit_index[meals]]
+        if len(steps := meals[~terrain.are_clear(places[meals], fruits)]):
+            fruit = self._fruits.position(points.fruit_index[steps[0]])
+            obstacle = terrain.obstacle_between(points[steps[0]].position, fruit)
             fault = f"eats {self._fruit_at(steps[0])} through {obstacle}"
             yield self._error("through-zone", steps, fault)
 
@@ -195,15 +185,6 @@ class _Judge:
         if (away_m := distance(self._points[-1].position, self._pacman.position)) > _SLACK_M:
             fault = f"ends {away_m:,.3f} m from home"
             yield self._error("not-home", [len(self._points) - 1], fault)
-
-    def _obstacle(self, terrain: Terrain, a: Position, b: Position) -> str:
-        if not isinstance(self._game.obstacles, Zones):
-            return "a wall"
-        ground = cast("ZonedGround", terrain)
-        zone = ground.zone_in_the_way(a, b)
-        named = zone.mention(zone.file or self._game.source.file)
-        margin_m = ground.clearance_m
-        return f"{named} or its clearance of {margin_m:g} m" if margin_m else named
 
     def _fruit_at(self, step: int) -> str:
         return f"fruit {quoted(self._fruits.ids[self._points.fruit_index[step]])}"

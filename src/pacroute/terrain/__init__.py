@@ -18,7 +18,7 @@ def terrain_for(game: Game, clearance_m: float = 0.0) -> Terrain:
         from pacroute.terrain.zones import ZonedGround
 
         try:
-            return ZonedGround(obstacles, clearance_m)
+            return ZonedGround(obstacles, clearance_m, game.source.file)
         except PacrouteError as error:
             raise error.at(file=error.file or obstacles[-1].file or game.source.file) from None
     return OpenGround()

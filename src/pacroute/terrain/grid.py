@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from pacroute.geometry.points import Position
-from pacroute.model.fruits import Fruits
-from pacroute.model.grid import Cells, Grid
-from pacroute.terrain.fruit_index import FruitIndex, Ruler
+from pacroute.model.grid import MOST_STRETCH, Cells, Grid
+from pacroute.terrain.fruit_index import Ruler
+from pacroute.terrain.ground import Terrain
 
 NO_WAY = -1
 _SEARCHES_KEPT = 4
@@ -61,8 +61,10 @@ def _graph(grid: Grid) -> csr_array:
     return csr_array((np.ones(len(targets)), targets, firsts), shape=(count, count))
 
 
-class GridTerrain:
+class GridTerrain(Terrain):
     """The Terrain of a Grid. A position stands for the cell that holds it."""
+
+    overstatement = MOST_STRETCH
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
@@ -100,9 +102,6 @@ class GridTerrain:
             and (self._grid.exits[first:last:step] & 1 << heading).all()
             for heading, step in enumerate(self._grid.steps)
         )
-
-    def fruit_index(self, fruits: Fruits) -> FruitIndex:
-        return FruitIndex(fruits, self.ruler)
 
     def _cell(self, lat: float, lon: float) -> int:
         return int(self._grid.frame.cells_at(lat, lon))

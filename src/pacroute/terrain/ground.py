@@ -1,32 +1,98 @@
 """What any ground answers about distance, and the ground with nothing in the way."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from pacroute.geometry.geodesic import distance_to
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.geometry.geodesic import Floats, distance_to, distances_m
 from pacroute.geometry.points import Position
 from pacroute.model.fruits import Fruits
+from pacroute.model.pieces import Piece
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
 
+Places = Floats
+"""A row of latitude, longitude and altitude for each of many."""
 
-class Terrain(Protocol):
-    """Open ground, zoned ground or a grid."""
+Bools = NDArray[np.bool_]
 
+
+class Barriers(NamedTuple):
+    """Walls between which ways run straight, from corner to corner.
+
+    edges: each wall's two ends, as unit vectors from the Earth's centre.
+    between_m: the shortest way from each of the `corners` to each.
+    sight: from a latitude and longitude to the corners that it sees, and the metres to each.
+    outside: the same latitudes and longitudes, but for those that rounding put behind a wall.
+    """
+
+    edges: Floats
+    corners: Places
+    between_m: Floats
+    sight: Callable[[float, float], tuple[NDArray[np.intp], Floats]]
+    outside: Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+
+class Terrain(ABC):
+    """A new kind of ground gives the three abstract methods. It may answer the rest faster.
+
+    Ways are directed: the one back may be another.
+    """
+
+    overstatement = 1.0
+    """The most by which a ruler's metres may exceed those walked, as a factor."""
+
+    @abstractmethod
     def corners(self, origin: Position, target: Position) -> Sequence[Position]:
         """Where the shortest way turns, without its ends. The altitude changes evenly along it."""
 
+    @abstractmethod
     def ruler(self, origin: Position) -> Ruler:
         """Measures the shortest ways from `origin`."""
 
+    @abstractmethod
     def is_clear(self, a: Position, b: Position) -> bool:
         """Whether the leg from a to b stays out of every obstacle."""
 
+    def matrix_m(self, origins: Places, targets: Places) -> Floats:
+        """The way from each origin, by row, to each target. Infinite where there is none."""
+        rulers, ends = map(self.ruler, _positions(origins)), targets.tolist()
+        ways_m = [[ruler(*end)[0] for end in ends] for ruler in rulers]
+        return np.reshape(ways_m, (len(origins), len(targets)))
+
+    def can_reach(self, origins: Places, targets: Places) -> Bools:
+        """Which targets a way leads to, from any of the origins."""
+        return np.asarray(np.isfinite(self.matrix_m(origins, targets)).any(axis=0))
+
+    def are_clear(self, starts: Places, ends: Places) -> Bools:
+        """`is_clear` for many legs."""
+        return np.fromiter(map(self.is_clear, _positions(starts), _positions(ends)), bool)
+
     def fruit_index(self, fruits: Fruits) -> FruitIndex:
         """A fresh index of these fruits, for one solve to empty."""
+        return FruitIndex(fruits, self.ruler)
+
+    def barriers(self) -> Barriers | None:
+        """The walls, for a search that thinks in straight lines. With none, it guesses by those."""
+        return None
+
+    def trespass(self, place: Position) -> str | None:
+        """Why nobody may be here, if so, and the remedy: the rest of a sentence."""
+        return None
+
+    def separation(self, place: Position, origin: Position) -> str:
+        """The same for a place that no way from `origin` leads to."""
+        return "is walled off from every Pacman. Move it"
+
+    def obstacle_between(self, a: Position, b: Position) -> str:
+        """What a message calls the first thing on a leg that is not clear."""
+        return "a wall"
 
 
-class OpenGround:
-    """The Terrain on which every way is one geodesic."""
+class OpenGround(Terrain):
+    """Every way is one geodesic."""
 
     def corners(self, origin: Position, target: Position) -> Sequence[Position]:
         return ()
@@ -37,5 +103,21 @@ class OpenGround:
     def is_clear(self, a: Position, b: Position) -> bool:
         return True
 
-    def fruit_index(self, fruits: Fruits) -> FruitIndex:
-        return FruitIndex(fruits, self.ruler)
+    def matrix_m(self, origins: Places, targets: Places) -> Floats:
+        a, b = np.repeat(origins, len(targets), axis=0), np.tile(targets, (len(origins), 1))
+        return distances_m(a, b).reshape(len(origins), len(targets))
+
+    def can_reach(self, origins: Places, targets: Places) -> Bools:
+        return np.ones(len(targets), bool)
+
+    def are_clear(self, starts: Places, ends: Places) -> Bools:
+        return np.ones(len(starts), bool)
+
+
+def places_of(pieces: Iterable[Piece]) -> Places:
+    """Where they are at the start."""
+    return np.reshape([(piece.lat, piece.lon, piece.alt) for piece in pieces], (-1, 3))
+
+
+def _positions(places: Places) -> list[Position]:
+    return [Position(lat=lat, lon=lon, alt=alt) for lat, lon, alt in places.tolist()]

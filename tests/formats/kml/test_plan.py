@@ -117,7 +117,7 @@ def test_each_hole_of_an_obstacle_has_its_own_boundary():
 def test_a_file_too_large_for_the_web_gets_a_warning_whose_remedy_works():
     game = replace(game_of([(0, 0, 1)], []), fruits=Fruits(lat=[0] * 10_000, lon=0))
     plan = pacroute.solve(game)
-    with pytest.warns(PacrouteWarning, match="--no-fruit"):
+    with pytest.warns(PacrouteWarning, match="no_fruit=True"):
         Game2KML(plan).to_string()
     assert not find(valid_kml(Game2KML(plan, no_fruit=True).to_string()), "//k:Point")
 

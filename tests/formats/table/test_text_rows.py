@@ -120,31 +120,8 @@ def test_a_row_full_of_column_names_is_not_taken_for_the_header():
         ('{"type": "FeatureCollection"}', "not-a-table"),
         (b"PK\x03\x04....", "not-a-table"),
         (b"\xd0\xcf\x11\xe0....", "not-a-table"),
-        ("name,lat,lon\nZoë,1,2\nRené,1,2\nx".encode() + b"\xff,1,2\n", "bad-encoding"),
         (ONE_PACMAN.encode("utf-16")[:-1], "bad-encoding"),
     ],
 )
 def test_what_is_no_table_is_refused_with_its_cause(content, code):
     assert refusal(content).code == code
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("Москва", "cp1251"), ("חיפה", "cp1255"), ("Αθήνα", "cp1253"), ("Wrocław", "cp1250")],
-)
-def test_another_code_page_gives_a_warning_until_it_is_named(name, encoding):
-    data = f"name,lat,lon\n{name},1,2\n".encode(encoding)
-    assert read_warned(data)[1] == ["doubtful-encoding"]
-    assert read(data, encoding=encoding).fruits[0].id == name
-
-
-def test_western_accents_and_signs_in_windows_1252_give_no_warning():
-    name = "Größe d’été – São João"
-    game = read(f"name,lat,lon\n{name},48°30'N,2°E\n".encode("cp1252"))
-    assert (game.fruits[0].id, places(game)) == (name, [(48.5, 2)])
-
-
-def test_the_accents_of_a_mac_get_a_warning():
-    assert read_warned("name,lat,lon\nCafé,1.5,2.5\n".encode("mac_roman"))[1] == [
-        "doubtful-encoding"
-    ]

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from pacroute.run.batch import cluster, couriers
+from pacroute.settings.row import naming_flags
 from tests.support.batches import BAD_GAME, error_codes, put, put_games, tree, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -68,7 +69,8 @@ def kill_after(monkeypatch, game, process):
 def test_a_cluster_that_loses_a_worker_midway_gives_the_same_bytes(dask, cli, batch, monkeypatch):
     put_games(*(f"in/{number:02}.csv" for number in range(40)))
     put("in/bad.csv", BAD_GAME)
-    expected = batch("in")
+    with naming_flags():
+        expected = batch("in")
     os.rename("out", "expected")
     dask.start_workers(2)
     kill_after(monkeypatch, "05", dask.workers[0])
@@ -88,7 +90,7 @@ def test_a_cluster_with_no_worker_or_another_release_is_given_up(dask, cli, monk
     arguments = ("batch", "a.csv", "--out-dir", "out", "--scheduler", dask.address, "--json")
     monkeypatch.setattr(cluster, "NO_WORKER_TIMEOUT_S", 0)
     assert error_codes(cli(*arguments).json) == {"a.csv": "no-worker"}
-    monkeypatch.setattr(cluster, "__version__", "99")
+    monkeypatch.setattr(cluster, "VERSION", "99")
     assert "Install pacroute 99 on the scheduler" in cli(*arguments).err
 
 

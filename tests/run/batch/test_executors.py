@@ -1,7 +1,7 @@
 import multiprocessing
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 
-from pacroute.run.batch import perform
+from pacroute.run import job
 from tests.support.batches import error_codes, make_deadly, put_games, tree
 
 GAMES = [f"in/{number}.csv" for number in range(5)]
@@ -14,8 +14,8 @@ class Losing(Executor):
         self.losses, self.search_threads = losses, set()
 
     def submit(self, function, given):
-        future, game = Future(), given.path
-        self.search_threads.add(given.solving.workers)
+        future, game = Future(), given.game.file
+        self.search_threads.add(given.options.solving.workers)
         if self.losses.get(game):
             self.losses[game] -= 1
             future.set_exception(ConnectionError("gone"))
@@ -46,6 +46,6 @@ def test_a_death_that_breaks_a_process_pool_costs_only_its_game(batch, monkeypat
 
 def test_a_fault_of_ours_costs_only_its_game(batch, monkeypatch):
     put_games(*GAMES)
-    parse = perform.parse_game
-    monkeypatch.setattr(perform, "parse_game", lambda *a: 1 / 0 if a[1] == GAMES[2] else parse(*a))
+    parse = job.parse_game
+    monkeypatch.setattr(job, "parse_game", lambda *a: 1 / 0 if a[0].file == GAMES[2] else parse(*a))
     assert error_codes(batch("in")) == {GAMES[2]: "internal"}

@@ -26,7 +26,7 @@ def test_the_tree_below_the_root_is_mirrored(batch, paths, root, outputs):
 
 def test_a_game_outside_the_root_is_refused(batch):
     put_games("in/a.csv", "other/b.csv")
-    with pytest.raises(PacrouteError, match=r"other/b\.csv: This is not below --root 'in'"):
+    with pytest.raises(PacrouteError, match=r"other/b\.csv: This is not below the root 'in'"):
         batch(["in", "other"], root="in")
 
 

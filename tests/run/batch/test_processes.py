@@ -8,8 +8,7 @@ import psutil
 import pytest
 
 from pacroute.run import batch as run
-from pacroute.run.batch.perform import perform
-from pacroute.run.batch.task import search_warm_up
+from pacroute.run.batch.task import perform, search_warm_up
 from tests.support.batches import (
     error_codes,
     game_text,

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from pacroute.settings.table import SolveOptions
+from pacroute.settings.table import SolveOptions, chosen
 from pacroute.solvers.solve import plan_game
 from pacroute.solvers.verify import verify_plan
 
@@ -9,10 +11,10 @@ from pacroute.solvers.verify import verify_plan
 def searched():
     """`searched(game, **options)` is the plan of a short search, which has passed the verifier."""
 
-    def search(game, **keywords):
-        options = SolveOptions(**{"optimize": True, "effort": 0.1, "workers": 1, **keywords})
-        plan = plan_game(game, options)
-        verify_plan(plan, options)
+    def search(game, workers=1, **keywords):
+        options = chosen(SolveOptions, {"optimize": True, "effort": 0.1, **keywords})
+        plan = plan_game(game, replace(options, workers=workers))
+        verify_plan(plan)
         assert plan.lower_bound <= plan.makespan <= plan.greedy_makespan * (1 + 1e-9)
         return plan
 

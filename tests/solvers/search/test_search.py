@@ -110,7 +110,7 @@ def test_ctrl_c_hands_back_the_best_plan_so_far():
     with pytest.raises(SearchInterrupted) as caught:
         plan_game(scattered(1, 3, 80, radii=(5,)), options, interrupt_late)
     plan = caught.value.plan
-    verify_plan(plan, options)
+    verify_plan(plan)
     assert plan.makespan < 0.95 * plan.greedy_makespan
     shown_s = float(re.fullmatch(r"Searching, best (.*) s", reports[-1])[1])
     assert 0.99 * shown_s < plan.makespan <= shown_s + 0.05  # the polish may gain a little

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from pacroute import Fruit, Game, solve
-from pacroute.settings.table import SolveOptions
 from pacroute.solvers.search.board import board_of
 from pacroute.solvers.search.sketch import clumps_of
 from tests.support.optimum import best_makespan_s, exact_routes, scattered
@@ -37,4 +36,4 @@ def test_a_sketch_copes_with_idle_pacmans_and_dwell(searched):
 
 
 def test_evenly_spread_fruits_get_no_sketch():
-    assert clumps_of(board_of(solve(scattered(0, 3, 400)), None, SolveOptions())) is None
+    assert clumps_of(board_of(solve(scattered(0, 3, 400)), None)) is None

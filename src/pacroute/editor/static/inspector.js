@@ -1,18 +1,9 @@
 // The selected piece's fields. The server checks each edit, so the rules live in one place.
-import { byId, element } from "player/dom.js";
+import { byId, element, pageData } from "player/dom.js";
 import { ask } from "editor/server.js";
 import { TITLES } from "editor/store.js";
 
-const LABELS = {
-  id: "Id",
-  alt: "Altitude (m)",
-  lat: "Latitude",
-  lon: "Longitude",
-  speed: "Speed (m/s)",
-  radius: "Radius (m)",
-  weight: "Weight",
-  dwell: "Own dwell (s)",
-};
+const FIELDS = Object.fromEntries(pageData.fields.map((each) => [each.name, each]));
 
 export function runInspector(store) {
   const error = byId("field-error");
@@ -28,7 +19,7 @@ export function runInspector(store) {
     // The fields stay while the same piece is selected, and so does the focus.
     if (selection !== shownTarget) {
       shownTarget = selection;
-      const names = Object.keys(LABELS).filter(
+      const names = Object.keys(FIELDS).filter(
         (name) => name in selected && (name !== "weight" || selected.weight !== null),
       );
       byId("fields").replaceChildren(...names.map((name) => field(selection, name)));
@@ -56,7 +47,7 @@ export function runInspector(store) {
         store.inTurn(() => edit(target, input, text));
     });
     input.addEventListener("keydown", ({ key }) => key === "Escape" && giveUp(input));
-    return element("label", {}, LABELS[name], input);
+    return element("label", {}, FIELDS[name].label, input);
   }
 
   function giveUp(input) {
@@ -69,8 +60,7 @@ export function runInspector(store) {
   async function edit(target, input, text) {
     const { kind, index } = target;
     const before = store.game[kind][index];
-    const mayBeEmpty =
-      input.name === "dwell" || (kind === "ghost" && ["speed", "radius"].includes(input.name));
+    const mayBeEmpty = FIELDS[input.name].defaults[kind] === null;
     const value = mayBeEmpty && !text.trim() ? null : text;
     const { piece, errors } = await ask("check", {
       kind,

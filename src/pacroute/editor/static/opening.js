@@ -2,38 +2,40 @@
 import { byId, element, pageData } from "player/dom.js";
 import { formatOption } from "editor/downloads.js";
 import { withWholeFlags } from "editor/messages.js";
-import { askWithFile } from "editor/server.js";
+import { askWithFile, filledIn } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 
 const COLUMN_PREFIX = "column:";
-const READING_FLAGS = /--(speed|radius|from|crs|sheet|encoding|swap-lat-lon|columns)\b/;
-
-const flagIn = ({ text }) => READING_FLAGS.exec(text)?.[1];
 
 export function runOpening({ store, player, messages }) {
   const dialog = byId("reading");
   const form = dialog.querySelector("form");
   let doubtfulFile = null;
 
+  /** The field of the first flag that a message names, if this form has one. */
+  const fieldFor = ({ text }) =>
+    (text.match(/--[a-z-]+/g) ?? [])
+      .map((flag) => form.querySelector(`[data-flag="${flag}"]`))
+      .find(Boolean);
+
   function askForOptions(file, problems) {
     doubtfulFile = file;
     const items = problems.map(({ text }) => element("li", {}, ...withWholeFlags(text)));
     byId("reading-errors").replaceChildren(...items);
     if (!dialog.open) dialog.showModal();
-    const flag = problems.map(flagIn).find(Boolean);
-    form.querySelector("details").open ||= flag === "columns";
-    const field = { columns: `${COLUMN_PREFIX}lat`, from: "format" }[flag];
-    form.elements[field ?? flag?.replaceAll("-", "_")]?.focus();
+    const field = problems.map(fieldFor).find(Boolean);
+    form.querySelector("details").open ||= byId("columns").contains(field ?? null);
+    field?.focus();
   }
 
   async function open(file, options, { isRetry }) {
     const answer = await askWithFile("open", file, (upload) => ({ ...upload, options }));
     if (!answer.game) {
-      const isWorthAsking = isRetry || answer.errors.some(flagIn);
+      const isWorthAsking = isRetry || answer.errors.some(fieldFor);
       return isWorthAsking ? askForOptions(file, answer.errors) : messages.show(answer);
     }
     const remedy = { label: "Reading options", take: () => askForOptions(file, answer.warnings) };
-    for (const warning of answer.warnings.filter(flagIn)) warning.remedy = remedy;
+    for (const warning of answer.warnings.filter(fieldFor)) warning.remedy = remedy;
     return store.inTurn(() => {
       const isAtRisk = store.isUnsaved && !isEmpty(store.game);
       if (
@@ -63,6 +65,7 @@ export function runOpening({ store, player, messages }) {
   const columnField = (role) =>
     element("label", {}, role, element("input", { name: COLUMN_PREFIX + role }));
   byId("columns").append(...pageData.roles.map(columnField));
+  form.elements[`${COLUMN_PREFIX}lat`].dataset.flag = "--columns";
   form.addEventListener(
     "submit",
     ({ submitter }) => submitter.value && open(doubtfulFile, optionsIn(form), { isRetry: true }),
@@ -75,11 +78,9 @@ export function runOpening({ store, player, messages }) {
 
 function optionsIn(form) {
   const options = { columns: {} };
-  for (const [name, text] of new FormData(form)) {
-    if (!text.trim()) continue;
-    if (name.startsWith(COLUMN_PREFIX))
-      options.columns[name.slice(COLUMN_PREFIX.length)] = text.trim();
-    else options[name] = text.trim();
+  for (const [name, text] of Object.entries(filledIn(form))) {
+    if (name.startsWith(COLUMN_PREFIX)) options.columns[name.slice(COLUMN_PREFIX.length)] = text;
+    else options[name] = text;
   }
   return options;
 }

@@ -1,4 +1,5 @@
 // New pieces, and moved ones. A zone has `rings` of corners; a box has one ring of two.
+import { pageData } from "player/dom.js";
 import { wrapped } from "player/projection.js";
 
 const DECIMALS = 8; // about a millimetre
@@ -14,8 +15,10 @@ export const tidied = ({ lat, lon }) => ({ lat: tidy(lat), lon: tidy(lon) });
 
 /** A new Pacman is like the last one. */
 export function newPiece(kind, place, game) {
-  const common = { id: "", ...tidied(place), alt: 0, extra: [] };
-  if (kind === "fruit") return { ...common, weight: 1, dwell: null };
+  const common = { id: "", ...tidied(place), extra: [] };
+  for (const { name, defaults } of pageData.fields)
+    if (kind in defaults) common[name] = defaults[kind];
+  if (kind === "fruit") return common;
   const { speed, radius } = game.pacman.at(-1) ?? WALKER;
   return { ...common, speed, radius, is_player: false };
 }

@@ -61,3 +61,9 @@ export async function askWithFile(path, file, requestWith) {
     return failure(`${file.name}: This cannot be read. If it has changed, choose it again.`);
   return ask(path, requestWith({ file: file.name, data }));
 }
+
+/** A form's texts by name, without the empty ones. Each name is a setting's. */
+export const filledIn = (form) =>
+  Object.fromEntries(
+    [...new FormData(form)].map(([name, text]) => [name, text.trim()]).filter(([, text]) => text),
+  );

@@ -2,7 +2,7 @@
 import { byId, pageData } from "player/dom.js";
 import { clock, seconds } from "player/units.js";
 import { download, formatOption } from "editor/downloads.js";
-import { ask, askToSolve } from "editor/server.js";
+import { ask, askToSolve, filledIn } from "editor/server.js";
 
 export function runSolving({ store, display, tools, messages, background }) {
   const form = byId("rules");
@@ -55,10 +55,10 @@ export function runSolving({ store, display, tools, messages, background }) {
 
   /** The optimised makespan stays beside a later greedy one, if the game and rules are the same. */
   function compare(game, rules, { makespan_s, greedy_makespan_s }) {
-    const terms = JSON.stringify({ ...rules, optimize: null, effort: null });
+    const terms = JSON.stringify({ ...rules, optimize: undefined, effort: undefined });
     if (rules.optimize) optimised = { game, terms, makespan_s };
     else if (optimised?.game !== game || optimised.terms !== terms) optimised = null;
-    showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, rules.optimize);
+    showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, "optimize" in rules);
   }
 
   async function downloadPlan() {
@@ -93,17 +93,9 @@ export function runSolving({ store, display, tools, messages, background }) {
   });
 }
 
-function rulesIn({ elements }) {
-  const texts = ["dwell", "clearance", "start_time", "effort"].map((name) => [
-    name,
-    elements[name].value.trim(),
-  ]);
-  return {
-    ...Object.fromEntries(texts),
-    optimize: elements.method.value === "optimize",
-    return_home: elements.return_home.checked,
-    skip_unreachable: elements.skip_unreachable.checked,
-  };
+function rulesIn(form) {
+  const { effort, ...rules } = filledIn(form);
+  return rules.optimize ? { ...rules, effort } : rules;
 }
 
 /** Show one element in place of another, and hand the focus on if that one had it. */

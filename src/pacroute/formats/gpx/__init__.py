@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import ROWS
-from pacroute.files.text import decode
+from pacroute.files.text import decode_document
 from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
 from pacroute.model.game import Game
@@ -37,7 +37,7 @@ _FIELD_FORMS = {
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a file's waypoints."""
-    features = _features(decode(data, file, options.encoding), file)
+    features = _features(decode_document(data, file, options.encoding), file)
     return game_from_features(features, file, in_degrees(options, file))
 
 

@@ -22,7 +22,8 @@ from pacroute.model.plan import (
 )
 from pacroute.model.route import Event, Route, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
-from pacroute.records.flatten import with_extra
+from pacroute.records.columns import COLUMNS_BY_ROLE
+from pacroute.records.flatten import fruit_facts, with_extra
 from pacroute.settings.table import WriteOptions
 
 
@@ -62,8 +63,10 @@ def _stay(stop: Stop) -> str:
 
 
 def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, str]) -> Element:
-    if fruits.alt[index]:
-        cells = {**cells, "alt": decimal(fruits.alt.item(index))}
+    for role, number in fruit_facts(fruits, index).items():
+        # A device has no use for a weight, nor for a number that is just the default.
+        if role != "weight" and number != COLUMNS_BY_ROLE[role].quantity.default:
+            cells[role] = decimal(number)
     extra = fruits.extra_at(index)
     lat, lon = fruits.lat.item(index), fruits.lon.item(index)
     return point("wpt", lat, lon, {**fields, "type": "fruit"}, with_extra(cells, extra))

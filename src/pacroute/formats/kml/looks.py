@@ -1,6 +1,6 @@
 """How things look in KML: their styles, their balloons, and the opening view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 
 import numpy as np
@@ -11,6 +11,8 @@ from pacroute.geometry.frames import middle_and_reach
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.obstacles import Obstacles
 from pacroute.model.route import Route
+from pacroute.records.columns import COLUMNS_BY_ROLE
+from pacroute.records.flatten import pacman_facts
 
 _MOST_LABELLED_FRUITS = 200  # more labels than that hide the routes
 
@@ -65,12 +67,17 @@ def balloon(title: str, facts: Iterable[tuple[str, str]]) -> str:
     return f"<b>{escape(title)}</b>{''.join(lines)}"
 
 
+def labelled(numbers: Mapping[str, float]) -> dict[str, str]:
+    """A piece's numbers for its balloon. Its altitude shows in where it is."""
+    columns = (COLUMNS_BY_ROLE[role] for role in numbers if role != "alt")
+    return {column.label: column.text(numbers[column.role]) for column in columns}
+
+
 def route_balloon(route: Route) -> str:
     """What a Pacman is, and what it does."""
     pacman = route.pacman
     facts = {
-        "Speed": f"{pacman.speed:.10g} m/s",
-        "Radius": f"{pacman.radius:.10g} m",
+        **labelled(pacman_facts(pacman)),
         "Fruits": str(len(route.fruit_indices)),
         "Distance": f"{route.distance_m:.1f} m",
         "Time": f"{route.time_s:.1f} s",

@@ -9,7 +9,7 @@ from pacroute.errors import warn
 from pacroute.formats.kml import looks as styles
 from pacroute.formats.kml.adapter import Coordinate, KmlWriter
 from pacroute.formats.kml.icons import IconAddress, embedded_address
-from pacroute.formats.kml.looks import balloon, framing_view, route_balloon
+from pacroute.formats.kml.looks import balloon, framing_view, labelled, route_balloon
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.obstacles import Outline
@@ -33,7 +33,8 @@ from pacroute.model.tracks import (
     split_at_date_line,
     with_increasing_times,
 )
-from pacroute.settings.table import WriteOptions
+from pacroute.records.flatten import fruit_facts
+from pacroute.settings.table import WriteOptions, named
 
 # What Google Earth on the web is reported to take.
 _MOST_WEB_FEATURES, _MOST_WEB_VERTICES = 10_000, 250_000
@@ -53,7 +54,8 @@ def write_plan(
             "large-kml",
             f"The KML has {kml.features:,} features and {kml.vertices:,} vertices; Google Earth on "
             f"the web takes {_MOST_WEB_FEATURES:,} and {_MOST_WEB_VERTICES:,}. Open it in Earth "
-            "Pro, or leave out the pins with --no-fruit, or write a file a Pacman with --split.",
+            f"Pro, or leave out the pins with {named('no_fruit')}, "
+            f"or write a file a Pacman with {named('split')}.",
         )
 
 
@@ -152,7 +154,7 @@ class _PlanDocument:
         fruits = self._fruits
         places = _coordinates(fruits.lat[indices], fruits.lon[indices], fruits.alt[indices])
         for index, place in zip(indices, places, strict=True):
-            facts = [("Weight", f"{fruits.weight[index]:.10g}"), *fruits.extra_at(index).items()]
+            facts = [*labelled(fruit_facts(fruits, index)).items(), *fruits.extra_at(index).items()]
             yield fruits.ids[index], place, facts
 
     def _write_outline(self, outline: Outline) -> None:

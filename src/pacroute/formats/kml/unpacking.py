@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import NESTING, UNPACKED_BYTES
-from pacroute.files.text import decode
+from pacroute.files.text import decode_document
 from pacroute.formats.kml.placemarks import kml_features
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
@@ -38,7 +38,7 @@ def _file_features(data: bytes, file: str, encoding: str | None = None) -> Itera
     """The bytes say whether a file is packed: people rename KML to KMZ, and back."""
     if data.startswith(b"PK"):
         return _kmz_features(data, file, encoding)
-    return kml_features(decode(data, file, encoding))
+    return kml_features(decode_document(data, file, encoding))
 
 
 def _kmz_features(data: bytes, file: str, encoding: str | None) -> Iterator[Feature]:
@@ -80,7 +80,7 @@ class _Archive:
 
         if name in self.unread:
             yield from kml_features(
-                decode(self._unpacked(name), self._file, self._encoding), follow
+                decode_document(self._unpacked(name), self._file, self._encoding), follow
             )
 
     def _unpacked(self, name: str) -> bytes:

@@ -11,16 +11,14 @@ from pacroute.files.escaping import text_cell, without_formula_guard
 from pacroute.files.limits import CELLS, COLUMNS
 from pacroute.formats.table.header import game_header_score, refuse_data_above, without_units_row
 from pacroute.formats.table.text_rows import TextRows
-from pacroute.model.game import Game
-from pacroute.model.obstacles import Zones
+from pacroute.model.game import Game, zones_of
 from pacroute.records.assembly import game_from_table
-from pacroute.records.flatten import extra_keys, game_to_records
+from pacroute.records.columns import MEASURES
+from pacroute.records.flatten import extra_keys, game_to_records, written_columns
 from pacroute.records.table import Row, Table
-from pacroute.settings.table import ReadOptions, WriteOptions
+from pacroute.settings.table import ReadOptions, WriteOptions, named
 
 Cell = str | float
-
-_HEADER = ("Type", "id", "Lat", "Lon", "Alt", "Speed/Weight", "Radius")
 
 
 def read_text_game(data: bytes, file: str, options: ReadOptions) -> Game:
@@ -73,37 +71,35 @@ write_csv, write_tsv = (partial(_write_text, delimiter=mark) for mark in ",\t")
 def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
     """The header, then the Pacmans, fruits, ghosts and boxes."""
     boxes = _box_rows(game)
-    dwell = [] if np.isnan(game.fruits.dwell).all() else ["dwell"]
-    extra = extra_keys(game)
-    yield [*_HEADER, *map(str.title, dwell), *extra]
-    optional = ["radius", *dwell, *extra]
+    columns, extra = written_columns(game), extra_keys(game)
+    yield [*(column.header for column in columns), *extra]
+    keys = [*(column.role for column in columns), *extra]
+    sharing = [column for column in MEASURES if column.shares]
     for record in game_to_records(game):
-        yield [
-            *(record["type"], record["id"], record["lat"], record["lon"], record["alt"]),
-            record.get("speed", record.get("weight", "")),
-            *[record.get(key, "") for key in optional],
-        ]
+        for column in sharing:
+            if column.role in record:
+                record[column.shares] = record[column.role]
+        yield [record.get(key, "") for key in keys]
     yield from boxes
 
 
 def _box_rows(game: Game) -> list[Sequence[Cell]]:
     rows: list[Sequence[Cell]] = []
     lost, stripped = [], []
-    if isinstance(game.obstacles, Zones):
-        for zone in game.obstacles:
-            if box := zone.as_box():
-                a, b, weight = box
-                if zone.extra:
-                    stripped.append(zone.id)
-                rows.append(["B", zone.id, a.lat, a.lon, a.alt, b.lat, b.lon, b.alt, weight])
-            else:
-                lost.append(zone.id)
-    elif game.obstacles is not None:
+    for zone in zones_of(game):
+        if box := zone.as_box():
+            a, b, weight = box
+            if zone.extra:
+                stripped.append(zone.id)
+            rows.append(["B", zone.id, a.lat, a.lon, a.alt, b.lat, b.lon, b.alt, weight])
+        else:
+            lost.append(zone.id)
+    if game.obstacles and not zones_of(game):
         lost.append(game.obstacles.title)
     if lost:
         message = (
             f"A table holds no polygons, so the zone {_first_and_more(lost)} will be missing. "
-            "Write GeoJSON or KML too, and give that file as --zones."
+            f"Write GeoJSON or KML too, and give that file as {named('zones')}."
         )
         warn("zones-dropped", message, game.source.file)
     if stripped:

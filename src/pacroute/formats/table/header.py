@@ -6,12 +6,13 @@ from itertools import chain, dropwhile
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
+from pacroute.records.columns import UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
 from pacroute.records.names import is_unnamed, meaning
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
-from pacroute.records.units import UNITS_OF_ROLE, squashed
-from pacroute.settings.table import RecordOptions
+from pacroute.records.units import squashed
+from pacroute.settings.table import ReadOptions
 
 Place = TypeVar("Place")
 Score = Callable[[Sequence[str]], int]
@@ -20,7 +21,7 @@ Score = Callable[[Sequence[str]], int]
 SEARCHED_ROWS = 200
 
 
-def game_header_score(options: RecordOptions) -> Score:
+def game_header_score(options: ReadOptions) -> Score:
     """What a game's header looks like."""
     return lambda cells: Layout([cell.strip() for cell in cells], options).score
 
@@ -39,7 +40,7 @@ def find_header(rows: Iterable[tuple[Place, Sequence[str]]], score: Score) -> Pl
     return best
 
 
-def refuse_data_above(titles: Iterable[Row], header: Row, options: RecordOptions) -> None:
+def refuse_data_above(titles: Iterable[Row], header: Row, options: ReadOptions) -> None:
     """Sorting a sheet moves its header down among the rows, which must not pass for titles."""
     layout = Layout([cell.strip() for cell in header[1]], options)
     for line, cells in titles:

@@ -3,20 +3,22 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from io import BytesIO, TextIOWrapper
+from io import StringIO
 from itertools import chain, islice
 
 from pacroute.errors import PacrouteError, warn
 from pacroute.files.limits import COLUMNS, LINE_CHARS, ROWS
-from pacroute.files.text import choose_encoding
+from pacroute.files.text import decode, refuse_packed
 from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
 from pacroute.records.table import Row
+from pacroute.settings.table import named
 
 _BLOCK_CHARS = 1 << 16
 _HEADER_LINES = 50
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _DECIMAL = re.compile(r" *-?\d+[.,]\d+\s*")
+_LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL_BYTES = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -32,14 +34,16 @@ class TextRows(Iterator[Row]):
         ROWS.check(max(data.count(b"\n"), data.count(b"\r\n") or data.count(b"\r")) - SEARCHED_ROWS)
         # The limit is the whole process's, so it is only ever raised.
         csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARS.most))
-        lines = chain.from_iterable(_blocks_of_lines(data, choose_encoding(data, encoding, file)))
+        refuse_packed(data, "not-a-table")
+        text = decode(data, file, encoding).removesuffix("\x1a")  # how DOS ended a file
+        lines = chain.from_iterable(_blocks_of_lines(text))
         top = list(islice(lines, SEARCHED_ROWS))
         start, self.delimiter = _locate_header(top, score)
         self.titles = [(at + 1, _cells(top[at : at + 1], self.delimiter)) for at in range(start)]
         lines = chain(top[start:], lines)
         self._rows = (
             _rows_with_quotes(lines, start + 1, self.delimiter, file)
-            if b'"' in data
+            if '"' in text
             else (
                 row for row in enumerate(_reader(lines, self.delimiter), start + 1) if any(row[1])
             )
@@ -52,17 +56,14 @@ class TextRows(Iterator[Row]):
         return next(self._rows)
 
 
-def text_rows(data: bytes, is_header: Score) -> Iterator[Row]:
-    """The header and the rows of a table that is no game."""
-    return TextRows(data, is_header)
-
-
-def _blocks_of_lines(data: bytes, encoding: str) -> Iterator[list[str]]:
-    if encoding in ("utf-8", "cp1252"):
-        data = data.removesuffix(b"\x1a")  # how DOS ended a file
-    stream, count = TextIOWrapper(BytesIO(data), encoding, newline=""), 0
-    while block := stream.readlines(_BLOCK_CHARS):
-        count += len(block)
+def _blocks_of_lines(text: str) -> Iterator[list[str]]:
+    """A block at a time, since StringIO takes four bytes for each character."""
+    start = count = 0
+    while start < len(text):
+        line_end = _LINE_END.search(text, start + _BLOCK_CHARS)
+        end = min(line_end.end() if line_end else len(text), start + 2 * LINE_CHARS.most)
+        block = StringIO(text[start:end], newline="").readlines()
+        start, count = end, count + len(block)
         LINE_CHARS.check(len(block[-1]), count)  # a line that outgrows a block ends it
         yield block
 
@@ -86,7 +87,7 @@ def _locate_header(top: list[str], score: Score) -> tuple[int, str]:
         return found
     first = top[starts[0]].lstrip()
     if _CONTROL_BYTES.search(first) or first.startswith(("<", "{", "[")):
-        message = "This is no table. Give a CSV, or name the file's format with --from."
+        message = f"This is no table. Give a CSV, or name the file's format with {named('format')}."
         raise PacrouteError("not-a-table", message)
     return max(places[:40], key=lambda place: _count_words(cells_at(place)))
 

@@ -21,7 +21,7 @@ from pacroute.model.game import Game
 from pacroute.records.assembly import game_from_table
 from pacroute.records.mappings import cell_text
 from pacroute.records.table import Row, Table
-from pacroute.settings.table import ReadOptions
+from pacroute.settings.table import ReadOptions, named
 
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
@@ -130,7 +130,7 @@ def _choose_sheet(book: _Workbook, options: ReadOptions, file: str) -> str:
     if len(games) > 1:
         message = (
             f"Only the sheet {quoted(games[0])} is read, though {quoted(games[1])} has positions "
-            "too. Choose one with --sheet."
+            f"too. Choose one with {named('sheet')}."
         )
         warn("several-sheets", message, file)
     return (games or visible)[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.files.text import decode
 from pacroute.maze.maze import Maze
 from pacroute.maze.text.blocks import read_blocks
 from pacroute.maze.text.ends import Ends, find_ends
@@ -17,7 +18,7 @@ from pacroute.maze.text.legend import (
     warn_of_assumed_wall,
 )
 from pacroute.maze.text.line_art import is_line_art, read_line_art
-from pacroute.maze.text.sheet import PAST_END, Sheet, decode_lines, first_cell
+from pacroute.maze.text.sheet import PAST_END, Sheet, first_cell, lines_of
 from pacroute.model.grid import Bools, Grid, Placement
 from pacroute.settings.table import MazeReadOptions
 from pacroute.terrain.grid import NO_WAY, ShortestWays
@@ -25,18 +26,16 @@ from pacroute.terrain.grid import NO_WAY, ShortestWays
 _FEWEST_ROWS_TO_TELL = 5
 
 
-def parse_maze(
-    data: bytes, file: str, options: MazeReadOptions, placement: Placement | None = None
-) -> Maze:
+def parse_maze(data: bytes, file: str, options: MazeReadOptions) -> Maze:
     """Read a file's bytes. Its name stands in messages, and `.lay` means a Berkeley layout."""
     try:
-        return _parse(data, file, options, placement or Placement())
+        return _parse(data, file, options)
     except PacrouteError as error:
         raise error.at(file=file) from None
 
 
-def _parse(data: bytes, file: str, options: MazeReadOptions, placement: Placement) -> Maze:
-    lines = decode_lines(data)
+def _parse(data: bytes, file: str, options: MazeReadOptions) -> Maze:
+    lines = lines_of(decode(data, file))
     header = read_header(lines)
     is_lay_file = file.lower().endswith(".lay")
     sheet = _read_sheet(lines[header.line_count :], header, options, is_lay_file)
@@ -47,6 +46,7 @@ def _parse(data: bytes, file: str, options: MazeReadOptions, placement: Placemen
         legend = choose_legend(sheet, options, is_lay_file, file)
     if not options.short_rows:
         _require_whole_rows(sheet, header, legend)
+    placement = Placement(origin=options.origin, cell_size_m=options.cell_size)
     reading = _Reading(sheet, find_ends(sheet, legend, header, options), placement, file)
 
     walls = legend.walls | ({_wall_digit(reading, legend)} if legend.is_binary else set())

@@ -10,7 +10,8 @@ from pacroute.maze.text.header import Header
 from pacroute.maze.text.legend import CHEESE, GOALS, MOUSE, STARTS, Legend, listed
 from pacroute.maze.text.sheet import Sheet, first_cell
 from pacroute.model.grid import Drawing
-from pacroute.settings.table import MazeReadOptions, RowColumn
+from pacroute.settings.table import MazeReadOptions
+from pacroute.settings.values import RowColumn
 
 
 class _Role(NamedTuple):

@@ -1,7 +1,5 @@
 """A maze's text as a matrix of characters, and the cells found in it."""
 
-import codecs
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,18 +15,15 @@ BLANK = " " + PAST_END
 _MOST_CHARACTERS = 100_000_000
 
 
-def decode_lines(data: bytes) -> list[str]:
-    """The lines of UTF-8 or UTF-16 text, without the empty ones at the end."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+def lines_of(text: str) -> list[str]:
+    """The lines, without the empty ones at the end."""
     # DOS ends a file with Ctrl-Z, and web pages keep their spacing with no-break spaces.
     text = text.replace("\xa0", " ").rstrip("\r\n\x1a")
     lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    if "\0" in text or "\ufffd" in text:
-        for number, line in enumerate(lines, 1):
-            if found := re.search("[\0\ufffd]", line):
-                message = "This is not UTF-8 text. Save the maze as plain text in UTF-8."
-                raise PacrouteError("bad-encoding", message, None, number, found.end())
+    for number, line in enumerate(lines, 1):
+        if PAST_END in line:
+            message = "This is no plain text. Save the maze as that, in UTF-8."
+            raise PacrouteError("bad-encoding", message, None, number, line.index(PAST_END) + 1)
     return [line.rstrip("\t") for line in lines]
 
 

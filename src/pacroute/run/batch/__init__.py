@@ -10,15 +10,16 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.files.outputs import check_writable, write_together
+from pacroute.formats.registry import format_named
 from pacroute.run.batch.couriers import carry_all, make_folder
-from pacroute.run.batch.finding import common_folder, find_games
+from pacroute.run.batch.finding import common_folder, endings, find_games
 from pacroute.run.batch.layout import Layout
-from pacroute.run.batch.options import BatchOptions
 from pacroute.run.batch.processes import ProcessCrew
 from pacroute.run.batch.stale import warn_of_stale_outputs
 from pacroute.run.batch.summary_csv import write_summary
 from pacroute.run.batch.task import Crew, Entry, search_warm_up
 from pacroute.services import Progress, no_progress, require_extra, usable_cores
+from pacroute.settings.table import BatchOptions, named
 
 _GAMES_PER_CORE = 4  # handed at a time to an executor, which does not tell how many workers it has
 
@@ -26,14 +27,15 @@ _GAMES_PER_CORE = 4  # handed at a time to an executor, which does not tell how 
 def run_batch(
     arguments: Sequence[str],
     options: BatchOptions,
-    workers: Executor | str | None = None,
+    executor: Executor | None = None,
     on_entry: Callable[[Entry], None] = lambda _: None,
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Solve the games, and return what `--json` prints. A game's fault is part of that.
 
-    `workers` is an executor, the address of a Dask scheduler, or None for processes here.
+    With no executor and no scheduler, the games go to processes on this machine.
     """
+    workers = executor or options.scheduler
     entries: list[Entry] = []
 
     def record(entry: Entry) -> None:
@@ -63,6 +65,9 @@ def run_batch(
 
 def _prepare(arguments: Sequence[str], options: BatchOptions) -> Layout:
     """Refuse whatever would spoil the whole batch, before any work."""
+    endings(options)
+    if options.reading.format:
+        format_named(options.reading.format, "read_game")
     games = find_games(arguments, options)
     layout = Layout(games, options.root or common_folder(arguments), options)
     layout.refuse_clashes()
@@ -78,7 +83,7 @@ def _carry_here(
 ) -> None:
     """With fewer games than cores, the searches share out those that are left."""
     if options.solving.optimize:
-        require_extra("search", "--optimize")
+        require_extra("search", named("optimize"))
     jobs = options.jobs or usable_cores()
     with closing(ProcessCrew(min(jobs, len(layout.stems)))) as crew:
         crew.start()

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
-from pacroute import __version__
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.run.batch.executors import ExecutorCrew
-from pacroute.services import require_extra
+from pacroute.services import VERSION, require_extra
+from pacroute.settings.table import named
 
 CONNECT_TIMEOUT_S = 10
 NO_WORKER_TIMEOUT_S = 60
@@ -27,8 +27,10 @@ _QUIET = {"distributed.admin.large-graph-warning-threshold": "1TB"}  # a game tr
 def cluster_crew(address: str, jobs: int | None) -> Iterator[ExecutorCrew]:
     """The workers of the scheduler at this address, with `jobs` games on their way at a time."""
     if not address.strip():
-        raise UsageError("--scheduler is empty. Give an address, such as tcp://HOST:8786.")
-    require_extra("dask", "--scheduler")
+        raise UsageError(
+            f"{named('scheduler')} is empty. Give an address, such as tcp://HOST:8786."
+        )
+    require_extra("dask", named("scheduler"))
     import dask
 
     with dask.config.set(_QUIET), _client_log_off(), _connect(address) as client:
@@ -77,12 +79,12 @@ def _require_same_release(client: Any) -> None:
     except ImportError:
         releases["the scheduler"] = None
     for place, release in releases.items():
-        if release != __version__:
+        if release != VERSION:
             found = f"pacroute {release}" if isinstance(release, str) else "no pacroute"
             raise PacrouteError(
                 "wrong-release",
                 f"There is {found} on {place}. "
-                f"Install pacroute {__version__} on the scheduler and on every worker.",
+                f"Install pacroute {VERSION} on the scheduler and on every worker.",
             )
 
 

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextvars import copy_context
 from functools import partial
 from typing import BinaryIO
 
 from pacroute.errors import PacrouteError
-from pacroute.files.inputs import read_bytes
+from pacroute.files.inputs import read_input
 from pacroute.files.outputs import write_together
 from pacroute.run.batch.layout import Layout
-from pacroute.run.batch.options import BatchOptions
 from pacroute.run.batch.task import Crew, Entry, Reply, Task
 from pacroute.services import Progress
+from pacroute.settings.table import BatchOptions
 
 
 def carry_all(
@@ -27,7 +28,8 @@ def carry_all(
     trips: list[Future[Entry]] = []
     reported = 0
     try:
-        trips.extend(couriers.submit(_carry, game, layout, options, crew) for game in layout.stems)
+        for game in layout.stems:  # the context says how messages name a setting
+            trips.append(couriers.submit(copy_context().run, _carry, game, layout, options, crew))
         progress(f"0 of {len(trips):,} games", 0)
         for done, _ in enumerate(as_completed(trips), 1):
             progress(f"{done:,} of {len(trips):,} games", done / len(trips))
@@ -58,10 +60,9 @@ def make_folder(path: str) -> None:
 
 
 def _carry(game: str, layout: Layout, options: BatchOptions, crew: Crew) -> Entry:
-    choices = options.reading, options.solving, options.writing, options.strictness
     reply = Reply(result={"warnings": []})
     try:
-        reply = crew.perform(Task(game, read_bytes(game), layout.outputs(game), *choices))
+        reply = crew.perform(Task(read_input(game), layout.outputs(game), options))
         if reply.files:
             if options.writing.split:
                 layout.refuse_inputs(reply.files)

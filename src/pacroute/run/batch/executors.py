@@ -13,9 +13,8 @@ from concurrent.futures import (
 from contextlib import suppress
 
 from pacroute.errors import PacrouteError, warn
-from pacroute.run.batch.perform import perform
 from pacroute.run.batch.processes import ProcessCrew
-from pacroute.run.batch.task import Reply, Task
+from pacroute.run.batch.task import Reply, Task, perform
 
 
 class ExecutorCrew:

@@ -8,17 +8,32 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings, warn
+from pacroute.files.inputs import read_input
 from pacroute.files.outputs import is_same_file
-from pacroute.formats.registry import FORMATS, format_names, format_of
-from pacroute.run.batch.options import ROUTES_ENDING, BatchOptions
+from pacroute.formats.registry import FORMATS, Format, format_named, format_names, format_of
 from pacroute.run.batch.summary_csv import is_summary
-from pacroute.run.opening import load_game
-from pacroute.settings.table import ReadOptions
+from pacroute.run.opening import parse_game
+from pacroute.settings.table import BatchOptions, ReadOptions, named
 
+_ROUTES_ENDING = ".routes.csv"
 _WILDCARD = re.compile(r"[*?[]")
 _ZONES_ENDINGS = tuple(
     f".zones{end}" for form in FORMATS if form.read_zones for end in form.extensions
 )
+
+
+def endings(options: BatchOptions) -> dict[str, Format]:
+    """From the ending of each of a game's outputs to its format."""
+    if not options.to:
+        raise UsageError(f"{named('to')} names no format. Give some, such as kml,csv.")
+    found = {}
+    for form in (format_named(name, "write_plan") for name in options.to):
+        if not form.extensions:
+            raise UsageError(
+                f"A batch cannot write the format {form.name}. Drop it from {named('to')}."
+            )
+        found[_ROUTES_ENDING if form.name == "csv" else form.extensions[0]] = form
+    return found
 
 
 def find_games(arguments: Sequence[str], options: BatchOptions) -> list[str]:
@@ -115,14 +130,14 @@ def _is_known_to_be_no_game(path: str, options: BatchOptions) -> bool:
         return True
     if path.lower().endswith(".csv"):
         return is_summary(path)
-    is_named_like_output = path.endswith(tuple(options.endings()))
+    is_named_like_output = path.endswith(tuple(endings(options)))
     return is_named_like_output and is_within(path, options.out_dir) and _is_plan(path)
 
 
 def _is_plan(path: str) -> bool:
     try:
         with recorded_warnings(lambda _: None):
-            load_game(path, ReadOptions())
+            parse_game(read_input(path), ReadOptions())
     except PacrouteError as error:
         return error.code == "not-a-game"
     return False
@@ -146,7 +161,7 @@ def _is_clutter(name: str) -> bool:
 
 def _is_companion(path: str) -> bool:
     """A game's routes or zones, kept beside it."""
-    return path.lower().endswith((ROUTES_ENDING, *_ZONES_ENDINGS))
+    return path.lower().endswith((_ROUTES_ENDING, *_ZONES_ENDINGS))
 
 
 def _is_file_or_broken_link(path: str) -> bool:

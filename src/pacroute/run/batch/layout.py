@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
+from pacroute.files.inputs import read_input
 from pacroute.formats.registry import Output
-from pacroute.run.batch.options import BatchOptions
-from pacroute.run.opening import load_game
+from pacroute.run.batch.finding import endings
+from pacroute.run.opening import parse_game, side_inputs
 from pacroute.run.split import pacman_labels, part_path
+from pacroute.settings.table import BatchOptions, named
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 
@@ -20,12 +22,11 @@ class Layout:
     """The tree below `root`, mirrored in the output folder."""
 
     def __init__(self, games: Sequence[str], root: str, options: BatchOptions) -> None:
-        self.root, self._options, self._endings = root, options, options.endings()
+        self.root, self._options, self._endings = root, options, endings(options)
         # No worker has a game until this is done, so each folder is resolved only once.
         self._real_folder, self._mirror = cache(os.path.realpath), cache(self._new_mirror)
         self.stems = {game: self._stem(game) for game in games}
-        inputs = {path for game in games for path in options.reading.inputs(game)}
-        self._inputs = set(map(self._identity, inputs.union(options.writing.inputs())))
+        self._inputs = set(map(self._identity, [*games, *side_inputs(options)]))
 
     def outputs(self, game: str) -> tuple[Output, ...]:
         """What the game writes, before any split."""
@@ -48,7 +49,7 @@ class Layout:
         """Raise if one file would be written twice, or over an input."""
         claims = list(self._claims())
         if self._options.summary:
-            claims.append((self._options.summary, "--summary"))
+            claims.append((self._options.summary, named("summary")))
         self.refuse_inputs(path for path, _ in claims)
         writers: dict[str, str] = {}
         for path, writer in claims:
@@ -80,7 +81,7 @@ class Layout:
     def _labels(self, game: str) -> list[str]:
         # Its faults and warnings are reported when its turn comes.
         with suppress(PacrouteError), recorded_warnings(lambda _: None):
-            return pacman_labels(load_game(game, self._options.reading).pacmans)
+            return pacman_labels(parse_game(read_input(game), self._options.reading).pacmans)
         return []
 
     def _stem(self, game: str) -> str:
@@ -90,7 +91,8 @@ class Layout:
         if not os.path.isfile(game):
             return game  # it fails when it is read, so it writes nothing
         raise UsageError(
-            f"This is not below --root {quoted(self.root)}. Give a folder that holds every game."
+            f"This is not below the root {quoted(self.root)}. "
+            f"Give {named('root')} a folder that holds every game."
         ).at(file=game)
 
     def _new_mirror(self, folder: str) -> PurePath | None:
@@ -110,7 +112,7 @@ class Layout:
 
 
 def possible_stems(stem: str) -> Iterator[str]:
-    """The games that --split could give this name: `a-b-c` comes from itself, `a-b` or `a`."""
+    """The games that a split could give this name: `a-b-c` comes from itself, `a-b` or `a`."""
     while stem:
         yield stem
         folder, name = os.path.split(stem)

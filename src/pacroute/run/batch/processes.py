@@ -17,6 +17,7 @@ from queue import SimpleQueue
 
 from pacroute.errors import PacrouteError
 from pacroute.run.batch.task import Reply, Task
+from pacroute.settings.table import named
 
 # Every core has a worker already, so a pool of BLAS threads in each would only fight for them.
 _ONE_THREAD = dict.fromkeys(
@@ -115,7 +116,7 @@ def _start() -> subprocess.Popen[bytes]:
             env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
     except OSError as error:
-        message = f"No worker could be started ({error.strerror}). Try fewer --jobs."
+        message = f"No worker could be started ({error.strerror}). Try fewer {named('jobs')}."
         raise PacrouteError("no-worker", message) from None
 
 
@@ -142,5 +143,7 @@ def _bury(process: subprocess.Popen[bytes]) -> None:
 
 def _death(exit_code: int) -> PacrouteError:
     cause = f"signal {-exit_code}" if exit_code < 0 else f"exit code {exit_code}"
-    message = f"The worker died on this game ({cause}). If memory ran out, try fewer --jobs."
+    message = (
+        f"The worker died on this game ({cause}). If memory ran out, try fewer {named('jobs')}."
+    )
     return PacrouteError("worker-died", message)

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import PurePath
 
 from pacroute.errors import warn
-from pacroute.run.batch.finding import has_game_name, is_within, walk
+from pacroute.run.batch.finding import endings, has_game_name, is_within, walk
 from pacroute.run.batch.layout import Layout, folded, possible_stems
-from pacroute.run.batch.options import BatchOptions
 from pacroute.run.batch.task import Entry
+from pacroute.settings.table import BatchOptions
 
 
 def warn_of_stale_outputs(entries: Sequence[Entry], layout: Layout, options: BatchOptions) -> None:
@@ -33,11 +33,11 @@ def _exports(layout: Layout, options: BatchOptions) -> list[tuple[str, str]]:
     """Each path that ends like an output, and its stem."""
     holds_root = not is_within(options.out_dir, layout.root)
     files = walk(options.out_dir, lambda folder: holds_root and is_within(folder, layout.root))
-    endings = options.endings()
+    known = endings(options)
     return [
         (path, path.removesuffix(ending))
         for path in sorted(str(PurePath(file)) for file in files)
-        for ending in endings
+        for ending in known
         if path.endswith(ending)
     ]
 

@@ -1,11 +1,18 @@
-"""What travels to a worker and back. Only workers need the solvers, so this loads none."""
+"""What travels to a worker and back. Only workers need the solvers, so `perform` loads them."""
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from pacroute.errors import PacrouteError
+from pacroute.errors import PacrouteError, our_fault, recorded_warnings, warn
+from pacroute.files.outputs import bytes_of
 from pacroute.formats.registry import Output
-from pacroute.settings.table import ReadOptions, SolveOptions, Strictness, WriteOptions
+from pacroute.settings.row import names_flags, naming_flags
+from pacroute.settings.table import (
+    JobOptions,
+    SolveOptions,
+    named,
+)
+from pacroute.settings.values import InputFile
 
 Entry = dict[str, Any]
 """One of the `files` that `batch --json` prints."""
@@ -27,26 +34,44 @@ class Reply:
 class Task:
     """A game's bytes, and what to make of them. It is no dataclass: Dask would take that apart."""
 
-    def __init__(
-        self,
-        path: str,
-        data: bytes,
-        outputs: tuple[Output, ...],
-        reading: ReadOptions,
-        solving: SolveOptions,
-        writing: WriteOptions,
-        strictness: Strictness,
-    ) -> None:
-        self.path, self.data, self.outputs = path, data, outputs
-        self.reading, self.solving, self.writing = reading, solving, writing
-        self.strictness = strictness
+    def __init__(self, game: InputFile, outputs: tuple[Output, ...], options: JobOptions) -> None:
+        self.game, self.outputs, self.options = game, outputs, options
+        self.names_flags = names_flags.get()
+
+
+def perform(task: Task) -> Reply:
+    """Do the job, on a worker. Whatever goes wrong is part of the reply."""
+    from pacroute.run.job import run_job
+
+    with (
+        naming_flags(task.names_flags),
+        recorded_warnings(task.options.strictness.judge) as warnings,
+    ):
+        try:
+            plan, writers, interrupted = run_job(task.game, task.options, task.outputs)
+            if interrupted:
+                message = "The search was cut short: this is its best plan so far."
+                warn("interrupted", message, task.game.file)
+            result, files = plan.summary(), {path: bytes_of(write) for path, write in writers}
+        except Exception as cause:
+            return Reply.failure(_explain(cause), [warning.to_dict() for warning in warnings])
+    return Reply(result={**result, "warnings": [w.to_dict() for w in warnings]}, files=files)
 
 
 def search_warm_up() -> Task:
     """The least that makes a worker load the search."""
-    game = b"Type,Lat,Lon,Speed\nP,0,0,1\nF,0,0.01,\nF,0.01,0,\n"
-    solving = SolveOptions(optimize=True, effort=1e-3)
-    return Task("warm-up.csv", game, (), ReadOptions(), solving, WriteOptions(), Strictness())
+    game = InputFile("warm-up.csv", b"Type,Lat,Lon,Speed\nP,0,0,1\nF,0,0.01,\nF,0.01,0,\n")
+    return Task(game, (), JobOptions(solving=SolveOptions(optimize=True, effort=1e-3)))
+
+
+def _explain(cause: Exception) -> PacrouteError:
+    if isinstance(cause, PacrouteError):
+        return cause
+    if isinstance(cause, MemoryError):
+        return PacrouteError(
+            "no-memory", f"The memory ran out on this game. Try fewer {named('jobs')}."
+        )
+    return our_fault(cause, "'pacroute solve' on this game")
 
 
 class Crew(Protocol):

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
@@ -17,7 +18,9 @@ _GRACE_S = 30  # for an interrupted search to render its plan
 def _serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a reply
-    from pacroute.run.batch.perform import perform
+    from pacroute.run.batch.task import perform
+
+    import_module("pacroute.run.job")  # now, while the batch is still finding its games
 
     tasks: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, tasks), daemon=True).start()

@@ -2,9 +2,7 @@
 
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
-from pacroute.model.obstacles import Zones
 from pacroute.model.plan import Plan
 from pacroute.services import Progress, usable_cores
 from pacroute.settings.table import SolveOptions
@@ -17,11 +15,7 @@ from pacroute.solvers.search.race import Race
 from pacroute.solvers.search.sketch import Sketch, clumps_of
 from pacroute.solvers.search.unfold import unfold
 from pacroute.solvers.timing import assemble_plan
-from pacroute.terrain.ground import OpenGround, Terrain
-
-if TYPE_CHECKING:
-    from pacroute.terrain.zones import ZonedGround
-
+from pacroute.terrain.ground import Barriers, Terrain, places_of
 
 _LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
 _FINISHING_S, _FINISHING_SHARE = 0.4, 0.05  # kept back to polish the routes and write them
@@ -38,6 +32,7 @@ class Search:
         self._greedy, self._terrain, self._options = greedy, terrain, options
         self._workers = min(options.workers or usable_cores(), usable_cores())
         self._lower_bound_s = 0.0
+        self._barriers: Barriers | None = None
         self._race: Race | None = None
 
     def run(self, started_s: float, progress: Progress) -> None:
@@ -46,14 +41,10 @@ class Search:
         if greedy.makespan == 0:
             return
         progress("Preparing the search", 0)
-        is_zoned = not isinstance(terrain, OpenGround)
-        if is_zoned and not isinstance(greedy.game.obstacles, Zones):
-            # A maze has one fruit, so the greedy's way is the best already.
-            self._lower_bound_s = lower_bound_s(greedy, OpenGround(), options)
-            return
-        self._lower_bound_s = lower_bound_s(greedy, terrain, options)
+        self._lower_bound_s = lower_bound_s(greedy, terrain)
         started_s += warm_up(progress)
-        board = board_of(greedy, cast("ZonedGround", terrain) if is_zoned else None, options)
+        self._barriers = terrain.barriers()
+        board = board_of(greedy, self._barriers)
         if clumps := clumps_of(board):
             budget = self._budget(started_s).part(_SKETCH_SHARE)
             board = self._sketched(Sketch(board, clumps), budget, progress)
@@ -70,7 +61,7 @@ class Search:
         fruit_count = len(plan.game.fruits) - len(plan.skipped_fruits)
         if limit_s is None:
             return FixedWork(fruit_count, self._options.effort or 1.0)
-        fruit_s = _ZONED_FINISHING_S_PER_FRUIT if plan.game.obstacles else _FINISHING_S_PER_FRUIT
+        fruit_s = _ZONED_FINISHING_S_PER_FRUIT if self._barriers else _FINISHING_S_PER_FRUIT
         finishing_s = min(_FINISHING_S, _FINISHING_SHARE * limit_s) + fruit_s * fruit_count
         left_s = started_s + limit_s - time.monotonic() - finishing_s
         return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), self._workers)
@@ -81,13 +72,21 @@ class Search:
         if self._race and (stops := self._race.best_stops())["leg_m"].max() < NO_WAY_M:
             itineraries = unfold(greedy.game, self._terrain, self._race.board, stops)
             found = assemble_plan(greedy.game, self._terrain, itineraries, self._options)
-            if _is_better(found, greedy):
+            if _is_better(found, greedy) and (self._barriers or self._has_ways(found)):
                 best = found
         return replace(
             greedy,
             routes=best.routes,
             greedy_makespan=greedy.makespan,
             lower_bound=self._lower_bound_s,
+        )
+
+    def _has_ways(self, plan: Plan) -> bool:
+        """With no barriers to go by, the kernel may give a Pacman a fruit that it cannot reach."""
+        places = plan.game.fruits.places
+        return all(
+            self._terrain.can_reach(places_of([route.pacman]), places[route.fruit_indices]).all()
+            for route in plan.routes
         )
 
 

@@ -1,11 +1,12 @@
 """A terrain's barriers as the kernel's arrays."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.sphere import unit
 from pacroute.solvers.search.kernel.records import (
     NOBODY,
     Detour,
@@ -19,11 +20,7 @@ from pacroute.solvers.search.kernel.records import (
     records,
 )
 from pacroute.solvers.search.kernel.ways import WALL_SPHERE_M
-from pacroute.terrain.zones.sphere import direction, lat_lon, unit
-
-if TYPE_CHECKING:
-    from pacroute.terrain.zones import ZonedGround
-
+from pacroute.terrain.ground import Barriers
 
 _WALL_SAMPLES = 20_000
 _SPHERE_ERROR = 0.99  # distances on the walls' sphere and on the ground differ by less than 1%
@@ -38,29 +35,20 @@ def no_zones() -> Zones:
     )
 
 
-def lay_zones(ground: "ZonedGround", sites: Any, lat: Floats, lon: Floats) -> Zones:
+def lay_zones(barriers: Barriers, sites: Any, lat: Floats, lon: Floats) -> Zones:
     """The kernel's zones. Also fills in what each of the `sites`, at these places, sees."""
-    starts = WALL_SPHERE_M * unit(ground.walls.inset_points)
-    edges = np.stack((starts, starts[ground.walls.following]), axis=1)
-    graph = ground.graph
-    corners = records(Site, len(graph.lat))
-    place(corners, points_at(graph.lat, graph.lon, np.zeros(len(corners))))
+    edges, corners = WALL_SPHERE_M * barriers.edges, records(Site, len(barriers.corners))
+    place(corners, points_at(*barriers.corners.T))
     sites["clear_m"] = _clearances_m(edges, points_of(sites)[:, :3])
 
-    seen = [ground.sight(*spot) for spot in zip(lat.tolist(), lon.tolist(), strict=True)]
-    sites["end_sight"] = np.cumsum([len(sight.corners) for sight in seen])
+    seen = [barriers.sight(*spot) for spot in zip(lat.tolist(), lon.tolist(), strict=True)]
+    sites["end_sight"] = np.cumsum([len(indices) for indices, _ in seen])
     sites["first_sight"][1:] = sites["end_sight"][:-1]
     sights = records(Sight, sites["end_sight"][-1])
-    sights["corner"] = np.concatenate([sight.corners for sight in seen])
-    sights["metres"] = np.concatenate([sight.metres for sight in seen])
-    between_m: Any = graph.metres.ravel()
+    sights["corner"] = np.concatenate([indices for indices, _ in seen])
+    sights["metres"] = np.concatenate([metres for _, metres in seen])
+    between_m: Any = barriers.between_m.ravel()
     return Zones(_wall_tree(edges), corners, between_m, sights, records(Detour, 0))
-
-
-def out_of_walls(ground: "ZonedGround", lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
-    """The places, with those on a zone's edge that rounding put behind its wall brought out."""
-    eyes = [ground.walls.outside(eye) for eye in direction(lat, lon)]
-    return lat_lon(np.reshape(eyes, (-1, 3)))
 
 
 def with_own_cache(zones: Zones, site_count: int) -> Zones:

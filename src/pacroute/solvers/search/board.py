@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event
-from pacroute.settings.table import SolveOptions
-from pacroute.solvers.search.barriers import lay_zones, no_zones, out_of_walls, with_own_cache
+from pacroute.solvers.search.barriers import lay_zones, no_zones, with_own_cache
 from pacroute.solvers.search.kernel.records import (
     FRESH_LIMIT,
     NEIGHBOUR_COUNT,
@@ -30,9 +29,7 @@ from pacroute.solvers.search.kernel.records import (
     points_of,
     records,
 )
-
-if TYPE_CHECKING:
-    from pacroute.terrain.zones import ZonedGround
+from pacroute.terrain.ground import Barriers, places_of
 
 _EXTREME = 1e15  # a speed or radius beyond this changes no choice, and would overflow the costs
 
@@ -81,16 +78,16 @@ class Board:
         return stops
 
 
-def board_of(plan: Plan, ground: "ZonedGround | None", options: SolveOptions) -> Board:
+def board_of(plan: Plan, barriers: Barriers | None) -> Board:
     """The board that starts from this plan, without the fruits that it skips."""
     game = plan.game
-    places = np.column_stack((game.fruits.lat, game.fruits.lon, game.fruits.alt))
+    places = game.fruits.places
     eaten = np.concatenate([route.fruit_indices for route in plan.routes])
     # In a k-d tree's order, what is near on the ground is near in memory.
     fruits = eaten[KDTree(points_at(*places[eaten].T)).indices]
     site_of = np.zeros(len(places), np.int64)
     site_of[fruits] = np.arange(len(fruits))
-    homes = np.array([(pacman.lat, pacman.lon, pacman.alt) for pacman in game.pacmans])
+    homes = places_of(game.pacmans)
     places = np.concatenate((places[fruits], homes, homes))
     chains, touches = [site_of[route.fruit_indices] for route in plan.routes], places.copy()
     for chain, route in zip(chains, plan.routes, strict=True):
@@ -98,16 +95,16 @@ def board_of(plan: Plan, ground: "ZonedGround | None", options: SolveOptions) ->
         touches[chain] = np.column_stack((way.lat, way.lon, way.alt))[way.event == Event.EAT]
 
     sites = records(Site, len(places))
-    place(sites, _free_points(places, ground))
-    sites["dwell_s"][: len(fruits)] = game.fruits.dwell_s(options.dwell)[fruits]
+    place(sites, _free_points(places, barriers))
+    sites["dwell_s"][: len(fruits)] = game.fruits.dwell_s(plan.rules.dwell)[fruits]
     return Board(
         fruits=fruits,
         sites=sites,
         tours=_tours(game.pacmans),
-        zones=lay_zones(ground, sites, places[:, 0], places[:, 1]) if ground else no_zones(),
-        returns_home=options.return_home,
+        zones=lay_zones(barriers, sites, places[:, 0], places[:, 1]) if barriers else no_zones(),
+        returns_home=plan.rules.return_home,
         chains=chains,
-        touches=_free_points(touches, ground),
+        touches=_free_points(touches, barriers),
     )
 
 
@@ -124,10 +121,10 @@ def walking_order(stops: Any, fruit_count: int) -> Indices:
     return np.lexsort((past_host_m, hosts != stops["index"], ranks[hosts]))
 
 
-def _free_points(places: Floats, ground: "ZonedGround | None") -> Floats:
+def _free_points(places: Floats, barriers: Barriers | None) -> Floats:
     lat, lon, alt = places.T
-    if ground:
-        lat, lon = out_of_walls(ground, lat, lon)
+    if barriers:
+        lat, lon = barriers.outside(lat, lon)
     return points_at(lat, lon, alt)
 
 

@@ -13,10 +13,10 @@ from pacroute.solvers.search.kernel.records import points_of, positions_at
 from pacroute.solvers.search.kernel.space import FLAT_M
 from pacroute.solvers.search.polish import taut_points
 from pacroute.solvers.timing import Itinerary
-from pacroute.terrain.ground import OpenGround, Terrain
+from pacroute.terrain.ground import Terrain
 
 _MOST_POLISHED = 3_000  # among more fruits, the time is better spent on their order
-_RETREATS = (1, 0.999, 0.99, 0.9, 0.5)
+_RETREATS = (0.999, 0.99, 0.9, 0.5)
 
 
 def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itinerary]:
@@ -25,21 +25,21 @@ def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itine
     routes, points = stops["route"][order].astype(np.int64), points_of(stops)[order]
     is_fruit = order < len(board.fruits)
     radii_m = board.tours["radius_m"][routes] * is_fruit
-    is_open_ground = isinstance(terrain, OpenGround)
-    if is_open_ground and 0 < radii_m.max() < FLAT_M and len(order) <= _MOST_POLISHED:
+    if not len(board.zones.walls) and 0 < radii_m.max() < FLAT_M and len(order) <= _MOST_POLISHED:
         is_walked = (np.diff(routes) == 0) & ~stops["is_open_end"][order[1:]]
         points = _polished(points, points_of(board.sites)[order], radii_m, routes, is_walked)
 
     fruits = board.fruits[order[is_fruit]]
-    touches = _within_reach(game, fruits, points[is_fruit], radii_m[is_fruit]).tolist()
+    touches = _within_reach(game, fruits, points[is_fruit], radii_m[is_fruit])
+    are_in_sight = terrain.are_clear(touches, game.fruits.places[fruits]).tolist()
     itineraries = [Itinerary(pacman) for pacman in game.pacmans]
-    for route, fruit, (lat, lon, alt) in zip(
-        routes[is_fruit].tolist(), fruits.tolist(), touches, strict=True
+    for route, fruit, (lat, lon, alt), is_in_sight in zip(
+        routes[is_fruit].tolist(), fruits.tolist(), touches.tolist(), are_in_sight, strict=True
     ):
         itinerary, touch = itineraries[route], Position(lat=lat, lon=lon, alt=alt)
-        if not is_open_ground:
+        if not is_in_sight:
             touch = _in_sight(terrain, touch, game.fruits.position(fruit))
-            itinerary.turn_at(terrain.corners(itinerary.here, touch))
+        itinerary.turn_at(terrain.corners(itinerary.here, touch))
         itinerary.eat_from(touch, fruit)
     return itineraries
 
@@ -56,7 +56,7 @@ def _polished(
 
 def _within_reach(game: Game, fruits: Indices, points: Floats, radii_m: Floats) -> Floats:
     """The touch points as (lat, lon, alt), drawn in wherever the kernel's frame overreached."""
-    centres = np.column_stack((game.fruits.lat, game.fruits.lon, game.fruits.alt))[fruits]
+    centres = game.fruits.places[fruits]
     lowest_m = min(game.fruits.alt.min(), *(pacman.alt for pacman in game.pacmans))
     lat, lon, alt = positions_at(points)
     # Lists, since pyproj takes an array of one for a scalar.

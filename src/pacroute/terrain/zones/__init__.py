@@ -15,15 +15,17 @@ import shapely
 
 from pacroute.geometry.geodesic import WGS84, Floats
 from pacroute.geometry.points import Position
+from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.fruits import Fruits
 from pacroute.model.obstacles import Zone, Zones
+from pacroute.settings.table import named
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
+from pacroute.terrain.ground import Barriers, Bools, Places, Terrain
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.edges import Indices, require_few_given_corners
 from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
 from pacroute.terrain.zones.legs import Spot, first_trespass, stays_out, turns_between
-from pacroute.terrain.zones.sphere import direction
 from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
@@ -32,25 +34,27 @@ _REMEMBERED_POINTS = 50_000
 _ANTIPODE_M = 1e-3
 
 
-class ZonedGround:
+class ZonedGround(Terrain):
     """The Terrain on which ways go round zones. At least one zone must have an area."""
 
-    def __init__(self, zones: Zones, clearance_m: float = 0.0) -> None:
+    def __init__(
+        self, zones: Zones, clearance_m: float = 0.0, game_file: str | None = None
+    ) -> None:
         require_few_given_corners(
             sum(len(ring) for zone in zones for ring in (zone.outline, *zone.holes))
         )
-        self.zones, self.clearance_m = zones, clearance_m
+        self._zones, self._clearance_m, self._game_file = zones, clearance_m, game_file
         self._shapes = all_grown(zones, clearance_m)
-        self.area = Area(self._shapes)
-        self.walls = Walls(self.area.edges())
+        self._area = Area(self._shapes)
+        self._walls = Walls(self._area.edges())
         self._spot = lru_cache(_REMEMBERED_POINTS)(self._new_spot)
-        self.sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
+        self._sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
         self._view = lru_cache(16)(self._new_view)
 
     @cached_property
-    def graph(self) -> CornerGraph:
+    def _graph(self) -> CornerGraph:
         """Built at the first detour, so that bad input is refused without waiting for it."""
-        return CornerGraph(self.walls)
+        return CornerGraph(self._walls)
 
     def corners(self, origin: Position, target: Position) -> Sequence[Position]:
         start = self._spot(origin.lat, origin.lon)
@@ -58,10 +62,10 @@ class ZonedGround:
         detour = self._detour(start, end)
         if detour.metres in (0, math.inf):
             return ()
-        passed = [] if detour.first == NO_CORNER else self.graph.way(detour)
+        passed = [] if detour.first == NO_CORNER else self._graph.way(detour)
         way = [start]
         for a, b in pairwise([start, *map(self._corner, passed), end]):
-            way += [*turns_between(self.area, a, b), b]
+            way += [*turns_between(self._area, a, b), b]
         walked_m = np.cumsum([_ground_m(a, b) for a, b in pairwise(way)])
         return [
             Position(lat=turn.lat, lon=turn.lon, alt=_between(origin, target, m / walked_m[-1]))
@@ -70,10 +74,10 @@ class ZonedGround:
 
     def ruler(self, origin: Position) -> Ruler:
         start = self._spot(origin.lat, origin.lon)
-        is_trapped = self.area.holds(origin.lat, origin.lon)
+        is_trapped = self._area.holds(origin.lat, origin.lon)
 
         def measure(lat: float, lon: float, alt: float) -> tuple[float, float]:
-            if is_trapped or self.area.holds(lat, lon):
+            if is_trapped or self._area.holds(lat, lon):
                 return math.inf, 0.0
             way_m, last_leg_m = self._way_m(start, _off_antipode(start, self._spot(lat, lon)))
             metres = math.hypot(way_m, alt - origin.alt)
@@ -82,22 +86,64 @@ class ZonedGround:
         return measure
 
     def is_clear(self, a: Position, b: Position) -> bool:
-        return stays_out(self.area, _exact_spot(a), _exact_spot(b))
-
-    def zone_in_the_way(self, a: Position, b: Position) -> Zone:
-        """The first zone that blocks a leg that is not clear."""
-        return self.nearest_zone(first_trespass(self.area, _exact_spot(a), _exact_spot(b)))
+        return stays_out(self._area, _exact_spot(a), _exact_spot(b))
 
     def fruit_index(self, fruits: Fruits) -> FruitIndex:
-        index = FruitIndex(fruits, self.ruler)
-        for fruit in np.flatnonzero(self.area.holds(fruits.lat, fruits.lon)).tolist():
+        index = super().fruit_index(fruits)
+        for fruit in np.flatnonzero(self._area.holds(fruits.lat, fruits.lon)).tolist():
             index.remove(fruit)
         return index
 
+    def can_reach(self, origins: Places, targets: Places) -> Bools:
+        origins = origins[~self._area.holds(origins[:, 0], origins[:, 1])]
+        if not len(origins):  # otherwise every target would be blamed for the origins' fault
+            return ~self._area.holds(targets[:, 0], targets[:, 1])
+        lat, lon, _ = np.vstack((origins, targets)).T
+        regions = self.regions(lat, lon)
+        return np.isin(regions[len(origins) :], regions[: len(origins)])
+
+    def barriers(self) -> Barriers:
+        walls, graph = self._walls, self._graph
+
+        def outside(lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
+            return lat_lon(np.reshape([walls.outside(eye) for eye in direction(lat, lon)], (-1, 3)))
+
+        starts = unit(walls.inset_points)
+        return Barriers(
+            edges=np.stack((starts, starts[walls.following]), axis=1),
+            corners=np.column_stack((graph.lat, graph.lon, np.zeros(len(graph.lat)))),
+            between_m=graph.metres,
+            sight=self._sight,
+            outside=outside,
+        )
+
+    def trespass(self, place: Position) -> str | None:
+        if not self._area.holds(place.lat, place.lon):
+            return None
+        zone = self._nearest_zone(place)
+        if self._clearance_m and not zone.covers(place):
+            return (
+                f"is within the clearance of {self._clearance_m:g} m round {self._mention(zone)}. "
+                f"Move it or lower {named('clearance')}"
+            )
+        return f"is inside {self._mention(zone)}. Move it or the zone"
+
+    def separation(self, place: Position, origin: Position) -> str:
+        zone = self._mention(self._nearest_zone(self._area.fence_between(place, origin)))
+        margin = f" and the clearance of {self._clearance_m:g} m" if self._clearance_m else ""
+        return (
+            f"is walled off from every Pacman by {zone}{margin}. Open a way, start a Pacman there"
+        )
+
+    def obstacle_between(self, a: Position, b: Position) -> str:
+        zone = self._nearest_zone(first_trespass(self._area, _exact_spot(a), _exact_spot(b)))
+        margin = f" or its clearance of {self._clearance_m:g} m" if self._clearance_m else ""
+        return zone.mention(zone.file or self._game_file) + margin
+
     def regions(self, lat: Floats, lon: Floats) -> Indices:
         """A number for each point, shared by those that a way joins, or else IN_A_ZONE."""
-        regions = np.where(self.area.holds(lat, lon), IN_A_ZONE, 0)
-        is_doubtful = self.area.may_enclose(lat, lon) & (regions == 0)
+        regions = np.where(self._area.holds(lat, lon), IN_A_ZONE, 0)
+        is_doubtful = self._area.may_enclose(lat, lon) & (regions == 0)
         in_the_open = np.flatnonzero(~is_doubtful & (regions == 0))
         founders: list[Spot] = []
         for point in (*in_the_open[:1], *np.flatnonzero(is_doubtful)):
@@ -108,33 +154,37 @@ class ZonedGround:
                 founders.append(spot)
         return regions
 
-    def nearest_zone(self, place: Position) -> Zone:
+    def _nearest_zone(self, place: Position) -> Zone:
         """The first zone that holds this place, with or else without its margin, or is nearest."""
         point = shapely.Point(place.lon, place.lat)
-        own = shapely.distance([zone.shape for zone in self.zones], point)
-        return self.zones[int(np.lexsort((own, shapely.distance(self._shapes, point)))[0])]
+        own = shapely.distance([zone.shape for zone in self._zones], point)
+        return self._zones[int(np.lexsort((own, shapely.distance(self._shapes, point)))[0])]
+
+    def _mention(self, zone: Zone) -> str:
+        """For a message about a row of the game, which names that file already."""
+        return zone.mention(zone.file if zone.file != self._game_file else None)
 
     def _new_spot(self, lat: float, lon: float) -> Spot:
         point = direction(lat, lon)
-        eye = self.walls.outside(point)
+        eye = self._walls.outside(point)
         return Spot(lat, lon, eye, is_moved=eye is not point and math.dist(eye, point) > INSET_M)
 
     def _new_view(self, lat: float, lon: float) -> View:
-        return View(self.walls, self._spot(lat, lon).eye)
+        return View(self._walls, self._spot(lat, lon).eye)
 
     def _new_sight(self, lat: float, lon: float) -> Sight:
-        """Behind `sight`: the corners by which ways leave a place."""
-        return self.graph.sight(self._view(lat, lon), lat, lon)
+        """The corners by which ways leave a place."""
+        return self._graph.sight(self._view(lat, lon), lat, lon)
 
     def _corner(self, index: int) -> Spot:
-        graph = self.graph
+        graph = self._graph
         return Spot(float(graph.lat[index]), float(graph.lon[index]), graph.points[index])
 
     def _detour(self, start: Spot, end: Spot) -> Detour:
         if self._view(start.lat, start.lon).sees(end.eye):
             return Detour(_ground_m(start, end))
-        sights = self.sight(start.lat, start.lon), self.sight(end.lat, end.lon)
-        return self.graph.detour(*sights, end.lat, end.lon)
+        sights = self._sight(start.lat, start.lon), self._sight(end.lat, end.lon)
+        return self._graph.detour(*sights, end.lat, end.lon)
 
     def _way_m(self, start: Spot, end: Spot) -> tuple[float, float]:
         """The metres on the ground of the shortest way, and of its last leg."""
@@ -142,7 +192,7 @@ class ZonedGround:
         if way_m == math.inf:
             return way_m, way_m
         corner = start if last == NO_CORNER else self._corner(last)
-        if turns := turns_between(self.area, corner, end):
+        if turns := turns_between(self._area, corner, end):
             return way_m, _ground_m(turns[-1], end)
         return way_m, way_m if corner is start else _ground_m(corner, end)
 

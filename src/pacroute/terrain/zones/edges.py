@@ -37,7 +37,7 @@ def require_few_made_corners(count: int, most: int) -> None:
         raise PacrouteError(
             "too-many-corners",
             f"The zones need more than {MOST_CORNERS:,} corners, the limit, since long edges curve "
-            "on the globe and --clearance rounds each corner. Clip the zones to the game's "
+            "on the globe and a clearance rounds each corner. Clip the zones to the game's "
             "surroundings, simplify them, or lower the clearance.",
         )
 

@@ -9,6 +9,7 @@ import shapely
 
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.points import Position
+from pacroute.geometry.sphere import RADIUS_M, lat_lon, unit
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.edges import (
     ALLOWED_DEPTH_DEG,
@@ -16,7 +17,6 @@ from pacroute.terrain.zones.edges import (
     WALL_SAG_DEG,
     left_of_line,
 )
-from pacroute.terrain.zones.sphere import RADIUS_M, lat_lon, unit
 
 _HARMLESS_SAG_DEG = 0.8 * (PLANNED_DEPTH_DEG - WALL_SAG_DEG)
 _FINEST_SAG_DEG = (ALLOWED_DEPTH_DEG - PLANNED_DEPTH_DEG) / 4

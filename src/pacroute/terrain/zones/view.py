@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.sphere import dots
 from pacroute.terrain.zones.edges import Indices, ranks_within
-from pacroute.terrain.zones.sphere import dots
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
 

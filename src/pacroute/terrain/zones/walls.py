@@ -3,6 +3,7 @@
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats, wrapped_deg
+from pacroute.geometry.sphere import RADIUS_M, direction, dots, lat_lon, left_normals, unit
 from pacroute.terrain.zones.edges import (
     MOST_CORNERS,
     MOST_WALLS,
@@ -11,7 +12,6 @@ from pacroute.terrain.zones.edges import (
     left_of_line,
     require_few_made_corners,
 )
-from pacroute.terrain.zones.sphere import RADIUS_M, direction, dots, lat_lon, left_normals, unit
 
 INSET_M = 1e-5  # far above rounding errors, so that grazing a corner is never a close call
 _STRAIGHT_M = 1e-8

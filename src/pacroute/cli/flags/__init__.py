@@ -1,1 +1,0 @@
-"""Groups of flags that several commands share."""

@@ -1,0 +1,134 @@
+"""One row of the table of settings: how it checks a value, and what messages call it."""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import MISSING, Field, dataclass
+from datetime import datetime
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from pacroute.errors import PacrouteError, UsageError, quoted
+from pacroute.geometry.ranges import Range
+
+names_flags = ContextVar("names_flags", default=False)
+"""Whether messages are for someone who gives flags, and not for a Python caller."""
+
+
+@contextmanager
+def naming_flags(wanted: bool = True) -> Iterator[None]:
+    """Word the block's messages for the command line."""
+    token = names_flags.set(wanted)
+    try:
+        yield
+    finally:
+        names_flags.reset(token)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """The name, type and default are those of its field; a MISSING default makes it required.
+
+    valid: a number's range and unit.
+    is_data: a number out of that range is bad input, as it is in a cell, and not wrong usage.
+    parse: turns what the user gave into the value. Its ValueError finishes "Give ...".
+    flag, keyword, label: its names on the command line, in Python and in the editor.
+    """
+
+    name: str
+    type: Any
+    default: Any
+    help: str
+    group: str
+    valid: Range | None = None
+    is_data: bool = False
+    choices: tuple[str, ...] = ()
+    parse: Callable[[Any], Any] | None = None
+    is_repeatable: bool = False
+    flag: str
+    short_flag: str = ""
+    metavar: str
+    keyword: str
+    label: str
+    example: str = ""
+
+    @classmethod
+    def of(cls, field: Field[Any], group: str) -> "Setting":
+        """The row that a field declares. What it leaves unsaid follows from its name and type."""
+        kind: Any = field.type
+        if get_origin(kind) in (Union, UnionType):
+            kind = get_args(kind)[0]
+        valid = field.metadata.get("valid")
+        implied: dict[str, Any] = {
+            "group": group,
+            "choices": get_args(kind) if get_origin(kind) is Literal else (),
+            "is_repeatable": get_args(kind)[1:] == (...,),
+            "flag": "--" + field.name.replace("_", "-"),
+            "metavar": (valid and valid.unit.upper()) or ("N" if kind is int else "NAME"),
+            "keyword": field.name,
+            "label": field.name.replace("_", " ").capitalize(),
+        }
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        return cls(name=field.name, type=kind, default=default, **{**implied, **field.metadata})
+
+    @property
+    def shown_default(self) -> str:
+        """The default as a user would type it; empty if there is none to show."""
+        match self.default:
+            case datetime() as time:
+                return time.isoformat().replace("+00:00", "Z")
+            case tuple(parts):
+                return ",".join(map(str, parts))
+            case float() | int() if self.type is not bool:
+                return f"{self.default:g}"
+        return self.default if isinstance(self.default, str) else ""
+
+    def checked(self, given: Any) -> Any:
+        """The value for what a user gave, as text or as an object. None is the default."""
+        if given is None:
+            return self.default
+        if self.valid:
+            return self._number(given, self.valid)
+        if self.choices and given not in self.choices:
+            raise self.refusal(given, f"one of {', '.join(self.choices)}")
+        try:
+            return self.parse(given) if self.parse else bool(given) if self.type is bool else given
+        except ValueError as advice:
+            raise self.refusal(given, str(advice)) from None
+
+    def refusal(self, given: object, advice: str) -> UsageError:
+        """The error for a value that it does not take. `advice` finishes "Give ..."."""
+        if isinstance(given, tuple):
+            given = ",".join(map(str, given))
+        shown = f"{given:.15g}" if isinstance(given, float) else quoted(given)
+        subject = self.flag if names_flags.get() else self.keyword
+        return UsageError(f"{subject} is {given if type(given) is int else shown}. Give {advice}.")
+
+    def named(self, value: str | Mapping[str, str] = "") -> str:
+        """How the reader of a message would give it, with a value if the message has one."""
+        if names_flags.get():
+            if isinstance(value, Mapping):
+                value = ",".join(map("=".join, value.items()))
+            return f"{self.flag} {value}".rstrip()
+        if self.type is bool:
+            return f"{self.keyword}=True"
+        if not value or self.valid:
+            return f"`{self.keyword}=`"
+        listed = [value] if self.is_repeatable and isinstance(value, str) else value
+        return f"{self.keyword}={json.dumps(listed, ensure_ascii=False)}"
+
+    def _number(self, given: Any, valid: Range) -> Any:
+        try:
+            number = valid.checked(given)
+        except PacrouteError as error:
+            refusal = self.refusal(given, valid.advice)
+            raise PacrouteError(error.code, refusal.message) if self.is_data else refusal from None
+        return int(given) if self.type is int else number
+
+
+def whole(lowest: int, highest: float = math.inf) -> Range:
+    """The range of a count."""
+    end = "up" if highest == math.inf else f"to {highest:,}"
+    return Range("number", f"a whole number from {lowest} {end}", lowest, highest)

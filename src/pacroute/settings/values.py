@@ -1,0 +1,141 @@
+"""From what a user gave, as text or as an object, to a setting's value.
+
+A ValueError says what to give instead.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from pacroute.errors import PacrouteError
+from pacroute.geometry.points import Position
+from pacroute.geometry.ranges import LATITUDE, LONGITUDE
+from pacroute.model.pieces import Pacman
+
+NO_TILES = "none"
+RowColumn = tuple[int, int]
+
+_TILE_URL = re.compile(r"https?://[^\s/]+/\S+")
+_TILE_PLACEHOLDERS = {"z", "x", "y", "-y", "s", "r"}
+_IMAGE_SIGNATURES = {
+    "image/png": rb"\x89PNG\r\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"(?s)RIFF....WEBP",
+}
+
+
+class InputFile(NamedTuple):
+    """What messages call a file, and its bytes, which travel to workers that share no disk."""
+
+    file: str
+    data: bytes
+
+
+def utc_time(given: datetime | str) -> datetime:
+    """From a datetime, ISO 8601 text or `now`, to the millisecond. One with no zone is UTC."""
+    if given == "now":
+        return datetime.now(UTC).replace(microsecond=0)
+    try:
+        time = given if isinstance(given, datetime) else datetime.fromisoformat(given)
+        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("an ISO 8601 time like 2030-06-01T09:30:00Z, or 'now'") from None
+    return time.replace(microsecond=time.microsecond // 1000 * 1000)
+
+
+def numbers(text: str) -> tuple[float, ...]:
+    """From `1,2.5,3`."""
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise ValueError("numbers, with commas between") from None
+
+
+def position(text: str) -> Position:
+    """From `LAT,LON`."""
+    degrees = numbers(text)
+    if len(degrees) != 2 or not (LATITUDE.holds(degrees[0]) and LONGITUDE.holds(degrees[1])):
+        raise ValueError("LAT,LON within 90 and 180 degrees, such as 48.5,11.2")
+    return Position(lat=degrees[0], lon=degrees[1])
+
+
+def cell(text: str) -> RowColumn:
+    """From `ROW,COL`."""
+    if found := re.fullmatch(r"\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*", text):
+        return int(found[1]), int(found[2])
+    raise ValueError("ROW,COL, counted from 0, such as 1,3")
+
+
+def words(given: str | Iterable[str]) -> tuple[str, ...]:
+    """From one text or several, each of which may list some with commas."""
+    listed = given if isinstance(given, str) else ",".join(given)
+    return tuple(filter(None, map(str.strip, listed.split(","))))
+
+
+def pacmans(given: Iterable[Pacman | str]) -> tuple[Pacman | str, ...]:
+    """A lone text is one Pacman, not a row of letters."""
+    return (given,) if isinstance(given, Pacman | str) else tuple(given)
+
+
+def column_names(given: Mapping[str, str] | Sequence[Any]) -> dict[str, str]:
+    """From a mapping, or from texts such as `lat=Y,id=Site`."""
+    if not (given and isinstance(given, tuple) and isinstance(given[0], str)):
+        return dict(given)
+    columns: dict[str, str] = {}
+    for pair in re.split(r",(?=\s*\w+\s*=)", ",".join(given)):  # a column's name may hold a comma
+        role, equals, name = pair.partition("=")
+        role = role.strip().lower()
+        if not equals or role in columns:
+            raise ValueError("each ROLE=NAME once, such as lat=Y,id=Site")
+        columns[role] = name.strip()
+    return columns
+
+
+def encoding(name: str) -> str:
+    """One that Python knows, and that is for text."""
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise ValueError("a known encoding, such as utf-8, cp1251 or shift_jis") from None
+    return name
+
+
+def folder(given: str | os.PathLike[str]) -> str:
+    """A path that is neither empty nor a pipe."""
+    if os.fspath(given) in ("", "-"):
+        raise ValueError("a folder")
+    return os.fspath(given)
+
+
+def csv_path(given: str | os.PathLike[str]) -> str:
+    """A path whose name says that it is a CSV."""
+    if PurePath(given).suffix.lower() != ".csv":
+        raise ValueError("a path that ends in .csv")
+    return os.fspath(given)
+
+
+def tile_address(url: str) -> str:
+    """A template that Leaflet can fill in, or NO_TILES."""
+    names = set(re.findall(r"\{([^{}]*)\}", url))
+    is_complete = {"z", "x"} <= names and not names.isdisjoint({"y", "-y"})
+    if url == NO_TILES or (
+        _TILE_URL.fullmatch(url) and is_complete and names <= _TILE_PLACEHOLDERS
+    ):
+        return url
+    raise ValueError(
+        "none, or an http(s) address with {z}, {x} and {y}, "
+        "such as https://tiles.example.org/{z}/{x}/{y}.png"
+    )
+
+
+def image_type(image: InputFile) -> str:
+    """The media type of an image, from its first bytes."""
+    for media_type, signature in _IMAGE_SIGNATURES.items():
+        if re.match(signature, image.data):
+            return media_type
+    message = "This is no image that a browser shows. Give a PNG, JPEG, GIF or WebP file."
+    raise PacrouteError("bad-image", message, image.file)
