@@ -77,7 +77,7 @@ def test_the_process_that_runs_a_batch_leaves_the_heavy_libraries_to_its_workers
 
 
 def test_a_value_may_begin_with_a_minus_but_may_not_be_missing(cli):
-    generate = "generate", "--pacmans", 1, "--fruits", 0, "--width", 0
+    generate = "generate", "--pacmans", "1.0", "--fruits", 0, "--width", 0
     assert ",-33.0,151.0," in cli(*generate, "--center", "-33,151").out
     assert cli(*generate, "--center").code == 2
 

@@ -64,7 +64,7 @@ def test_a_path_in_a_request_is_neither_read_nor_written(port, tmp_path):
     path = tmp_path / "game.csv"
     path.write_text(on_disk := "id,Lat,Lon\nfrom disk,1,2\n")
     sent = b64encode(b"id,Lat,Lon\nsent,1,2\n").decode()
-    opening = {"file": str(path), "data": sent, "options": {}}
+    opening = {"file": str(path), "data": sent, "options": {"zones": [str(path)]}}
     game = json.loads(ask(port, "POST", "/open", json.dumps(opening), JSON)[1])["game"]
     assert [fruit["id"] for fruit in game["fruit"]] == ["sent"]
     saving = {"file": str(path), "game": game, "format": "csv"}

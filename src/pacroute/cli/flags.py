@@ -1,5 +1,6 @@
 """From rows of the table of settings to a command's flags, and to their headings in `--help`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import MISSING, replace
 from functools import partial
@@ -81,7 +82,7 @@ class _Flag(click.Option):
         if not setting.valid:
             return parsed[0]
         try:
-            return setting.type(parsed[0])
+            return setting.type(re.sub(r"(?<=\d)\.0+$", "", parsed[0]))  # 2.0 is a whole number too
         except ValueError:
             raise setting.refusal(parsed[0], setting.valid.advice) from None
 

@@ -35,14 +35,14 @@ def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a text. `--crs` outranks the system that the text names."""
     features, crs = _features(data, file, options.encoding)
     return game_from_features(
-        features, file, replace(options, crs=options.crs or checked_system(crs))
+        features, file, replace(options, crs=options.crs or _checked_system(crs))
     )
 
 
 def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a text."""
     features, crs = _features(data, file, None)
-    return zones_from_features(features, file, checked_system(crs))
+    return zones_from_features(features, file, _checked_system(crs))
 
 
 def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Feature], str | None]:
@@ -53,7 +53,7 @@ def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Featur
         try:
             if not isinstance(item, dict) or not isinstance(item.get("type"), str):
                 raise _not_geojson("An object here has no type, such as Feature.")
-            systems |= named_systems(item)
+            systems |= _named_systems(item)
             if item["type"] != "FeatureCollection":
                 features.append(_feature_of(item, line))
             elif item.get("features") != []:
@@ -172,8 +172,11 @@ def _not_geojson(fault: str) -> PacrouteError:
     return PacrouteError("bad-geojson", f"{fault} Give GeoJSON, as QGIS or geojson.io saves it.")
 
 
-def named_systems(item: dict[str, Any]) -> set[str | None]:
-    """The systems that an object and its geometry name. None stands for WGS84."""
+def _named_systems(item: dict[str, Any]) -> set[str | None]:
+    """The systems that an object and its geometry name. None stands for WGS84.
+
+    The member `crs` left the standard in 2016, but QGIS and PostGIS still write it.
+    """
     systems: set[str | None] = set()
     for holder in (item, item.get("geometry")):
         match holder:
@@ -187,7 +190,7 @@ def named_systems(item: dict[str, Any]) -> set[str | None]:
     return systems
 
 
-def checked_system(name: str | None) -> str | None:
+def _checked_system(name: str | None) -> str | None:
     """A file's name for a system, as `--crs` would take it."""
     if name is None:
         return None

@@ -35,7 +35,10 @@ _HALF_THIN_WALL_CELLS = 0.08
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Drawing:
-    """`rows` and `columns` have the grid's shape, and say which character stands for each cell."""
+    """The text that a grid was read from, kept so that an answer can be drawn in its convention.
+
+    `rows` and `columns` have the grid's shape, and say which character stands for each cell.
+    """
 
     characters: CodePoints
     rows: NDArray[np.integer]
@@ -68,7 +71,10 @@ class Placement:
 
 
 class GridFrame:
-    """A grid of some size, placed. Cells are square in its middle row."""
+    """From cells to the globe and back. Rows run along parallels, the first in the north.
+
+    Cells are square in the middle row.
+    """
 
     def __init__(self, rows: int, columns: int, placement: Placement) -> None:
         self.rows, self.columns = rows, columns

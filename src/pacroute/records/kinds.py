@@ -59,7 +59,7 @@ class Kinds:
         self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
         self._read_types()
         is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
-        self._kinds[rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
+        self._kinds[_rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
         if self.column is not None:
             self._settle_doubts(self.column, problems, file)
 
@@ -113,7 +113,7 @@ class Kinds:
         self._kinds[rows] = Kind.FRUIT
 
 
-def rows_without_data(
+def _rows_without_data(
     table: Table, layout: Layout, type_column: int | None, is_typed: Mask, file: str | None
 ) -> Mask:
     """Which rows to pass over. `is_typed` marks those with a known type, which all count."""

@@ -43,11 +43,11 @@ class Positions:
         if layout.pairs:
             return self._of_pairs(layout, rows)
         table = self._cells.table
-        sides = hemisphere_columns(table, layout, rows)
+        sides = _hemisphere_columns(table, layout, rows)
         lat, lon = self.in_columns(layout.lat, layout.lon, rows, sides)
         if not (self._projection or self._swap):
-            warn_of_side_in_name(table, layout.lat[0], lat, self._file)
-            warn_of_side_in_name(table, layout.lon[0], lon, self._file)
+            _warn_of_side_in_name(table, layout.lat[0], lat, self._file)
+            _warn_of_side_in_name(table, layout.lon[0], lon, self._file)
         is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap)
         if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
             y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
@@ -193,7 +193,7 @@ def _count_pairs(texts: Texts) -> int:
     return sum(bool(_split_pair(text, "point")[1]) for text in texts.tolist())
 
 
-def hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:
+def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:
     """The latitude's and the longitude's, known by their names or by their letters and place."""
     named = [
         next((each.at for each in layout.best(role) if _has_sides(table, each.at, rows)), None)
@@ -207,7 +207,7 @@ def hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int 
     return [after_lat, after_lon] if follow_both else named
 
 
-def warn_of_side_in_name(table: Table, column: Claim, degrees: Floats, file: str | None) -> None:
+def _warn_of_side_in_name(table: Table, column: Claim, degrees: Floats, file: str | None) -> None:
     """`West Longitude` may count westward, or be the signed edge of an area."""
     name = table.name(column.at)
     plus, minus = (_NORTH, _SOUTH) if column.role in ("lat", "y") else (_EAST, _WEST)

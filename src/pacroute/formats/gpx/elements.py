@@ -86,7 +86,7 @@ def _add_fields(element: Element, fields: Mapping[str, str]) -> None:
 
 @lru_cache(maxsize=1024)
 def extension_tag(name: str) -> str:
-    """`Last visit` gives `pacroute:Last_x0020_visit`, as SQL/XML spells such names."""
+    """A column as an element, which a GIS shows as a field: `Last_x0020_visit`, as in SQL/XML."""
     encoded = _TO_ENCODE.sub(lambda match: f"_x{ord(match[0]):04X}_", name)
     return f"{PREFIX}:{encoded or _NO_NAME}"
 

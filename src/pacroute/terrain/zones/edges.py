@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats
 
-# Each of these must stay below the next. The rules allow a leg 5 cm into a zone.
+# Each must stay below the next. 1e-7 degrees are 1.1 cm at most, and the rules allow a leg 5 cm
+# into a zone.
 WALL_SAG_DEG = 2.5e-7  # how far a wall may stray from the edge that it stands for
 TOUCHING_DEG = 3e-7  # a narrower gap is closed
 PLANNED_DEPTH_DEG = 4e-7  # no plan goes deeper into a zone, and a deeper point is inside

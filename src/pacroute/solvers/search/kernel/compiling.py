@@ -1,13 +1,17 @@
-"""How the kernel is compiled and cached."""
+"""How the kernel is compiled and cached. All use of numba's inner parts is here.
+
+Without them the search is several times as slow, to run and to compile. A release of numba may
+change them, so pyproject.toml allows only those that were tried.
+"""
+
+# numba's extension API is mostly without type hints.
+# mypy: disable-error-code="no-untyped-call, untyped-decorator, override"
 
 import contextlib
 import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-# numba's extension API is mostly without type hints.
-# mypy: disable-error-code="no-untyped-call, untyped-decorator, override"
 from typing import Any, TypeVar, cast
 
 import numba
@@ -75,6 +79,11 @@ def source_digest(folder: Path) -> str:
 
 
 class _Reference(types.Type):
+    """A named tuple of arrays, passed as one pointer, which lives as long as its taker.
+
+    numba would pass a lane as more than a hundred separate arguments, at every call.
+    """
+
     def __init__(self, target: Any) -> None:
         self.target = target
         super().__init__(name=f"Reference({target})")

@@ -23,8 +23,6 @@ NOBODY = -1
 _MULTIPLIER = np.uint64(6364136223846793005)
 _INCREMENT = np.uint64(1442695040888963407)
 
-AXES = ("x", "y", "z", "alt")
-
 
 class Array(Protocol[Item]):
     """A one-dimensional numpy array, as compiled code sees it."""
@@ -205,6 +203,9 @@ def uniform(state: State) -> float:
 def below(state: State, limit: int) -> int:
     """A whole number from 0 up to, but not including, `limit`."""
     return int(uniform(state) * limit)
+
+
+AXES = ("x", "y", "z", "alt")
 
 
 def points_at(lat: Floats, lon: Floats, alt: Floats) -> Floats:

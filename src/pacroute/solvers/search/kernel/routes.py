@@ -209,6 +209,7 @@ def _hand_over(lane: Lane, fruit: int, route: int) -> None:
 
 @inlined
 def is_long(lane: Lane, leg: int) -> bool:
+    """Whether it runs beyond its anchor's neighbours, through which moves find all other legs."""
     return lane.stops[leg].leg_m > lane.sites[leg].neighbourhood_m
 
 

@@ -201,7 +201,11 @@ def _cross(a: Point, b: Point) -> Point:
 
 @compiled
 def clear_share(walls: Array[Wall], state: State, start: Point, end: Point) -> float:
-    """The share of a leg that lies before the first wall; 1 if there is none."""
+    """The share of a leg that lies before the first wall; 1 if there is none.
+
+    Legs and walls are arcs in planes through the Earth's centre, so only the direction of a point
+    matters, and neither the poles nor the date line are special.
+    """
     a, b = _on_sphere(start), _on_sphere(end)
     chord = shifted(b, a, -1.0)
     left = _cross(a, chord)
