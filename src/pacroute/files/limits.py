@@ -1,4 +1,4 @@
-"""How much a reader takes in. Each limit is well above real use."""
+"""How much a reader takes in, which is well above real use, and how much a sheet holds."""
 
 from typing import NamedTuple
 
@@ -37,3 +37,5 @@ CORNERS = Limit(500_000, "corners of polygons", "Simplify them, or keep only tho
 OPEN_ELEMENTS = Limit(
     1_000_000, "XML elements in one feature, or outside all features", "Save a simpler file."
 )
+SHEET_ROWS = Limit(1_048_576, "rows for one sheet", "Write CSV instead.")
+SHEET_CELL_CHARS = Limit(32_767, "characters for one cell of a sheet", "Write CSV instead.")

@@ -11,13 +11,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from openpyxl.utils import get_column_letter
 
 from pacroute.files.escaping import xml_safe
-from pacroute.files.limits import COLUMNS, Limit
+from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
 from pacroute.formats.table import Cell, game_rows
 from pacroute.model.game import Game
 from pacroute.settings.table import WriteOptions
-
-_SHEET_ROWS = Limit(1_048_576, "rows for one sheet", "Write CSV instead.")
-_CELL_CHARS = Limit(32_767, "characters for one cell of a sheet", "Write CSV instead.")
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -64,7 +61,7 @@ def _write_workbook(rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
         with archive.open(_undated(_SHEET_PART), "w") as sheet:
             sheet.write(f'{_DECLARATION}<worksheet xmlns="{_SPREADSHEET}"><sheetData>'.encode())
             for line, row in enumerate(rows, 1):
-                _SHEET_ROWS.check(line)
+                SHEET_ROWS.check(line)
                 COLUMNS.check(len(row))
                 cells = (_cell(cell, at, line) for at, cell in enumerate(row, 1) if cell != "")
                 sheet.write(f'<row r="{line}">{"".join(cells)}</row>'.encode())
@@ -75,7 +72,7 @@ def _cell(cell: Cell, column: int, line: int) -> str:
     place = f"{get_column_letter(column)}{line}"
     if not isinstance(cell, str):
         return f'<c r="{place}"><v>{cell!r}</v></c>'
-    _CELL_CHARS.check(len(cell))
+    SHEET_CELL_CHARS.check(len(cell))
     text = escape(xml_safe(cell), {"\r": "&#13;"})
     return f'<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>'
 
