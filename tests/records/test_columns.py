@@ -9,7 +9,7 @@ from tests.support.maps import read, written
 
 def test_no_name_claims_two_roles():
     for column in COLUMNS_BY_ROLE.values():
-        for name in [*column.names.split(), *column.loose_names.split(), column.header]:
+        for name in [*column.names.split(), *column.loose_names.split(), column.header, column.key]:
             assert not name or meaning(name).role == column.role, name
 
 

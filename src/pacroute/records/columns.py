@@ -37,6 +37,11 @@ class Column:
     is_in_plans: bool = True
 
     @cached_property
+    def key(self) -> str:
+        """Its name in a record: the role, unless that word alone would not claim it."""
+        return self.role if self.role in self.names.split() else self.header
+
+    @cached_property
     def quantity(self) -> Quantity:
         """A number's range and default."""
         return {**quantities(Fruit), **quantities(Pacman)}[self.role]

@@ -42,7 +42,7 @@ Json = dict[str, Any]
 def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
     """The Pacmans, the fruits, then the ghosts; not the zones.
 
-    Each has `type` (P, M, F or G) and `id`, then its numbers under their roles, then its extra
+    Each has `type` (P, M, F or G) and `id`, then its numbers under their keys, then its extra
     cells as text, each under its `extra_key`.
     """
     for pacman in game.pacmans:
@@ -97,14 +97,15 @@ def _numbers(piece: Piece) -> dict[str, float]:
 
 
 def _mover_record(kind: str, mover: Piece) -> Json:
+    numbers = {COLUMNS_BY_ROLE[role].key: number for role, number in _numbers(mover).items()}
     extra = {extra_key(name): cell for name, cell in mover.extra.items()}
-    return {"type": kind, "id": mover.id, **_numbers(mover), **extra}
+    return {"type": kind, "id": mover.id, **numbers, **extra}
 
 
 def _fruit_records(game: Game) -> Iterator[Json]:
     fruits = game.fruits
     numbers = ((column, fruits.numbers(column.role)) for column in numbers_of(Fruit))
-    columns = [(column.role, cells, column.is_written(cells)) for column, cells in numbers]
+    columns = [(column.key, cells, column.is_written(cells)) for column, cells in numbers]
     columns += [(extra_key(name), cells, cells != "") for name, cells in fruits.extra.items()]
     for start in range(0, len(fruits), _FRUITS_AT_ONCE):
         part = slice(start, start + _FRUITS_AT_ONCE)

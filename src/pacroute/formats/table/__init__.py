@@ -13,7 +13,7 @@ from pacroute.formats.table.header import game_header_score, refuse_data_above, 
 from pacroute.formats.table.text_rows import TextRows
 from pacroute.model.game import Game, zones_of
 from pacroute.records.assembly import game_from_table
-from pacroute.records.columns import MEASURES
+from pacroute.records.columns import COLUMNS_BY_ROLE, MEASURES
 from pacroute.records.flatten import extra_keys, game_to_records, written_columns
 from pacroute.records.table import Row, Table
 from pacroute.settings.table import ReadOptions, WriteOptions, named
@@ -73,12 +73,11 @@ def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
     boxes = _box_rows(game)
     columns, extra = written_columns(game), extra_keys(game)
     yield [*(column.header for column in columns), *extra]
-    keys = [*(column.role for column in columns), *extra]
-    sharing = [column for column in MEASURES if column.shares]
+    keys = [*(column.key for column in columns), *extra]
+    shared = {each.key: COLUMNS_BY_ROLE[each.shares].key for each in MEASURES if each.shares}
     for record in game_to_records(game):
-        for column in sharing:
-            if column.role in record:
-                record[column.shares] = record[column.role]
+        for key in shared.keys() & record.keys():
+            record[shared[key]] = record[key]
         yield [record.get(key, "") for key in keys]
     yield from boxes
 
