@@ -34,8 +34,12 @@ def _with_help(function: Function) -> Function:
     """Add the table's help to the docstring, for each setting that it does not explain itself."""
     own = inspect.getdoc(function) or ""
     rows = (SETTINGS.get(name) for name in inspect.signature(function).parameters)
-    lines = [f"{row.name}: {row.help}" for row in rows if row and f"\n{row.name}:" not in own]
-    function.__doc__ = "\n".join([own, "", *lines])
+    lines = [
+        f"{row.name}: {row.help}" + (f" [{row.notes}]" if row.notes else "")
+        for row in rows
+        if row and f"\n{row.name}:" not in own
+    ]
+    function.__doc__ = "\n".join([own, *lines])
     return function
 
 
@@ -54,7 +58,10 @@ def read_game(
     sheet: str | int | None = None,
     encoding: str | None = None,
 ) -> Game:
-    """Read a game from CSV, TSV, xlsx, GeoJSON, KML, KMZ or GPX."""
+    """Read a game from CSV, TSV, xlsx, GeoJSON, KML, KMZ or GPX.
+
+    columns: The names of odd columns, such as `{"lat": "Y", "id": "Site"}`.
+    """
     options = loaded(ReadOptions, locals())
     return parse_game(read_input(os.fspath(path)), options)
 
@@ -74,7 +81,10 @@ def solve(
     time_limit: float | None = None,
     seed: int = 0,
 ) -> Plan:
-    """Plan who eats what, with the greedy or, under `optimize`, the search."""
+    """Plan who eats what, with the greedy or, under `optimize`, the search.
+
+    zones: A GeoJSON, KML or KMZ file, or several, whose polygons join the game's no-go zones.
+    """
     plan, _, interrupted = run_job(game, loaded(JobOptions, locals()))
     if interrupted:
         raise SearchInterrupted(plan)
@@ -118,6 +128,7 @@ def solve_files(
 
     A game that fails raises nothing: it is counted in `failed`, and has an `error`.
 
+    jobs: The cores to use, all by default; with an executor, the games handed to it at a time.
     executor: Runs the games instead of processes on this machine. It needs no access to the files.
     options: The keywords of `read_game`, `solve` and `write`; `format` is the inputs'.
     """

@@ -68,3 +68,24 @@ def test_the_accents_of_a_mac_get_a_warning():
     assert read_warned("name,lat,lon\nCafé,1.5,2.5\n".encode("mac_roman"))[1] == [
         "doubtful-encoding"
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("id,lat,lon,note\nZürich,1,1,<meta charset=windows-1252>\n", "utf-8"),
+        ("É" * 40 + ",lat,lon\n", "utf-8"),
+        ("名前（ふりがな）,Lat,Lon\nOak,1,2\n", "utf-16-le"),
+        ("🍎🍎🍎 Äpfel,Lat,Lon\nOak,1,2\n", "utf-16-be"),
+    ],
+)
+def test_what_the_text_says_does_not_change_how_it_is_read(text, encoding):
+    assert decode(text.encode(encoding), "a.csv") == text
+
+
+@pytest.mark.parametrize(
+    "data", [b"\xef\xbb\xbfType,id,Lat,Lon\nP,Caf\xe9,1,1\n", b"id,Lat,Lon\n\x81,1,1\n"]
+)
+def test_a_byte_that_fits_nothing_is_refused_at_its_line(data):
+    error = refusal(data)
+    assert (error.code, error.line) == ("bad-encoding", 2)

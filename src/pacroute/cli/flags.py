@@ -1,6 +1,5 @@
 """From rows of the table of settings to a command's flags, and to their headings in `--help`."""
 
-import re
 from collections.abc import Callable
 from dataclasses import MISSING, replace
 from functools import partial
@@ -79,24 +78,17 @@ class _Flag(click.Option):
             raise UsageError(
                 f"{setting.flag} is given {len(parsed)} times, but takes one value. Keep one."
             )
-        if not setting.valid:
-            return parsed[0]
-        try:
-            return setting.type(re.sub(r"(?<=\d)\.0+$", "", parsed[0]))  # 2.0 is a whole number too
-        except ValueError:
-            raise setting.refusal(parsed[0], setting.valid.advice) from None
+        if setting.valid:
+            try:
+                float(parsed[0])
+            except ValueError:  # wrong usage, even for a setting that is data
+                raise setting.refusal(parsed[0], setting.valid.advice) from None
+        return parsed[0]
 
 
 def _help(setting: Setting) -> str:
-    valid = setting.valid
-    notes = (
-        ", ".join(setting.choices),
-        valid and valid.highest < float("inf") and valid.advice,
-        setting.shown_default and f"default: {setting.shown_default}",
-        setting.is_repeatable and "repeatable",
-    )
-    listed = "; ".join(note for note in notes if note)
-    return f"{setting.help} [{listed}]" if listed else setting.help
+    notes = "; ".join(filter(None, (setting.notes, "repeatable" * setting.is_repeatable)))
+    return f"{setting.help} [{notes}]" if notes else setting.help
 
 
 class _Command(click.Command):

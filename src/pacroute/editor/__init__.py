@@ -16,11 +16,11 @@ from starlette.types import ASGIApp
 
 from pacroute.editor.actions import Workshop, check_piece, open_game, open_zones, save_game
 from pacroute.editor.answers import answer, report_lines
-from pacroute.editor.document import Json
 from pacroute.editor.guard import OwnPageOnly, read_json
 from pacroute.editor.page import editor_page
 from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
+from pacroute.records.flatten import Json
 from pacroute.services import Progress
 from pacroute.settings.table import Background
 

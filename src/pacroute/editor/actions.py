@@ -6,13 +6,14 @@ from dataclasses import replace
 from secrets import token_hex
 from threading import Lock
 
-from pacroute.editor.document import Json, document_of, game_of, piece_json, piece_of
+from pacroute.editor.document import document_of, game_of, piece_json, piece_of
 from pacroute.editor.fields import typed_in
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.geometry.points import Position
 from pacroute.model.game import Game, zones_of
 from pacroute.model.plan import Plan
 from pacroute.player.scene import backdrop_of, scene_of
+from pacroute.records.flatten import Json
 from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game, parse_zones
 from pacroute.run.saving import render

@@ -12,8 +12,9 @@ from threading import Event, Thread
 
 from starlette.requests import Request
 
-from pacroute.editor.document import Json, culprit
+from pacroute.editor.document import culprit
 from pacroute.errors import PacrouteError, Problem, our_fault, recorded_warnings
+from pacroute.records.flatten import Json
 from pacroute.records.table import every_error
 from pacroute.services import Progress
 from pacroute.settings.row import naming_flags

@@ -18,8 +18,7 @@ from pacroute.model.game import Game, Source, zones_of
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece, quantities
 from pacroute.records.columns import COLUMNS_BY_ROLE, numbers_of
-
-Json = dict[str, Any]
+from pacroute.records.flatten import Json
 
 _PIECE_TYPES: dict[str, type] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
 _KINDS = (*_PIECE_TYPES, "zone")

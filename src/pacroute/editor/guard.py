@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pacroute.editor.document import Json
+from pacroute.records.flatten import Json
 
 LARGEST_REQUEST_BYTES = 64_000_000
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from pacroute.editor.answers import problem_json
-from pacroute.editor.document import Json, document_of, inspector_fields
+from pacroute.editor.document import document_of, inspector_fields
 from pacroute.editor.fields import with_fields
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
 from pacroute.formats.registry import FORMATS, Ability
@@ -14,6 +14,7 @@ from pacroute.model.obstacles import Zones
 from pacroute.model.pieces import ROLES
 from pacroute.player import render_page
 from pacroute.player.scene import backdrop_of
+from pacroute.records.flatten import Json
 from pacroute.settings.table import Background
 
 _EDITOR = files("pacroute.editor") / "static"

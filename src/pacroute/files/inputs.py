@@ -5,16 +5,12 @@ import sys
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, get_args
+from typing import Any, BinaryIO, get_args
 
 from pacroute.errors import PacrouteError
 from pacroute.files.limits import FILE_BYTES
 from pacroute.settings.table import Group, chosen, settings_of
 from pacroute.settings.values import InputFile
-
-if TYPE_CHECKING:
-    pass
-
 
 _BLOCK_BYTES = 1 << 20
 

@@ -1,9 +1,10 @@
 """From bytes to text, for every format."""
 
+import math
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.settings.table import named
@@ -32,12 +33,19 @@ def decode(data: bytes, file: str | None, encoding: str | None = None) -> str:
     """The text, in the named encoding if there is one. A byte-order mark outranks a name."""
     if encoding and not data.startswith(_MARKS):
         return _as_named(data, encoding)
-    # It checks all the bytes, but judges only the start, and mildly: names may hold any signs.
-    fitting = from_bytes(data, steps=1, chunk_size=32, threshold=3.0, cp_isolation=list(_RANKS))
-    match = min(fitting, key=lambda each: _RANKS[each.encoding], default=None)
-    # Nearly any bytes are UTF-16 for something, but a real file has ASCII, and so zeros.
-    if match is None or (_RANKS[match.encoding] == 2 and b"\0" not in data):
-        raise PacrouteError("bad-encoding", f"This is not Unicode or Windows-1252. {_remedy()}")
+    # All the bytes must fit, but only the start is judged: a name may hold any signs, and a note
+    # may speak of a charset.
+    fitting = from_bytes(
+        data,
+        steps=1,
+        chunk_size=32,
+        threshold=math.inf,
+        cp_isolation=list(_RANKS),
+        preemptive_behaviour=False,
+    )
+    match = min(filter(_is_sound, fitting), key=lambda each: _RANKS[each.encoding], default=None)
+    if match is None:
+        return _as_named(data, "utf-8")  # for the line of the first bad byte
     if match.encoding == "cp1252":
         _warn_if_garbled(data, file)
     return str(match)
@@ -57,6 +65,13 @@ def refuse_packed(data: bytes, code: str) -> None:
     for start, what in _PACKED.items():
         if data.startswith(start):
             raise PacrouteError(code, f"This is no text, but {what.format(named('format'))}.")
+
+
+def _is_sound(match: CharsetMatch) -> bool:
+    """Nearly any bytes fit UTF-16 or Windows-1252, but a real file has delimiters and digits."""
+    if match.encoding in ("utf_8", "cp1252"):
+        return match.raw[:200].count(0) < 5 and not str(match).startswith("ï»¿")
+    return b"\0" in match.raw
 
 
 def _as_named(data: bytes, encoding: str) -> str:

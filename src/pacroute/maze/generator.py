@@ -6,7 +6,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from pacroute.maze.maze import Maze
-from pacroute.model.grid import Bools, Grid
+from pacroute.model.arrays import Bools
+from pacroute.model.grid import Grid
 
 
 def generate_maze(size: int, loops: float, seed: int) -> Maze:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Item = TypeVar("Item")
 
 TEXT = np.dtypes.StringDType()
+Bools = NDArray[np.bool_]
 Texts = NDArray[Any]  # of TEXT
 
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.points import TEMPELHOF, Position
+from pacroute.model.arrays import Bools
 from pacroute.model.obstacles import Outline
 from pacroute.model.route import Route
 
@@ -25,7 +26,6 @@ _LONGEST_DEFAULT_SIDE_M = 20_000
 MOST_STRETCH = 1.05  # of the longest side of any cell over the shortest
 _LARGEST_BOW_CELLS = 0.05
 
-Bools = NDArray[np.bool_]
 
 HEADINGS = NORTH, EAST, SOUTH, WEST = range(4)
 """Clockwise, so that a right turn adds one."""

@@ -148,8 +148,8 @@ def stop_name(number: int, fruit_id: str, numbered: bool) -> str:
 
 def milliseconds(elapsed_s: ArrayLike) -> NDArray[np.int64]:
     """Times as they are written."""
-    rounded: NDArray[np.int64] = np.rint(np.multiply(elapsed_s, 1000)).astype(np.int64)
-    return rounded
+    whole: NDArray[np.int64] = np.rint(np.multiply(elapsed_s, 1000)).astype(np.int64)
+    return whole
 
 
 def time_stamps(start_time: datetime, elapsed_s: ArrayLike) -> list[str]:

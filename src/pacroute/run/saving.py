@@ -112,7 +112,7 @@ def _require_files(outputs: Sequence[Output]) -> None:
     if not outputs or any(output.path in PIPES for output in outputs):
         raise UsageError(
             f"{named('split')} writes a file for each Pacman. "
-            f"Name them with {named('outputs', 'FILE')}."
+            f"Name them with {named('output', 'FILE')}."
         )
 
 

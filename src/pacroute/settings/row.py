@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import MISSING, Field, dataclass
 from datetime import datetime
+from decimal import Decimal
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -85,6 +87,17 @@ class Setting:
                 return f"{self.default:g}"
         return self.default if isinstance(self.default, str) else ""
 
+    @property
+    def notes(self) -> str:
+        """What follows its help: its choices or range, and its default."""
+        notes = (
+            ", ".join(self.choices),
+            self.valid and self.valid.advice,
+            self.example and f"such as {self.example}",
+            self.shown_default and f"default: {self.shown_default}",
+        )
+        return "; ".join(note for note in notes if note)
+
     def checked(self, given: Any) -> Any:
         """The value for what a user gave, as text or as an object. None is the default."""
         if given is None:
@@ -102,9 +115,9 @@ class Setting:
         """The error for a value that it does not take. `advice` finishes "Give ..."."""
         if isinstance(given, tuple):
             given = ",".join(map(str, given))
-        shown = f"{given:.15g}" if isinstance(given, float) else quoted(given)
+        is_number = re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", str(given))
         subject = self.flag if names_flags.get() else self.keyword
-        return UsageError(f"{subject} is {given if type(given) is int else shown}. Give {advice}.")
+        return UsageError(f"{subject} is {given if is_number else quoted(given)}. Give {advice}.")
 
     def named(self, value: str | Mapping[str, str] = "") -> str:
         """How the reader of a message would give it, with a value if the message has one."""
@@ -125,7 +138,12 @@ class Setting:
         except PacrouteError as error:
             refusal = self.refusal(given, valid.advice)
             raise PacrouteError(error.code, refusal.message) if self.is_data else refusal from None
-        return int(given) if self.type is int else number
+        if self.type is int and not number.is_integer():
+            raise self.refusal(given, valid.advice)
+        # A large seed has more digits than a float.
+        return (
+            int(Decimal(given) if isinstance(given, str) else given) if self.type is int else number
+        )
 
 
 def whole(lowest: int, highest: float = math.inf) -> Range:

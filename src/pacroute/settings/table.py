@@ -24,7 +24,7 @@ Group = TypeVar("Group")
 AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
 Walker = Literal["shortest", "right-hand", "dead-reckoning", "dead-end-remembering"]
 
-_PLACE: dict[str, Any] = {"parse": values.position, "metavar": "LAT,LON", "example": "lat, lon"}
+_PLACE: dict[str, Any] = {"parse": values.position, "metavar": "LAT,LON", "example": "48.5,11.2"}
 _OUTPUT: dict[str, Any] = {
     "flag": "--output",
     "short_flag": "-o",
@@ -165,7 +165,7 @@ class Background:
         parse=values.tile_address,
         metavar="URL|none",
         label="Tile address",
-        example="https://…/{z}/{x}/{y}.png",
+        example="https://HOST/{z}/{x}/{y}.png",
     )
     attribution: str = setting(
         "The credit for your tiles or image.", "", metavar="TEXT", label="Credit"

@@ -5,7 +5,7 @@ A ValueError says what to give instead.
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -81,10 +81,11 @@ def pacmans(given: Iterable[Pacman | str]) -> tuple[Pacman | str, ...]:
     return (given,) if isinstance(given, Pacman | str) else tuple(given)
 
 
-def column_names(given: Mapping[str, str] | Sequence[Any]) -> dict[str, str]:
+def column_names(given: Any) -> dict[str, str]:
     """From a mapping, or from texts such as `lat=Y,id=Site`."""
+    given = (given,) if given and isinstance(given, str) else given
     if not (given and isinstance(given, tuple) and isinstance(given[0], str)):
-        return dict(given)
+        return dict(given or {})
     columns: dict[str, str] = {}
     for pair in re.split(r",(?=\s*\w+\s*=)", ",".join(given)):  # a column's name may hold a comma
         role, equals, name = pair.partition("=")

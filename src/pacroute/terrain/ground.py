@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats, distance_to, distances_m
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Bools
 from pacroute.model.fruits import Fruits
 from pacroute.model.pieces import Piece
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
 
 Places = Floats
 """A row of latitude, longitude and altitude for each of many."""
-
-Bools = NDArray[np.bool_]
 
 
 class Barriers(NamedTuple):

@@ -19,7 +19,8 @@ from pacroute.maze.text.legend import (
 )
 from pacroute.maze.text.line_art import is_line_art, read_line_art
 from pacroute.maze.text.sheet import PAST_END, Sheet, first_cell, lines_of
-from pacroute.model.grid import Bools, Grid, Placement
+from pacroute.model.arrays import Bools
+from pacroute.model.grid import Grid, Placement
 from pacroute.settings.table import MazeReadOptions
 from pacroute.terrain.grid import NO_WAY, ShortestWays
 

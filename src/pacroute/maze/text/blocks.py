@@ -18,7 +18,8 @@ from pacroute.maze.text.sheet import (
     is_among,
     regular_drawing,
 )
-from pacroute.model.grid import Bools, CodePoints, Drawing
+from pacroute.model.arrays import Bools
+from pacroute.model.grid import CodePoints, Drawing
 from pacroute.settings.table import MazeReadOptions
 
 _SEPARATORS = "\t,;"

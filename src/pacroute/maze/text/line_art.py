@@ -15,7 +15,8 @@ from pacroute.maze.text.sheet import (
     is_among,
     regular_drawing,
 )
-from pacroute.model.grid import Bools, CodePoints
+from pacroute.model.arrays import Bools
+from pacroute.model.grid import CodePoints
 from pacroute.settings.table import MazeReadOptions
 
 _LEVEL, _UPRIGHT = "-─━═", "|│┃║"

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from pacroute.errors import PacrouteError
-from pacroute.model.grid import Bools, CodePoints, Drawing
+from pacroute.model.arrays import Bools
+from pacroute.model.grid import CodePoints, Drawing
 
 PAST_END = "\0"
 BLANK = " " + PAST_END

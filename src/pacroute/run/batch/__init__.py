@@ -65,7 +65,7 @@ def run_batch(
 
 def _prepare(arguments: Sequence[str], options: BatchOptions) -> Layout:
     """Refuse whatever would spoil the whole batch, before any work."""
-    endings(options)
+    endings(options)  # a wrong format is the first thing to mend
     if options.reading.format:
         format_named(options.reading.format, "read_game")
     games = find_games(arguments, options)

@@ -16,11 +16,12 @@ import shapely
 from pacroute.geometry.geodesic import WGS84, Floats
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction, lat_lon, unit
+from pacroute.model.arrays import Bools
 from pacroute.model.fruits import Fruits
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.settings.table import named
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
-from pacroute.terrain.ground import Barriers, Bools, Places, Terrain
+from pacroute.terrain.ground import Barriers, Places, Terrain
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.edges import Indices, require_few_given_corners

@@ -17,10 +17,10 @@ _LONG_LEG_SHARE = 0.1
 _PARTNER_RANKS = 16
 _RADIUS_CREDIT = 0.5  # radii that tightening is expected to win back
 
-CLOSE_NEIGHBOURS = 5  # tried for a second cut, at each anchor of a scan
-LONGEST_SCAN = 200
-LONG_LEG_TRIES = 4
-FIRST_CUT_SLACK = 2.0  # temperatures that a second cut is expected to win back
+_CLOSE_NEIGHBOURS = 5  # tried for a second cut, at each anchor of a scan
+_LONGEST_SCAN = 200
+_LONG_LEG_TRIES = 4
+_FIRST_CUT_SLACK = 2.0  # temperatures that a second cut is expected to win back
 
 
 @compiled
@@ -32,21 +32,21 @@ def exchange(lane: Lane, site: int) -> None:
     if kind < _LONG_LEG_SHARE and state.long_leg_count > 0:
         if kind < _LONG_LEG_SHARE / 2:
             site = lane.long_legs[below(state, state.long_leg_count)]
-        partner = long_leg_near(lane, site, LONG_LEG_TRIES)
-    a = leg_at(lane, site, partner == NOBODY and uniform(state) < 0.5)
+        partner = long_leg_near(lane, site, _LONG_LEG_TRIES)
+    a = _leg_at(lane, site, partner == NOBODY and uniform(state) < 0.5)
     if partner != NOBODY:
         b = partner
     else:
-        b = leg_at(lane, _near_or_home(lane, site), uniform(state) < 0.5)
+        b = _leg_at(lane, _near_or_home(lane, site), uniform(state) < 0.5)
     if a == b:
         return
     if stops[a].route != stops[b].route:
-        swap_stretches(lane, a, b)
+        _swap_stretches(lane, a, b)
         return
     if lane.milestones[a].rank > lane.milestones[b].rank:
         a, b = b, a
     if stops[a].next != b and not _reverse_stretch(lane, a, b):
-        move_loop(lane, a, b)
+        _move_loop(lane, a, b)
 
 
 @inlined
@@ -61,7 +61,7 @@ def _near_or_home(lane: Lane, site: int) -> int:
 def _reverse_stretch(lane: Lane, a: int, b: int) -> bool:
     """2-opt: walk the stretch between two legs backward. Tells whether it was worth trying."""
     first, second = lane.stops[a], lane.stops[b]
-    added_m = join_m(lane, a, b) + join_m(lane, first.next, second.next)
+    added_m = _join_m(lane, a, b) + _join_m(lane, first.next, second.next)
     added_m -= first.leg_m + second.leg_m + _RADIUS_CREDIT * lane.tours[first.route].radius_m
     if price(lane.state, lane.tours[first.route], added_m, 0.0) > lane.state.allowance:
         return False
@@ -72,17 +72,17 @@ def _reverse_stretch(lane: Lane, a: int, b: int) -> bool:
 
 
 @compiled
-def swap_stretches(lane: Lane, a: int, b: int) -> None:
+def _swap_stretches(lane: Lane, a: int, b: int) -> None:
     """Two routes meet at legs `a` and `b`: swap what lies between here and another meeting.
 
     The other meeting may be at their ends, which swaps heads or tails.
     """
     state, stops = lane.state, lane.stops
     one, other = lane.tours[stops[a].route], lane.tours[stops[b].route]
-    crossed_m = join_m(lane, a, stops[b].next) + join_m(lane, b, stops[a].next)
-    turned_m = join_m(lane, a, b) + join_m(lane, stops[a].next, stops[b].next)
+    crossed_m = _join_m(lane, a, stops[b].next) + _join_m(lane, b, stops[a].next)
+    turned_m = _join_m(lane, a, b) + _join_m(lane, stops[a].next, stops[b].next)
     added_m = min(crossed_m, turned_m) - stops[a].leg_m - stops[b].leg_m
-    if added_m > state.allowance + FIRST_CUT_SLACK * state.temperature_m:
+    if added_m > state.allowance + _FIRST_CUT_SLACK * state.temperature_m:
         return
     best_price, best_c, best_d = state.allowance, NOBODY, NOBODY
     for c in (one.start, stops[one.end].previous):
@@ -91,16 +91,16 @@ def swap_stretches(lane: Lane, a: int, b: int) -> None:
             if offer < best_price:
                 best_price, best_c, best_d = offer, c, d
     forward, c = uniform(state) < 0.5, a
-    for _ in range(LONGEST_SCAN):
-        for rank in range(CLOSE_NEIGHBOURS):
+    for _ in range(_LONGEST_SCAN):
+        for rank in range(_CLOSE_NEIGHBOURS):
             near = lane.neighbours[c * NEIGHBOUR_COUNT + rank]
             if stops[near].route == stops[b].route:
-                d = leg_at(lane, near, uniform(state) < 0.5)
+                d = _leg_at(lane, near, uniform(state) < 0.5)
                 offer = _swap_price(lane, a, c, b, d)
                 if offer < best_price:
                     best_price, best_c, best_d = offer, c, d
         if is_long(lane, c) and is_long(lane, b):
-            for attempt in range(LONG_LEG_TRIES):
+            for attempt in range(_LONG_LEG_TRIES):
                 d = b if attempt == 0 else long_leg_near(lane, c, 2)
                 if d != NOBODY and stops[d].route == stops[b].route:
                     offer = _swap_price(lane, a, c, b, d)
@@ -141,10 +141,10 @@ def _refill(lane: Lane, a: int, c: int, b: int, d: int) -> tuple[float, bool]:
     after, first = stops[c].next, stops[b].next
     backward = False
     if b == d:
-        new_m = join_m(lane, a, after)
+        new_m = _join_m(lane, a, after)
     else:
-        forward_m = join_m(lane, a, first) + join_m(lane, d, after)
-        backward_m = join_m(lane, a, d) + join_m(lane, first, after)
+        forward_m = _join_m(lane, a, first) + _join_m(lane, d, after)
+        backward_m = _join_m(lane, a, d) + _join_m(lane, first, after)
         backward = backward_m < forward_m
         new_m = min(forward_m, backward_m) + miles[d].walked_m - miles[first].walked_m
     added_m = new_m - (miles[after].walked_m - miles[a].walked_m)
@@ -160,7 +160,7 @@ def _add_refilled(lane: Lane, a: int, c: int, b: int, d: int) -> None:
 
 
 @compiled
-def move_loop(lane: Lane, a: int, b: int) -> None:
+def _move_loop(lane: Lane, a: int, b: int) -> None:
     """Close the stretch between two legs into a loop, and splice it into any leg that it passes.
 
     This holds Or-opt, 3-opt and the double bridge, within a route and between two.
@@ -168,24 +168,24 @@ def move_loop(lane: Lane, a: int, b: int) -> None:
     state, stops, milestones = lane.state, lane.stops, lane.milestones
     route, first, after = stops[a].route, stops[a].next, stops[b].next
     tour = lane.tours[route]
-    shortcut_m = join_m(lane, a, after) - stops[a].leg_m - stops[b].leg_m
+    shortcut_m = _join_m(lane, a, after) - stops[a].leg_m - stops[b].leg_m
     if shortcut_m > state.allowance:
         return
-    closing_m = join_m(lane, b, first)
+    closing_m = _join_m(lane, b, first)
     inner_m = milestones[b].walked_m - milestones[first].walked_m
     dwell_s = milestones[b].dwelt_s - milestones[a].dwelt_s
     relief = price(state, tour, shortcut_m - inner_m, -dwell_s)
-    is_tight = shortcut_m + closing_m < state.allowance + FIRST_CUT_SLACK * state.temperature_m
+    is_tight = shortcut_m + closing_m < state.allowance + _FIRST_CUT_SLACK * state.temperature_m
     best_price, best_cut, best_leg, best_backward = state.allowance, NOBODY, NOBODY, False
     cut, head, cut_m = b, first, closing_m
-    for _ in range(LONGEST_SCAN if is_tight else 1):
-        for choice in range(2 * CLOSE_NEIGHBOURS):
+    for _ in range(_LONGEST_SCAN if is_tight else 1):
+        for choice in range(2 * _CLOSE_NEIGHBOURS):
             # Whichever end of the opened loop meets the neighbour fixes the direction.
             backward = choice % 2 == 1
             near = lane.neighbours[cut * NEIGHBOUR_COUNT + choice // 2]
-            leg = leg_at(lane, near, not backward)
-            if cut == b and choice >= 2 * CLOSE_NEIGHBOURS - 2 and is_long(lane, b):
-                passing = long_leg_near(lane, b, LONG_LEG_TRIES)
+            leg = _leg_at(lane, near, not backward)
+            if cut == b and choice >= 2 * _CLOSE_NEIGHBOURS - 2 and is_long(lane, b):
+                passing = long_leg_near(lane, b, _LONG_LEG_TRIES)
                 leg = leg if passing == NOBODY else passing
             target = stops[leg]
             is_own = target.route == route
@@ -193,8 +193,8 @@ def move_loop(lane: Lane, a: int, b: int) -> None:
             if is_own and milestones[a].rank <= milestones[leg].rank <= milestones[b].rank:
                 continue
             added_m = closing_m - cut_m - target.leg_m
-            added_m += join_m(lane, leg, cut if backward else head)
-            added_m += join_m(lane, head if backward else cut, target.next)
+            added_m += _join_m(lane, leg, cut if backward else head)
+            added_m += _join_m(lane, head if backward else cut, target.next)
             if is_own:
                 offer = price(state, tour, shortcut_m + added_m, 0.0)
             else:
@@ -210,6 +210,13 @@ def move_loop(lane: Lane, a: int, b: int) -> None:
         add_anchor(lane, best_leg)
         _add_loop(lane, a, best_cut, b, best_backward)
         end_chain(lane, stops[best_leg].next)
+
+
+@compiled
+def _add_loop(lane: Lane, a: int, cut: int, b: int, backward: bool) -> None:
+    """Add the loop of the anchors after `a` up to `b`, opened at the leg `cut`."""
+    add_stretch(lane, a if backward else cut, cut if backward else b, backward)
+    add_stretch(lane, cut if backward else a, b if backward else cut, backward)
 
 
 @compiled
@@ -230,12 +237,12 @@ def _adopt(lane: Lane, taker: int, giver: int) -> float:
     length_m = 0.0
     add_anchor(lane, tour.start)
     if first != given.end:
-        closing_m = join_m(lane, last, first)
+        closing_m = _join_m(lane, last, first)
         best_m, best_cut, best_backward = math.inf, last, False
         cut, head, cut_m = last, first, closing_m
         while True:
-            forward_m = join_m(lane, tour.start, head) + join_m(lane, cut, tour.end) - cut_m
-            backward_m = join_m(lane, tour.start, cut) + join_m(lane, head, tour.end) - cut_m
+            forward_m = _join_m(lane, tour.start, head) + _join_m(lane, cut, tour.end) - cut_m
+            backward_m = _join_m(lane, tour.start, cut) + _join_m(lane, head, tour.end) - cut_m
             if min(forward_m, backward_m) < best_m:
                 best_m, best_cut = min(forward_m, backward_m), cut
                 best_backward = backward_m < forward_m
@@ -250,21 +257,14 @@ def _adopt(lane: Lane, taker: int, giver: int) -> float:
 
 
 @compiled
-def _add_loop(lane: Lane, a: int, cut: int, b: int, backward: bool) -> None:
-    """Add the loop of the anchors after `a` up to `b`, opened at the leg `cut`."""
-    add_stretch(lane, a if backward else cut, cut if backward else b, backward)
-    add_stretch(lane, cut if backward else a, b if backward else cut, backward)
-
-
-@compiled
-def join_m(lane: Lane, a: int, b: int) -> float:
+def _join_m(lane: Lane, a: int, b: int) -> float:
     """The length of a leg between two anchors."""
     lane.state.work += 8
     return way_m(lane, lane.stops[a], lane.stops[b])
 
 
 @inlined
-def leg_at(lane: Lane, site: int, incoming: bool) -> int:
+def _leg_at(lane: Lane, site: int, incoming: bool) -> int:
     """The leg that leaves or reaches a site; for a home, the only one that there is."""
     anchor = lane.stops[lane.stops[site].host]
     return anchor.previous if incoming or anchor.next == anchor.index else anchor.index

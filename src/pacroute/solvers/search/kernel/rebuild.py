@@ -24,7 +24,7 @@ from .ways import visit
 _MOST_STRINGS = 4
 _LONGEST_STRING = 20
 _ONE_A_ROUTE_SHARE = 0.3  # of the ruins take at most one string from each route
-_LONG_LEG_TRIES = 8
+_FAR_LEG_TRIES = 8
 _MOST_SORTED = 40
 
 _WANTED_LEGS = 10
@@ -76,7 +76,7 @@ def _offer_far_legs(lane: Lane, seed: int) -> None:
     tour = lane.tours[below(lane.state, len(lane.tours))]
     note_fresh(lane, tour.start)
     note_fresh(lane, lane.stops[tour.end].previous)
-    passing = long_leg_near(lane, seed, _LONG_LEG_TRIES)
+    passing = long_leg_near(lane, seed, _FAR_LEG_TRIES)
     if passing != NOBODY:
         note_fresh(lane, passing)
 

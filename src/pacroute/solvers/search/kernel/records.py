@@ -1,4 +1,4 @@
-"""The kernel's data. Each class gives the fields of a numpy record, for numba and for mypy.
+"""The kernel's data, and how Python fills it in. Each class gives the fields of a numpy record.
 
 Sites and stops share one numbering: the fruits, then each route's start, then each route's end.
 A route is a doubly linked list of *anchors*, the stops at which it may bend. A fruit that a leg
@@ -19,6 +19,10 @@ Item = TypeVar("Item")
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba its test for negative indices
 Link = Annotated[int, np.int32]  # an index, or NOBODY
 NOBODY = -1
+NEIGHBOUR_COUNT = 24
+FRESH_LIMIT = 40
+AXES = ("x", "y", "z", "alt")
+
 
 _MULTIPLIER = np.uint64(6364136223846793005)
 _INCREMENT = np.uint64(1442695040888963407)
@@ -181,10 +185,6 @@ class Lane(NamedTuple):
     milestones: Array[Milestone]
 
 
-NEIGHBOUR_COUNT = 24
-FRESH_LIMIT = 40
-
-
 def records(layout: type, count: int) -> Any:
     """A zeroed array of records with the fields of `layout`."""
     hints = get_type_hints(layout, include_extras=True)
@@ -203,9 +203,6 @@ def uniform(state: State) -> float:
 def below(state: State, limit: int) -> int:
     """A whole number from 0 up to, but not including, `limit`."""
     return int(uniform(state) * limit)
-
-
-AXES = ("x", "y", "z", "alt")
 
 
 def points_at(lat: Floats, lon: Floats, alt: Floats) -> Floats:
