@@ -38,7 +38,9 @@ class Fruits(LazySequence[Fruit]):
     ) -> None:
         count = np.size(numbers["lat"])
         for name, (valid, default) in quantities(Fruit).items():
-            column = frozen(np.broadcast_to(frozen(numbers.get(name, default)), count))
+            column = np.empty(count)
+            column[:] = numbers.get(name, default)
+            column.flags.writeable = False
             given = column[~np.isnan(column)] if default is None else column
             for wrong in given[~valid.holds(given)][:1]:
                 raise valid.error(float(wrong))

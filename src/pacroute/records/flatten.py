@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 _FRUITS_AT_ONCE = 10_000
+_FRUIT_FACTS = [column for column in numbers_of(Fruit) if column.is_in_plans]
 
 TYPE_WORDS = {"P": "pacman", "M": "player", "F": "fruit", "G": "ghost", "B": "zone"}
 GHOST_COLOR = "#c8c8c8"
@@ -71,12 +72,12 @@ def pacman_facts(pacman: Pacman) -> dict[str, float]:
 
 def fruit_facts(fruits: Fruits, index: int) -> dict[str, float]:
     """The same for a fruit."""
-    return {
-        column.role: number
-        for column in numbers_of(Fruit)
-        if column.is_in_plans
-        and column.is_written(number := fruits.numbers(column.role).item(index))
-    }
+    facts = {}
+    for column in _FRUIT_FACTS:
+        number = getattr(fruits, column.role).item(index)
+        if column.is_always_written or column.is_written(number):
+            facts[column.role] = number
+    return facts
 
 
 def extra_keys(game: Game) -> list[str]:

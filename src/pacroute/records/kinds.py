@@ -2,6 +2,7 @@
 
 import math
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,6 @@ class Kind(IntEnum):
     NO_DATA = 7
 
 
-_KINDS = tuple(Kind)
 _WORDS = {
     Kind.PACMAN: "p pacman pacmans packman pacmen agent vehicle drone robot walker courier",
     Kind.PLAYER: "m me player",
@@ -48,6 +48,11 @@ _ONLY_OURS = {"p", "f", "pacman", "fruit"}
 def kind_of(word: str) -> Kind:
     """The row type that a letter or a word names."""
     return _KIND_OF.get(squashed(word), Kind.UNKNOWN)
+
+
+@cache
+def _are_among(kinds: tuple[Kind, ...]) -> Mask:
+    return np.array([kind in kinds for kind in Kind])
 
 
 class Kinds:
@@ -65,8 +70,7 @@ class Kinds:
 
     def mask(self, *kinds: Kind) -> Mask:
         """Which rows are of these kinds."""
-        is_wanted: Mask = np.array([kind in kinds for kind in _KINDS])
-        return is_wanted.take(self._kinds)
+        return _are_among(kinds).take(self._kinds)
 
     def rows(self, *kinds: Kind) -> Indices:
         """The rows of these kinds."""

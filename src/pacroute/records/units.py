@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 
 Units = Mapping[str, float]
 
@@ -14,6 +15,7 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+@lru_cache(maxsize=4096)
 def squashed(text: str) -> str:
     """`Km/h` as `kmh`."""
     return "".join(words(text))

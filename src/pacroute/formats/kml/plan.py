@@ -109,12 +109,12 @@ class _PlanDocument:
     def _write_route(self, number: int, route: Route) -> None:
         kml, pacman, track = self._kml, route.pacman, dense_track(route)
         timed = with_increasing_times(_waiting_until(track, self._end_s))
-        times = time_stamps(self._plan.start_time, timed.elapsed_s)
+        times, facts = time_stamps(self._plan.start_time, timed.elapsed_s), route_balloon(route)
         kml.placemark(
             pacman.id,
             kml.track(times, _coordinates(timed.lat, timed.lon, timed.alt), self._altitude_mode),
             style_id=f"pacman-{number}",
-            balloon_html=route_balloon(route),
+            balloon_html=facts,
         )
         # Some viewers drop a gx:Track, so the line stands on its own.
         parts = [_coordinates(part.lat, part.lon, part.alt) for part in split_at_date_line(track)]
@@ -122,7 +122,7 @@ class _PlanDocument:
             f"Route of {pacman.id}",
             kml.lines(parts, self._altitude_mode),
             style_id=f"line-{number}",
-            balloon_html=route_balloon(route),
+            balloon_html=facts,
         )
 
     def _write_eaten_fruits(self, number: int, route: Route) -> None:

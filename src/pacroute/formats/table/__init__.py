@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from typing import BinaryIO
 
 import numpy as np
@@ -74,11 +75,12 @@ def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
     columns, extra = written_columns(game), extra_keys(game)
     yield [*(column.header for column in columns), *extra]
     keys = [*(column.key for column in columns), *extra]
-    shared = {each.key: COLUMNS_BY_ROLE[each.shares].key for each in MEASURES if each.shares}
+    shared = [(each.key, COLUMNS_BY_ROLE[each.shares].key) for each in MEASURES if each.shares]
     for record in game_to_records(game):
-        for key in shared.keys() & record.keys():
-            record[shared[key]] = record[key]
-        yield [record.get(key, "") for key in keys]
+        for key, column in shared:
+            if key in record:
+                record[column] = record[key]
+        yield list(map(record.get, keys, repeat("")))
     yield from boxes
 
 
