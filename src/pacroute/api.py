@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any, TypeVar
 
 from pacroute.errors import warn
@@ -22,6 +22,7 @@ from pacroute.settings.table import (
     BatchOptions,
     JobOptions,
     ReadOptions,
+    Theme,
     WriteOptions,
     chosen,
 )
@@ -49,6 +50,7 @@ def read_game(
     *,
     format: str | None = None,
     pacmans: Iterable[Pacman | str] = (),
+    team: PathLike | None = None,
     speed: float | None = None,
     radius: float | None = None,
     zones: Paths | None = None,
@@ -71,11 +73,14 @@ def solve(
     game: Game,
     *,
     start_time: datetime | str | None = None,
+    time_zone: tzinfo | str | None = None,
+    colors: Mapping[str, str] | None = None,
     return_home: bool = False,
     dwell: float = 0.0,
     zones: Paths | None = None,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
+    partial: bool = False,
     optimize: bool = False,
     effort: float | None = None,
     time_limit: float | None = None,
@@ -97,9 +102,13 @@ def write(
     path: PathLike,
     *,
     format: str | None = None,
+    title: str | None = None,
+    itinerary: bool = False,
     altitude_mode: AltitudeMode | None = None,
     no_fruit: bool = False,
     split: bool = False,
+    theme: Theme = "dark",
+    labels: bool = False,
     tiles: str | None = None,
 ) -> list[str]:
     """Write a plan or a game, whole or not at all, and return the paths written.
@@ -172,6 +181,8 @@ class Game2KML(_Exporter):
         subject: Plan | Game,
         /,
         *,
+        title: str | None = None,
+        itinerary: bool = False,
         altitude_mode: AltitudeMode | None = None,
         no_fruit: bool = False,
     ) -> None:

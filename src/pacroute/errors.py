@@ -106,6 +106,14 @@ def warn(
     _handler.get()(PacrouteWarning(code, message, file, line, column))
 
 
+note_handler: ContextVar[Callable[[str], None]] = ContextVar("notes", default=lambda _: None)
+
+
+def note(advice: str) -> None:
+    """Advise someone at a terminal. Unlike a warning, it can fail no build."""
+    note_handler.get()(advice)
+
+
 @contextmanager
 def recorded_warnings(handler: WarningHandler | None = None) -> Iterator[list[PacrouteWarning]]:
     """List the block's warnings. They go on to `handler`, or else to where they went before."""

@@ -54,3 +54,8 @@ def duration(seconds: float) -> str:
     if hours:
         return f"{hours:,} h {minutes} min"
     return f"{minutes} min {rest_s} s" if minutes else f"{seconds:.1f} s"
+
+
+def length(metres: float) -> str:
+    """`42 m`, `1.25 km`."""
+    return f"{metres:.0f} m" if metres < 999.5 else f"{metres / 1000:,.2f} km"

@@ -3,13 +3,13 @@ from datetime import UTC, datetime
 import pytest
 
 from pacroute.errors import PacrouteError
+from pacroute.settings import values
 from pacroute.settings.table import SolveOptions, chosen
-from pacroute.settings.values import utc_time
 
 
 def test_now_is_now():
     before = datetime.now(UTC).replace(microsecond=0)
-    assert before <= utc_time("now") <= datetime.now(UTC)
+    assert before <= values.start_time("now") <= datetime.now(UTC)
 
 
 @pytest.mark.parametrize("value", ["tomorrow", "01/02/2030", "0001-01-01T00:00+05:00", 5])

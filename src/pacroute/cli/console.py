@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pacroute.errors import PacrouteWarning, Problem, UsageError, recorded_warnings
+from pacroute.errors import PacrouteWarning, Problem, UsageError, note_handler, recorded_warnings
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import Strictness
 
@@ -68,8 +68,15 @@ def reporting(strictness: Strictness | None = None) -> Iterator[Progress]:
         print_problem(warning)
         printed_warnings.append(warning.to_dict())
 
-    with recorded_warnings(report), progress_bar() as progress:
-        yield progress
+    notes: dict[str, None] = {}  # two outputs may give the same one
+    token = note_handler.set(notes.setdefault)
+    try:
+        with recorded_warnings(report), progress_bar() as progress:
+            yield progress
+    finally:
+        note_handler.reset(token)
+    for advice in notes if sys.stderr.isatty() else ():
+        print(f"note: {printable(advice)}", file=sys.stderr)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """`pacroute maze` and its three commands."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any
 
 from click import Argument
@@ -29,6 +29,7 @@ from pacroute.settings.table import (
     seed=row("seed"),
     max_moves=row("max_moves"),
     start_time=row("start_time"),
+    time_zone=row("time_zone"),
     strictness=Strictness,
     reading=MazeReadOptions,
     writing=WriteOptions,
@@ -41,7 +42,8 @@ def solve(
     walker: Walker,
     seed: int,
     max_moves: int | None,
-    start_time: datetime,
+    start_time: datetime | None,
+    time_zone: tzinfo | None,
     strictness: Strictness,
     reading: MazeReadOptions,
     writing: WriteOptions,
@@ -65,7 +67,12 @@ def solve(
     with console.reporting(strictness) as progress:
         progress("Solving", 0)
         maze = parse_maze(data, file, reading)
-        plan = plan_maze(maze, SolveOptions(start_time=start_time, seed=seed), walker, max_moves)
+        plan = plan_maze(
+            maze,
+            SolveOptions(start_time=start_time, time_zone=time_zone, seed=seed),
+            walker,
+            max_moves,
+        )
         progress("Writing", 0)
         written = save(plan, outputs, writing, inputs)
     moves = len(maze.grid.walk_of(plan.routes[0])) - 1

@@ -1,7 +1,7 @@
 """The page's form fields, from the table of settings, and the values that come back in them."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, tzinfo
 from html import escape
 from string import Template
 from typing import Any
@@ -10,14 +10,18 @@ from pacroute.geometry.ranges import Range
 from pacroute.settings.row import Setting
 from pacroute.settings.table import SETTINGS, ReadOptions, SolveOptions, settings_of
 
-_TYPED_IN = (bool, int, float, str, datetime)
+_TYPED_IN = (bool, int, float, str, datetime, tzinfo)
 
 
 def with_fields(html: str) -> str:
     """Fill in `$NAME` with a setting's field, and `$rules` and `$reading` with a group's others."""
     template = Template(html)
     placed = template.get_identifiers()
-    rules = [row for row in _plain(SolveOptions) if row.group == "Rules" and row.name not in placed]
+    rules = [
+        row
+        for row in _plain(SolveOptions)
+        if row.group in ("Rules", "Clock") and row.name not in placed
+    ]
     return template.substitute(
         {name: _field(SETTINGS[name]) for name in placed if name in SETTINGS},
         rules="\n".join(map(_field, sorted(rules, key=_is_wide))),
@@ -40,7 +44,7 @@ def _plain(group: type[Any]) -> Iterable[Setting]:
 
 
 def _is_wide(row: Setting) -> bool:
-    return row.type in (bool, datetime)
+    return row.type in (bool, datetime, tzinfo)
 
 
 def _field(row: Setting, shows_flag: bool = False) -> str:

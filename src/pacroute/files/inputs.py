@@ -12,6 +12,8 @@ from pacroute.files.limits import FILE_BYTES
 from pacroute.settings.table import Group, chosen, settings_of
 from pacroute.settings.values import InputFile
 
+STANDARD_INPUT_NAME = "<stdin>"
+
 _BLOCK_BYTES = 1 << 20
 
 PathLike = str | os.PathLike[str]
@@ -27,7 +29,7 @@ def listed_paths(paths: Paths) -> tuple[str, ...]:
 
 def read_input(path: str) -> InputFile:
     """A whole file, or standard input for `-`."""
-    name = "<stdin>" if path == "-" else path
+    name = STANDARD_INPUT_NAME if path == "-" else path
     try:
         if path == "-":
             return InputFile(name, _read_within_limit(sys.stdin.buffer))

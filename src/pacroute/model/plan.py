@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.clock import Clock, milliseconds, time_stamps
 from pacroute.model.game import Game, OnMap
 from pacroute.model.route import NO_FRUIT, Event, Route
 from pacroute.model.rules import DEFAULT_START_TIME, Rules
@@ -23,20 +23,20 @@ METRE_DECIMALS = SECOND_DECIMALS = 3
 
 _EVENT_NAMES = [event.name.lower() for event in Event]
 
-LAST_TIME = datetime(9999, 12, 31, 23, 59, 58, tzinfo=UTC)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Plan(OnMap):
     """One Route for each Pacman of the game, in the game's order, and the Rules they obey.
 
-    `skipped_fruits` are the indices of those that nobody can reach. Only an optimised plan has
+    `start_time` is in UTC; `time_zone` is that of text for people, if a start time was given.
+    `skipped_fruits` are the indices of those that nobody eats. Only an optimised plan has
     `greedy_makespan` and `lower_bound`, in seconds.
     """
 
     game: Game
     routes: tuple[Route, ...]
     start_time: datetime = DEFAULT_START_TIME
+    time_zone: tzinfo | None = field(default=None, compare=False)
     rules: Rules = field(default_factory=Rules, compare=False)
     skipped_fruits: tuple[int, ...] = ()
     greedy_makespan: float | None = None
@@ -114,7 +114,10 @@ def rounded(values: Floats, decimals: int) -> list[float]:
 
 
 class Stop(NamedTuple):
-    """One fruit of a route, numbered from 1. Times are rounded as they are written."""
+    """One fruit of a route, numbered from 1. Times are rounded as they are written.
+
+    `leg_m` is the way to it from the stop before, or from the start.
+    """
 
     number: int
     fruit_index: int
@@ -122,6 +125,7 @@ class Stop(NamedTuple):
     leave_time: str
     elapsed_s: float
     dwell_s: float
+    leg_m: float
 
 
 def stops(plan: Plan, route: Route) -> Iterator[Stop]:
@@ -138,23 +142,16 @@ def stops(plan: Plan, route: Route) -> Iterator[Stop]:
         time_stamps(plan.start_time, leave_s),
         (milliseconds(eat_s) / 1000).tolist(),
         (milliseconds(leave_s - eat_s) / 1000).tolist(),
+        rounded(np.diff(points.distance_m[eats], prepend=0), METRE_DECIMALS),
     )
 
 
+def clock_of(plan: Plan) -> Clock:
+    """The clock that people read this plan by."""
+    is_timed = plan.start_time != DEFAULT_START_TIME
+    return Clock(plan.start_time, plan.time_zone or (UTC if is_timed else None))
+
+
 def stop_name(number: int, fruit_id: str, numbered: bool) -> str:
-    """A fruit's label: in one Pacman's own file, `3. Oak`."""
+    """A fruit's label: in an itinerary, or in one Pacman's own file, `3. Oak`."""
     return f"{number}. {fruit_id}" if numbered else fruit_id
-
-
-def milliseconds(elapsed_s: ArrayLike) -> NDArray[np.int64]:
-    """Times as they are written."""
-    whole: NDArray[np.int64] = np.rint(np.multiply(elapsed_s, 1000)).astype(np.int64)
-    return whole
-
-
-def time_stamps(start_time: datetime, elapsed_s: ArrayLike) -> list[str]:
-    """ISO 8601 UTC texts, such as `2000-01-01T00:04:27.538Z`."""
-    start = np.datetime64(start_time.replace(tzinfo=None), "ms")
-    times = start + milliseconds(elapsed_s).astype("timedelta64[ms]")
-    stamps: list[str] = np.datetime_as_string(times, unit="ms", timezone="UTC").tolist()
-    return stamps

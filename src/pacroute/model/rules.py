@@ -37,3 +37,6 @@ class Rules:
     skip_unreachable: bool = setting(
         "Leave out the fruits that nobody can reach.", False, label="Skip unreachable fruits"
     )
+    partial: bool = setting(
+        "Accept a plan that leaves fruits out.", False, label="Allow a partial plan"
+    )

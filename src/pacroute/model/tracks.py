@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
+from pacroute.model.clock import milliseconds
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
 from pacroute.model.pieces import Piece
-from pacroute.model.plan import Plan, milliseconds
+from pacroute.model.plan import Plan
 from pacroute.model.route import Route
 
 # Viewers join points through the ground or straight in degrees. Within these steps, the first

@@ -6,6 +6,7 @@ Colours are in the simplestyle properties, which geojson.io, GitHub and Mapbox d
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game
@@ -18,7 +19,6 @@ from pacroute.model.plan import (
     rounded,
     stop_name,
     stops,
-    time_stamps,
 )
 from pacroute.model.route import Route
 from pacroute.model.tracks import Track, dense_track, split_at_date_line

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import MISSING, Field, dataclass
-from datetime import datetime
 from decimal import Decimal
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -79,8 +78,6 @@ class Setting:
     def shown_default(self) -> str:
         """The default as a user would type it; empty if there is none to show."""
         match self.default:
-            case datetime() as time:
-                return time.isoformat().replace("+00:00", "Z")
             case tuple(parts):
                 return ",".join(map(str, parts))
             case float() | int() if self.type is not bool:

@@ -7,14 +7,14 @@ here. The rows of `Rules` stand in the model, since a Plan holds them.
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from itertools import combinations
 from typing import Any, Literal, TypeVar
 
 from pacroute.errors import PacrouteError, PacrouteWarning, UsageError, quoted
 from pacroute.geometry.points import TEMPELHOF, Position
 from pacroute.geometry.ranges import ABOVE_ZERO, Range
-from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman
+from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman, clean_text
 from pacroute.model.rules import DEFAULT_START_TIME, Rules, setting
 from pacroute.settings import values
 from pacroute.settings.row import Setting, whole
@@ -22,8 +22,10 @@ from pacroute.settings.values import InputFile, RowColumn
 
 Group = TypeVar("Group")
 AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
+Theme = Literal["dark", "light"]
 Walker = Literal["shortest", "right-hand", "dead-reckoning", "dead-end-remembering"]
 
+_CLOCK = "Clock"
 _PLACE: dict[str, Any] = {"parse": values.position, "metavar": "LAT,LON", "example": "48.5,11.2"}
 _OUTPUT: dict[str, Any] = {
     "flag": "--output",
@@ -48,6 +50,9 @@ class ReadOptions:
     radius: float | None = setting("The radius of each Pacman that has none.", None, valid=RADIUS)
     zones: tuple[InputFile, ...] = setting(
         "No-go polygons, in a GeoJSON, KML or KMZ file.", (), metavar="FILE"
+    )
+    team: InputFile | None = setting(
+        "A table of more Pacmans, one in each row.", None, metavar="FILE"
     )
     format: str | None = setting(
         "The input's format, whatever its name.", None, flag="--from", metavar="FORMAT"
@@ -76,6 +81,8 @@ class ReadOptions:
         metavar="ROLE=NAME",
         label="Column names",
     )
+
+    first_team_index: int | None = None  # while a team is read: how many Pacmans come before it
 
     def __post_init__(self) -> None:
         for role in self.columns:
@@ -123,12 +130,30 @@ class ReadOptions:
 class SolveOptions:
     """The rules, and apart from them how hard to search. `workers` caps the search's threads."""
 
-    start_time: datetime = setting(
-        "When all set off: an ISO 8601 time, or now. With no zone it is UTC.",
-        DEFAULT_START_TIME,
-        parse=values.utc_time,
+    start_time: datetime | None = setting(
+        "When all set off: an ISO 8601 time, or now. With none, people are shown the time spent.",
+        None,
+        parse=values.start_time,
         metavar="ISO|now",
-        group="Rules",
+        example="2030-06-01T09:30+02:00",
+        group=_CLOCK,
+    )
+    time_zone: tzinfo | None = setting(
+        "The zone of times for people, and of a start time that has none.",
+        None,
+        parse=values.time_zone,
+        metavar="ZONE",
+        example="Europe/Berlin",
+        group=_CLOCK,
+    )
+    colors: Mapping[str, str] = setting(
+        "A Pacman's colour in every format: a hex value or a name.",
+        dict,
+        parse=values.colors,
+        is_repeatable=True,
+        flag="--color",
+        metavar="ID=COLOUR",
+        group="Writing",
     )
     rules: Rules = field(default_factory=Rules)
     optimize: bool = setting("Search for a better plan than the greedy's.", False)
@@ -153,6 +178,22 @@ class SolveOptions:
             raise UsageError(f"{budgets[0]} is a budget for the search. Add {named('optimize')}.")
         if len(budgets) > 1:
             raise UsageError(f"{' and '.join(budgets)} are two budgets. Give only one.")
+        self.start()
+
+    def start(self) -> tuple[datetime, tzinfo | None]:
+        """The start time in UTC, and the zone for people if one was given."""
+        if (time := self.start_time) is None:
+            return DEFAULT_START_TIME, None
+        zone, row = self.time_zone or time.tzinfo or UTC, SETTINGS["start_time"]
+        if time.tzinfo is None:
+            time = time.replace(tzinfo=zone)
+            if time.utcoffset() != time.replace(fold=1).utcoffset():
+                advice = f"its offset too, since the clocks of {zone} change at that hour"
+                raise row.refusal(time.replace(tzinfo=None).isoformat(), advice)
+        try:
+            return time.astimezone(zone).astimezone(UTC), zone
+        except OverflowError:
+            raise row.refusal(time.isoformat(), "an ISO 8601 time in the years 1 to 9999") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,12 +232,30 @@ class Background:
 class WriteOptions:
     """What the outputs show. Each writer ignores what its format has no use for."""
 
+    title: str | None = setting(
+        "The name that outputs show. By default that of the game's file.",
+        None,
+        parse=clean_text,
+        metavar="TEXT",
+    )
+    itinerary: bool = setting(
+        "KML for Earth on the web, My Maps and phones: numbered stops, and no animation.", False
+    )
     altitude_mode: AltitudeMode | None = setting(
         "KML's altitudes: by default the first if all are 0, else the second.", None, metavar="MODE"
     )
     no_fruit: bool = setting("Draw the routes without the fruits.", False)
     split: bool = setting("One file for each Pacman, with its stops numbered: OUT-NAME.gpx.", False)
+    theme: Theme = setting("The look of a picture or a film.", "dark")
+    labels: bool = setting(
+        "Name as many fruits in a picture or a film as there is room for.", False
+    )
     background: Background = field(default_factory=Background)
+
+    @property
+    def numbers_stops(self) -> bool:
+        """Whether a stop is named `3. Oak`."""
+        return self.split or self.itinerary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -347,6 +406,7 @@ class CommandOptions:
         "A file to write ({formats}), or - for a pipe.", (), **_OUTPUT
     )
     output: str = setting("The file to write ({formats}), or - for a pipe.", "-", **_OUTPUT)
+    stops: str | None = setting("Write the list of stops, as .csv or .xlsx.", None, metavar="FILE")
     output_format: str | None = setting(
         "The output's format, whatever its name.",
         None,

@@ -5,10 +5,13 @@ A ValueError says what to give instead.
 
 import os
 import re
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, tzinfo
+from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.points import Position
@@ -35,16 +38,55 @@ class InputFile(NamedTuple):
     data: bytes
 
 
-def utc_time(given: datetime | str) -> datetime:
-    """From a datetime, ISO 8601 text or `now`, to the millisecond. One with no zone is UTC."""
+def start_time(given: datetime | str) -> datetime:
+    """From a datetime, ISO 8601 text or `now`, to the millisecond. It may have no zone."""
     if given == "now":
         return datetime.now(UTC).replace(microsecond=0)
     try:
         time = given if isinstance(given, datetime) else datetime.fromisoformat(given)
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError):
         raise ValueError("an ISO 8601 time like 2030-06-01T09:30:00Z, or 'now'") from None
     return time.replace(microsecond=time.microsecond // 1000 * 1000)
+
+
+def time_zone(given: tzinfo | str) -> tzinfo:
+    """From a tzinfo, a name such as `Europe/Berlin` in any case, or an offset such as `+02:00`."""
+    if isinstance(given, tzinfo):
+        return given
+    with suppress(ValueError):
+        return datetime.strptime(str(given), "%z").tzinfo or UTC
+    names = {name.lower(): name for name in sorted(available_timezones() - {"localtime"})}
+    if (wanted := str(given).strip().lower().replace(" ", "_")) in names:
+        return ZoneInfo(names[wanted])
+    alike = [name for name in names if name.endswith(f"/{wanted}")] or get_close_matches(
+        wanted, names, 1
+    )
+    example = names[alike[0]] if alike else "Europe/Berlin"
+    raise ValueError(f"a zone such as {example}, or an offset such as +02:00")
+
+
+def colors(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
+    """Each id's `#rrggbb`, from a mapping or from texts such as `Van=red` and `Ana=#0af`."""
+    import webcolors
+
+    texts = (given,) if isinstance(given, str) else given
+    pairs = texts.items() if isinstance(texts, Mapping) else (t.rpartition("=")[::2] for t in texts)
+    found: dict[str, str] = {}
+    for name, color in ((str(name).strip(), str(color).replace(" ", "")) for name, color in pairs):
+        try:
+            is_hex = re.fullmatch("#?[0-9a-fA-F]+", color)
+            value = (
+                webcolors.normalize_hex("#" + color.removeprefix("#"))
+                if is_hex
+                else webcolors.name_to_hex(color)
+            )
+        except ValueError:
+            value = ""
+        if not (name and value) or found.setdefault(name, value) != value:
+            raise ValueError(
+                "each ID=COLOUR once, with a name such as red or a value such as #1e90ff"
+            )
+    return found
 
 
 def numbers(text: str) -> tuple[float, ...]:

@@ -9,12 +9,13 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats, leg_lengths_m
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import frozen
+from pacroute.model.clock import LAST_TIME
 from pacroute.model.colors import pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
-from pacroute.model.plan import LAST_TIME, Plan
+from pacroute.model.plan import Plan
 from pacroute.model.route import NO_FRUIT, Event, Route, Waypoints
-from pacroute.settings.table import SolveOptions
+from pacroute.settings.table import SolveOptions, named
 from pacroute.terrain.ground import Terrain
 
 
@@ -80,20 +81,34 @@ def assemble_plan(
     dwell_s = game.fruits.dwell_s(options.rules.dwell)
     routes = tuple(
         Route(pacman=itinerary.pacman, color=color, waypoints=itinerary.timed(dwell_s))
-        for itinerary, color in zip(itineraries, pacman_colors(len(itineraries)), strict=True)
+        for itinerary, color in zip(itineraries, route_colors(game, options), strict=True)
     )
     is_left = np.ones(len(game.fruits), dtype=bool)
     for route in routes:
         is_left[route.fruit_indices] = False
+    start_time, time_zone = options.start()
     plan = Plan(
         game=game,
         routes=routes,
-        start_time=options.start_time,
+        start_time=start_time,
+        time_zone=time_zone,
         rules=options.rules,
         skipped_fruits=tuple(np.flatnonzero(is_left).tolist()),
     )
     _require_writable_times(plan)
     return plan
+
+
+def route_colors(game: Game, options: SolveOptions) -> list[str]:
+    """Each Pacman's: the one chosen for it, or else that of its place in the game."""
+    ids = [pacman.id for pacman in game.pacmans]
+    for unknown in sorted(options.colors.keys() - ids):
+        message = (
+            f"{named('colors')} names {quoted(unknown)}, who is no Pacman of this game. "
+            f"Give an id such as {quoted(ids[0])}."
+        )
+        raise PacrouteError("unknown-pacman", message, game.source.file)
+    return list(map(options.colors.get, ids, pacman_colors(len(ids))))
 
 
 def _require_writable_times(plan: Plan) -> None:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from pacroute.formats.gpx.elements import decimal, line, point, with_children, write_document
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.clock import time_stamps
 from pacroute.model.fruits import Fruits
 from pacroute.model.plan import (
     DEGREE_DECIMALS,
@@ -18,7 +19,6 @@ from pacroute.model.plan import (
     rounded,
     stop_name,
     stops,
-    time_stamps,
 )
 from pacroute.model.route import Event, Route, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times

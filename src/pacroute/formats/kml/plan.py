@@ -11,18 +11,10 @@ from pacroute.formats.kml.adapter import Coordinate, KmlWriter
 from pacroute.formats.kml.icons import IconAddress, embedded_address
 from pacroute.formats.kml.looks import balloon, framing_view, labelled, route_balloon
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.obstacles import Outline
-from pacroute.model.plan import (
-    DEGREE_DECIMALS,
-    METRE_DECIMALS,
-    Plan,
-    milliseconds,
-    rounded,
-    stop_name,
-    stops,
-    time_stamps,
-)
+from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, rounded, stop_name, stops
 from pacroute.model.route import Route
 from pacroute.model.tracks import (
     Track,

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from pacroute.model.plan import time_stamps
-from pacroute.settings.values import utc_time
+from pacroute.model.clock import time_stamps
+from pacroute.settings.table import SolveOptions, chosen
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from pacroute.settings.values import utc_time
     ],
 )
 def test_start_times_become_utc(value):
-    assert time_stamps(utc_time(value), [0, 59.9996]) == [
+    assert time_stamps(chosen(SolveOptions, {"start_time": value}).start()[0], [0, 59.9996]) == [
         "2030-06-01T09:30:00.000Z",
         "2030-06-01T09:31:00.000Z",
     ]
