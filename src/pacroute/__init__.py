@@ -25,10 +25,13 @@ _MODULE_OF = {
     "enu_vector": "geometry.frames",
     "from_ecef": "geometry.frames",
     "is_valid_position": "geometry.points",
+    "plan_from_orders": "api",
     "read_game": "api",
+    "read_plan": "api",
     "solve": "api",
     "solve_files": "api",
     "to_ecef": "geometry.frames",
+    "verify": "api",
     "write": "api",
 }
 __all__ = list(_MODULE_OF)
@@ -37,9 +40,12 @@ __version__ = _VERSION
 if TYPE_CHECKING:
     from pacroute.api import Game2KML as Game2KML
     from pacroute.api import GameToCSV as GameToCSV
+    from pacroute.api import plan_from_orders as plan_from_orders
     from pacroute.api import read_game as read_game
+    from pacroute.api import read_plan as read_plan
     from pacroute.api import solve as solve
     from pacroute.api import solve_files as solve_files
+    from pacroute.api import verify as verify
     from pacroute.api import write as write
     from pacroute.errors import PacrouteError as PacrouteError
     from pacroute.errors import PacrouteWarning as PacrouteWarning

@@ -7,12 +7,13 @@ from concurrent.futures import Executor
 from datetime import datetime, tzinfo
 from typing import Any, TypeVar
 
-from pacroute.errors import warn
-from pacroute.files.inputs import PathLike, Paths, listed_paths, loaded, read_input
+from pacroute.errors import PacrouteError, warn
+from pacroute.files.inputs import PathLike, Paths, ZoneSources, listed_paths, loaded, read_input
 from pacroute.formats.registry import format_of
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
+from pacroute.records.mappings import cell_text
 from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game
 from pacroute.run.saving import ability_to_write, choose_outputs, render, save
@@ -26,7 +27,9 @@ from pacroute.settings.table import (
     WriteOptions,
     chosen,
 )
+from pacroute.solvers.given import Visit, not_in_game
 from pacroute.solvers.solve import SearchInterrupted
+from pacroute.solvers.verify import plan_problems
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,7 +56,7 @@ def read_game(
     team: PathLike | None = None,
     speed: float | None = None,
     radius: float | None = None,
-    zones: Paths | None = None,
+    zones: ZoneSources | None = None,
     columns: Mapping[str, str] | None = None,
     swap_lat_lon: bool = False,
     crs: str | None = None,
@@ -77,7 +80,7 @@ def solve(
     colors: Mapping[str, str] | None = None,
     return_home: bool = False,
     dwell: float = 0.0,
-    zones: Paths | None = None,
+    zones: ZoneSources | None = None,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
@@ -88,12 +91,70 @@ def solve(
 ) -> Plan:
     """Plan who eats what, with the greedy or, under `optimize`, the search.
 
-    zones: A GeoJSON, KML or KMZ file, or several, whose polygons join the game's no-go zones.
+    zones: More no-go zones: a GeoJSON, KML or KMZ file, a Shapely geometry, anything else with
+        `__geo_interface__`, or several of those.
     """
     plan, _, interrupted = run_job(game, loaded(JobOptions, locals()))
     if interrupted:
         raise SearchInterrupted(plan)
     return plan
+
+
+@_with_help
+def plan_from_orders(
+    game: Game,
+    orders: Mapping[str, Iterable[str]],
+    *,
+    start_time: datetime | str | None = None,
+    time_zone: tzinfo | str | None = None,
+    colors: Mapping[str, str] | None = None,
+    return_home: bool = False,
+    dwell: float = 0.0,
+    zones: ZoneSources | None = None,
+    clearance: float = 0.0,
+    skip_unreachable: bool = False,
+    partial: bool = False,
+) -> Plan:
+    """The plan in which each Pacman visits these fruits in order. Ways and times are worked out.
+
+    orders: For each Pacman's id, those of its fruits: `{"Ana": ["Oak", "Elm"]}`.
+    """
+    options = loaded(JobOptions, locals())
+    visits = [
+        Visit(cell_text(pacman), cell_text(fruit))
+        for pacman, fruits in orders.items()
+        for fruit in ([fruits] if isinstance(fruits, str) else fruits)
+    ]
+    for unknown in sorted(set(map(cell_text, orders)) - {pacman.id for pacman in game.pacmans}):
+        raise not_in_game("Pacman", unknown)  # even one with no visit
+    return run_job(game, options, routes=visits).plan
+
+
+@_with_help
+def read_plan(
+    game: Game,
+    path: PathLike,
+    *,
+    start_time: datetime | str | None = None,
+    time_zone: tzinfo | str | None = None,
+    colors: Mapping[str, str] | None = None,
+    return_home: bool = False,
+    dwell: float = 0.0,
+    zones: ZoneSources | None = None,
+    clearance: float = 0.0,
+    skip_unreachable: bool = False,
+    partial: bool = False,
+) -> Plan:
+    """The plan in a routes CSV, or in any table with `pacman_id` and `fruit_id`.
+
+    path: A CSV, TSV or xlsx file.
+    """
+    return run_job(game, loaded(JobOptions, locals()), routes=read_input(os.fspath(path))).plan
+
+
+def verify(plan: Plan) -> list[PacrouteError]:
+    """The problems of a plan under its own rules. A valid plan has none."""
+    return plan_problems(plan)
 
 
 @_with_help

@@ -73,7 +73,7 @@ def test_an_error_selects_its_culprit(page, cli, tmp_path):
     expect(page.locator(".message.error")).to_contain_text(said.replace(" (line 5)", ""))
     expect(page.get_by_label("Id", exact=True)).to_have_value("caught")
     button(page, "Skip unreachable fruits").click()
-    expect(page.locator("#legend")).to_contain_text("1 fruit out of reach")
+    expect(page.locator("#legend")).to_contain_text("1 fruit left out")
 
 
 def test_an_image_chosen_in_the_page_goes_into_the_replay(page, cli, tmp_path):

@@ -9,14 +9,20 @@ from hypothesis import strategies as st
 import pacroute
 from pacroute import Fruit, Game, GameToCSV, Pacman, PacrouteError, solve
 from pacroute.errors import recorded_warnings
+from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.routes import read_routes
 from pacroute.model.rules import Rules
+from pacroute.settings.values import InputFile
 from pacroute.solvers.verify import broken_rules
 from tests.support.games import HARD_GAMES, game_of
 
 GAME = game_of([(10, 20, 2), (10, 20.004, 1)], [(10, 20.001), (10, 20.003, 5)])
 TEXT = GameToCSV(solve(GAME, dwell=3)).to_string()
 HEADER, *ROWS = TEXT.splitlines(keepends=True)
+
+
+def read(data):
+    return read_routes(PlanRows(InputFile("routes.csv", data)), GAME)
 
 
 def rows_of(plan):
@@ -67,7 +73,7 @@ def test_an_id_is_never_a_formula(text, cell):
 
 
 def waypoints(data):
-    trails, errors = read_routes(data, GAME)
+    trails, errors = read(data)
     assert errors == []
     return [list(trail.waypoints) for trail in trails]
 
@@ -107,19 +113,19 @@ def test_routes_saved_by_a_spreadsheet_read_the_same(data):
     ],
 )
 def test_a_bad_row_is_named(old, new, code, line, column):
-    trails, (error,) = read_routes(TEXT.replace(old, new, 1).encode(), GAME)
+    trails, (error,) = read(TEXT.replace(old, new, 1).encode())
     assert (trails, error.code, error.line, error.column) == ([], code, line, column)
 
 
 def test_routes_of_another_game_do_not_flood_the_screen():
-    _, errors = read_routes((HEADER + f"x{ROWS[0]}" * 500).encode(), GAME)
+    _, errors = read((HEADER + f"x{ROWS[0]}" * 500).encode())
     assert (len(errors), errors[-1].code) == (101, "too-many-errors")
 
 
 @pytest.mark.parametrize("text", ["Type,Lat,Lon\nP,1,2\n", TEXT.replace("color", "lat")])
 def test_another_kind_of_table_is_refused(text):
     with pytest.raises(PacrouteError) as raised:
-        read_routes(text.encode(), GAME)
+        read(text.encode())
     assert raised.value.code == "not-routes"
 
 
@@ -127,7 +133,7 @@ def test_another_kind_of_table_is_refused(text):
 def test_damaged_bytes_give_no_other_exception(start, length, noise):
     data = TEXT.encode()
     with suppress(PacrouteError), recorded_warnings(lambda _: None):
-        trails, errors = read_routes(data[:start] + noise + data[start + length :], GAME)
+        trails, errors = read(data[:start] + noise + data[start + length :])
         assert bool(trails) != bool(errors)
         if trails:
             list(broken_rules(GAME, trails, Rules()))

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pacroute
-from pacroute import PacrouteError
+from pacroute import PacrouteError, verify
 from pacroute.maze.generator import generate_maze
 from pacroute.maze.solve import plan_maze
 from pacroute.maze.walkers import walk_blind
 from pacroute.settings.table import SolveOptions, Walker
-from pacroute.solvers.verify import verify_plan
 from tests.support.mazes import MAZES, Field, fields, hallway_graph, read, rows_and_columns
 
 
@@ -28,7 +27,7 @@ def test_the_path_is_as_short_as_networkx_finds_and_ends_at_a_cheese(field):
     assert len(path) - 1 == field.fewest_moves() == round(plan.makespan)
     assert nx.is_path(hallway_graph(field.is_wall), path)
     assert (path[0], path[-1] in field.goals) == (field.start, True)
-    verify_plan(plan)
+    assert verify(plan) == []
 
 
 def test_a_maze_is_a_game_that_the_ordinary_solve_plays():
@@ -41,7 +40,7 @@ def test_a_walk_becomes_a_valid_route_with_every_move(walker, size, seed):
     maze = generate_maze(size, 0, seed)
     plan = plan_maze(maze, SolveOptions(seed=seed), walker)
     assert np.array_equal(maze.grid.walk_of(plan.routes[0]), walk_blind(maze, walker, seed).cells)
-    verify_plan(plan)
+    assert verify(plan) == []
 
 
 def test_a_path_far_longer_than_the_recursion_limit_is_found():
@@ -54,7 +53,7 @@ def test_a_path_far_longer_than_the_recursion_limit_is_found():
 @given(fields())
 def test_right_hand_finds_the_cheese_or_ends_with_a_message(field):
     try:
-        verify_plan(plan_maze(field.maze(), SolveOptions(), "right-hand"))
+        assert verify(plan_maze(field.maze(), SolveOptions(), "right-hand")) == []
         message = ""
     except PacrouteError as error:
         message = error.message

@@ -3,12 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pacroute import Game, PacrouteError, Position, solve
+from pacroute import Game, Position, solve, verify
 from pacroute.errors import recorded_warnings
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.route import Waypoints
 from pacroute.model.rules import Rules
-from pacroute.solvers.verify import verify_plan
 from tests.support.games import HARD_GAMES, game_of
 
 GAME = game_of([(0, 0, 2, 5), (1, 1, 1)], [(0, 0.001), (0, 0.002)])
@@ -22,9 +21,7 @@ def changed(plan, **columns):
 
 
 def verdict(plan, **options):
-    with pytest.raises(PacrouteError) as raised:
-        verify_plan(replace(plan, rules=Rules(**options)))
-    return raised.value.code
+    return verify(replace(plan, rules=Rules(**options)))[0].code
 
 
 def with_box(game, south, west, north, east):
@@ -38,7 +35,7 @@ def with_box(game, south, west, north, east):
 @pytest.mark.parametrize("options", [{}, {"dwell": 7, "return_home": True}])
 def test_the_greedys_plans_pass_but_not_under_harder_rules(name, options):
     plan = solve(HARD_GAMES[name], **options)
-    verify_plan(plan)
+    assert verify(plan) == []
     assert verdict(plan, dwell=7.01) == "short-dwell"
 
 
@@ -63,7 +60,7 @@ def test_a_small_change_breaks_its_rule(column, change, code):
 
 def test_waiting_is_allowed():
     plan = solve(GAME)
-    verify_plan(changed(plan, elapsed_s=plan.routes[0].waypoints.elapsed_s * 2))
+    assert verify(changed(plan, elapsed_s=plan.routes[0].waypoints.elapsed_s * 2)) == []
     assert verdict(plan, return_home=True) == "not-home"
 
 
@@ -80,7 +77,7 @@ def test_a_fruit_is_eaten_once():
 
 def test_a_fruits_own_dwell_counts():
     game = Game(pacmans=GAME.pacmans, fruits=GAME.fruits.replace(dwell=[np.nan, 9]))
-    verify_plan(solve(game))
+    assert verify(solve(game)) == []
     assert verdict(replace(solve(GAME), game=game)) == "short-dwell"
 
 
@@ -94,20 +91,20 @@ def test_every_pacman_has_its_route():
 )
 def test_a_plan_for_open_ground_fails_among_zones(west, east, code):
     zoned = with_box(GAME, -0.001, west, 0.001, east)
-    verify_plan(solve(zoned))
+    assert verify(solve(zoned)) == []
     assert verdict(replace(solve(GAME), game=zoned)) == code
 
 
 def test_clearance_is_kept():
     zoned = with_box(GAME, -0.001, 0.0014, 0.001, 0.0016)
-    verify_plan(solve(zoned, clearance=10))
+    assert verify(solve(zoned, clearance=10)) == []
     assert verdict(solve(zoned), clearance=10) == "enters-zone"
 
 
 def test_only_a_fruit_that_nobody_can_reach_may_be_skipped():
     with recorded_warnings(lambda _: None):
         plan = solve(with_box(GAME, -0.001, 0.0015, 0.001, 0.003), skip_unreachable=True)
-    verify_plan(plan)
+    assert verify(plan) == []
     assert verdict(plan) == "uneaten"
     assert verdict(replace(plan, game=GAME), skip_unreachable=True) == "uneaten"
     assert verdict(replace(plan, skipped_fruits=()), skip_unreachable=True) == "wrong-skipped"

@@ -7,7 +7,7 @@ from click.exceptions import Exit
 
 from pacroute.cli import console
 from pacroute.cli.flags import command, row
-from pacroute.errors import UsageError, recorded_warnings
+from pacroute.errors import recorded_warnings
 from pacroute.model.rules import Rules
 from pacroute.services import counted
 from pacroute.settings.table import ReadOptions, Strictness
@@ -35,8 +35,7 @@ def check(
     """
     from pacroute.run.check import check_files
 
-    if game == routes == "-":
-        raise UsageError("The game and the routes cannot share standard input. Name one's file.")
+    console.refuse_shared_input(game, routes)
     with recorded_warnings(lambda _: None) as recorded, console.progress_bar() as progress:
         progress("Checking", 0)
         findings = check_files(game, routes, reading, rules)

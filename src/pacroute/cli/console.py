@@ -120,3 +120,9 @@ def uses_standard_output(output_paths: Sequence[str], as_json: bool) -> bool:
     if is_used and as_json:
         raise UsageError("--json and -o - would share standard output. Drop one of them.")
     return is_used
+
+
+def refuse_shared_input(game: str, routes: str | None) -> None:
+    """Raise if both are to come from standard input."""
+    if game == routes == "-":
+        raise UsageError("The game and the routes cannot share standard input. Name one's file.")

@@ -17,6 +17,7 @@ from pacroute.settings.row import naming_flags
 @click.group(
     commands=[
         solve.solve,
+        solve.export,
         batch.batch,
         convert.convert,
         check.check,

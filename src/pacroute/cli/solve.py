@@ -1,7 +1,7 @@
-"""`pacroute solve`, and its summary for people."""
+"""`pacroute solve` and `pacroute export`, which differ only in who makes the plan."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import Argument, echo
 from click.exceptions import Exit
@@ -11,43 +11,96 @@ from pacroute.cli.console import printable
 from pacroute.cli.flags import command, row
 from pacroute.formats.registry import format_names
 from pacroute.services import duration
-from pacroute.settings.table import JobOptions
-
-
-@command(
-    Argument(["game"]),
-    paths=row("outputs", format_names("write_plan")),
-    to=row("output_format"),
-    as_json=row("as_json"),
-    options=JobOptions,
+from pacroute.settings.table import (
+    JobOptions,
+    PlanOptions,
+    ReadOptions,
+    SolveOptions,
+    Strictness,
+    WriteOptions,
 )
-def solve(
-    game: str, paths: Sequence[str], to: str | None, as_json: bool, options: JobOptions
-) -> None:
+
+if TYPE_CHECKING:
+    from pacroute.model.plan import Plan
+
+_OUTPUTS = {
+    "paths": row("outputs", format_names("write_plan")),
+    "to": row("output_format"),
+    "stops": row("stops"),
+    "as_json": row("as_json"),
+}
+
+
+@command(Argument(["game"]), **_OUTPUTS, options=JobOptions)
+def solve(game: str, options: JobOptions, **outputs: Any) -> None:
     """Plan who eats what, and write the routes.
 
     GAME is the game's file, or - for standard input.
     """
-    from pacroute.run.job import solve_file
-    from pacroute.run.saving import choose_outputs
+    _write_plan(game, None, options, **outputs)
 
-    is_piped = console.uses_standard_output(paths, as_json)
-    outputs = choose_outputs(paths, to, "write_plan")
+
+@command(
+    Argument(["game"]),
+    Argument(["routes"]),
+    **_OUTPUTS,
+    strictness=Strictness,
+    planning=PlanOptions,
+    reading=ReadOptions,
+    writing=WriteOptions,
+)
+def export(
+    game: str,
+    routes: str,
+    strictness: Strictness,
+    planning: PlanOptions,
+    reading: ReadOptions,
+    writing: WriteOptions,
+    **outputs: Any,
+) -> None:
+    """Write a plan that was changed by hand, or made elsewhere.
+
+    ROUTES is a routes CSV, whose positions and times are kept. Or it is any table with pacman_id
+    and fruit_id, such as an edited stop list, whose rows give the order of the visits.
+    """
+    console.refuse_shared_input(game, routes)
+    solving = SolveOptions(**vars(planning))
+    options = JobOptions(reading=reading, solving=solving, writing=writing, strictness=strictness)
+    _write_plan(game, routes, options, **outputs)
+
+
+def _write_plan(
+    game: str,
+    routes: str | None,
+    options: JobOptions,
+    paths: Sequence[str],
+    to: str | None,
+    stops: str | None,
+    as_json: bool,
+) -> None:
+    from pacroute.run.job import solve_file
+    from pacroute.run.saving import choose_outputs, choose_stop_list
+
+    is_piped = console.uses_standard_output([*paths, stops or ""], as_json)
+    outputs = choose_outputs(paths, to, "write_plan") + choose_stop_list(stops)
     with console.reporting(options.strictness) as progress:
-        plan, files, interrupted = solve_file(game, options, outputs, progress)
+        plan, files, interrupted = solve_file(game, options, outputs, progress, routes)
     if as_json:
         console.print_json({**plan.summary(), "warnings": console.printed_warnings})
     elif not is_piped:
-        _print_summary(plan.summary(), [path for path, _ in files])
+        _print_summary(plan, [path for path, _ in files])
     if interrupted:
         echo("Interrupted: this is the best plan so far.", err=True)
         raise Exit(console.EXIT_INTERRUPTED)
 
 
-def _print_summary(summary: dict[str, Any], written: Sequence[str]) -> None:
+def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from pacroute.records.briefing import overview
+
+    summary, facts = plan.summary(), overview(plan)
     screen = Console(highlight=False, markup=False, emoji=False)
     routes, makespan_s = summary["routes"], summary["makespan_s"]
     table = console.table(show_footer=len(routes) > 1)
@@ -67,6 +120,9 @@ def _print_summary(summary: dict[str, Any], written: Sequence[str]) -> None:
     screen.print(table)
     in_words = f" ({duration(makespan_s)})" if makespan_s >= 60 else ""
     lines = [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
+    lines += [
+        f"{label}: {facts[label]}" for label in ("Start", "End", "Left out") if label in facts
+    ]
     lines += [f"Wrote {printable(path)}" for path in written]
     screen.print("\n".join(lines), soft_wrap=True)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pacroute.geometry.ranges import Range
 from pacroute.settings.row import Setting
-from pacroute.settings.table import SETTINGS, ReadOptions, SolveOptions, settings_of
+from pacroute.settings.table import SETTINGS, PlanOptions, ReadOptions, settings_of
 
 _TYPED_IN = (bool, int, float, str, datetime, tzinfo)
 
@@ -17,11 +17,7 @@ def with_fields(html: str) -> str:
     """Fill in `$NAME` with a setting's field, and `$rules` and `$reading` with a group's others."""
     template = Template(html)
     placed = template.get_identifiers()
-    rules = [
-        row
-        for row in _plain(SolveOptions)
-        if row.group in ("Rules", "Clock") and row.name not in placed
-    ]
+    rules = [row for row in _plain(PlanOptions) if row.name not in placed]
     return template.substitute(
         {name: _field(SETTINGS[name]) for name in placed if name in SETTINGS},
         rules="\n".join(map(_field, sorted(rules, key=_is_wide))),

@@ -1,15 +1,16 @@
 """From a path, or `-` for standard input, to bytes."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, get_args
+from typing import Any, BinaryIO, Protocol, get_args
 
 from pacroute.errors import PacrouteError
 from pacroute.files.limits import FILE_BYTES
-from pacroute.settings.table import Group, chosen, settings_of
+from pacroute.settings.table import SETTINGS, Group, chosen, settings_of
 from pacroute.settings.values import InputFile
 
 STANDARD_INPUT_NAME = "<stdin>"
@@ -18,6 +19,16 @@ _BLOCK_BYTES = 1 << 20
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
+
+
+class Shape(Protocol):
+    """A Shapely geometry, a GeoDataFrame, or the like."""
+
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+ZoneSources = PathLike | Shape | Iterable[PathLike | Shape]
 
 
 def listed_paths(paths: Paths) -> tuple[str, ...]:
@@ -50,9 +61,34 @@ def loaded(group: type[Group], given: Mapping[str, Any]) -> Group:
     files: dict[str, Any] = {}
     for row in settings_of(group):
         if InputFile in (row.type, *get_args(row.type)) and given.get(row.name) is not None:
-            read = tuple(map(read_input, dict.fromkeys(listed_paths(given[row.name]))))
-            files[row.name] = read if row.is_repeatable else read[0]
+            read = _zone_files if row.is_repeatable else lambda path: read_input(os.fspath(path))
+            files[row.name] = read(given[row.name])
     return chosen(group, {**given, **files})
+
+
+def _zone_files(given: Any) -> tuple[InputFile, ...]:
+    """A shape becomes a GeoJSON file, so it is read and sent to workers like any other."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    is_one = not is_several or hasattr(given, "__geo_interface__")
+    paths, files = set(), []
+    for each in [given] if is_one else given:
+        if not isinstance(each, str | os.PathLike):
+            files.append(InputFile("<zones>", _as_geojson(each)))
+        elif (path := os.fspath(each)) not in paths:
+            paths.add(path)
+            files.append(read_input(path))
+    return tuple(files)
+
+
+def _as_geojson(shape: Any) -> bytes:
+    if getattr(shape, "crs", None) and hasattr(shape, "to_crs"):  # GeoPandas keeps its own system
+        shape = shape.to_crs("EPSG:4326")
+    geo = getattr(shape, "__geo_interface__", shape)
+    if not isinstance(geo, Mapping):
+        raise SETTINGS["zones"].refusal(shape, "a path, or a shape with __geo_interface__")
+    return json.dumps(
+        dict(geo), default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
+    ).encode()
 
 
 def _read_within_limit(stream: BinaryIO) -> bytes:

@@ -28,7 +28,8 @@ class Format:
     write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None
     read_zones(data: bytes, file: str) -> list[Zone]
 
-    `extra` is the one that it needs, if any.
+    `extra` is the one that it needs, if any. `plan_ending` ends its plans' names in a batch, where
+    its extension would not do.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Format:
     write_plan: str = ""
     read_zones: str = ""
     extra: str = ""
+    plan_ending: str = ""
 
     def can(self, ability: Ability) -> bool:
         """Whether it has the ability."""
@@ -57,6 +59,9 @@ class Format:
         return function
 
 
+PLAN_CATEGORY = "pacroute plan"
+"""In a workbook's properties, tells a plan from a game."""
+
 FORMATS = (
     Format(
         "csv",
@@ -64,6 +69,7 @@ FORMATS = (
         read_game="table:read_text_game",
         write_game="table:write_csv",
         write_plan="routes:write_plan",
+        plan_ending=".routes.csv",
     ),
     Format("tsv", (".tsv", ".tab"), read_game="table:read_text_game", write_game="table:write_tsv"),
     Format(
@@ -71,6 +77,7 @@ FORMATS = (
         (".xlsx", ".xlsm"),
         read_game="table.xlsx_reading:read_game",
         write_game="table.xlsx_writing:write_game",
+        write_plan="stops.workbook:write_plan",
         extra="xlsx",
     ),
     Format(
@@ -118,6 +125,14 @@ FORMATS = (
         write_game="picture:write_svg",
         write_plan="picture:write_svg",
         extra="plot",
+    ),
+    Format("stops", (), write_plan="stops.listing:write_csv", plan_ending=".stops.csv"),
+    Format(
+        "stops-xlsx",
+        (),
+        write_plan="stops.workbook:write_stops",
+        extra="xlsx",
+        plan_ending=".stops.xlsx",
     ),
     Format("maze", (), write_plan="maze:write_plan"),
 )

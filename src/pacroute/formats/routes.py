@@ -1,22 +1,27 @@
 """The routes CSV: one row a waypoint. What is read may come from any program."""
 
 import math
+import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from datetime import datetime
 from typing import BinaryIO
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.files.escaping import text_cell, without_formula_guard
-from pacroute.formats.table.text_rows import TextRows
-from pacroute.geometry.geodesic import leg_lengths_m
+from pacroute.files.escaping import text_cell
+from pacroute.formats.plan_rows import PlanRows
+from pacroute.geometry.geodesic import odometer_m
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
+from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
 from pacroute.model.plan import ROUTE_COLUMNS, Plan
 from pacroute.model.route import NO_FRUIT, Event, Waypoints
 from pacroute.records.numbers import parse_decimal
+from pacroute.settings import values
 from pacroute.settings.table import WriteOptions
+from pacroute.solvers.given import not_in_game
 from pacroute.solvers.verify import Trail
 
 _REQUIRED = ("pacman_id", "elapsed_s", "lat", "lon", "event", "fruit_id")
@@ -29,6 +34,7 @@ _NUMBERS = {
 }
 _WHEN_EMPTY = {"alt": 0.0, "distance_m": math.nan}
 _EVENTS = {event.name.lower(): event for event in Event}
+_COLOR = re.compile("#[0-9a-f]{6}")
 _MOST_ERRORS = 100  # past it, the file is for another game
 
 
@@ -47,11 +53,15 @@ def _lines(plan: Plan) -> Iterator[str]:
         )
 
 
-def read_routes(data: bytes, game: Game) -> tuple[list[Trail], list[PacrouteError]]:
+def holds_routes(rows: PlanRows) -> bool:
+    """Whether a table gives whole routes, and not just an order of visits."""
+    return set(_REQUIRED) <= set(rows.names)
+
+
+def read_routes(rows: PlanRows, game: Game) -> tuple[list[Trail], list[PacrouteError]]:
     """One trail for each Pacman of the game; or none, and what is wrong with the rows."""
-    rows = TextRows(data, _is_header)
-    header_line, header = next(rows, (1, []))
-    table = _Table(game, _column_names(header, header_line))
+    rows.require(_REQUIRED, "routes CSV", "-o routes.csv", optional=_NUMBERS)
+    table = _Table(game)
     errors = []
     for line, cells in rows:
         try:
@@ -65,50 +75,24 @@ def read_routes(data: bytes, game: Game) -> tuple[list[Trail], list[PacrouteErro
     return ([], errors) if errors else (table.trails(), [])
 
 
-def _plain(name: str) -> str:
-    return "_".join(name.lower().replace("-", " ").split())
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    return {"pacman_id", "event"} <= set(map(_plain, cells))
-
-
-def _column_names(header: Sequence[str], line: int) -> list[str]:
-    names = list(map(_plain, header))
-    if missing := [name for name in _REQUIRED if name not in names]:
-        message = (
-            f"This is no routes CSV: it lacks {', '.join(missing)}. "
-            "Give a file like that of 'pacroute solve GAME -o routes.csv'."
-        )
-        raise PacrouteError("not-routes", message, line=line)
-    for name in (*_REQUIRED, *_NUMBERS):
-        if names.count(name) > 1:
-            raise PacrouteError(
-                "not-routes", "This column comes twice. Keep one.", None, line, name
-            )
-    return names
-
-
 class _Table:
     """Each Pacman's rows so far, as numbers: those of _NUMBERS, the event, the fruit, the line."""
 
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
-        self._names = names
+    def __init__(self, game: Game) -> None:
+        self._first_rows: dict[str, dict[str, str]] = {}
         self._rows = {pacman.id: array("d") for pacman in game.pacmans}
         self._fruits = {name: index for index, name in enumerate(game.fruits.ids.tolist())}
 
-    def add(self, line: int, row: Sequence[str]) -> None:
-        if not any(texts := [cell.strip() for cell in row]):
-            return
-        cells = dict(zip(self._names, texts, strict=False))
-        pacman = without_formula_guard(cells.get("pacman_id", ""))
+    def add(self, line: int, cells: dict[str, str]) -> None:
+        pacman = cells.get("pacman_id", "")
         if pacman not in self._rows:
-            raise _not_in_game("Pacman", pacman, "pacman_id")
+            raise not_in_game("Pacman", pacman, "pacman_id")
         numbers = [_number(column, cells.get(column, "")) for column in _NUMBERS]
         event = _event(cells.get("event", ""))
         names_fruit = event == Event.EAT or (event == Event.LEAVE and cells.get("fruit_id"))
         fruit = self._fruit(cells) if names_fruit else NO_FRUIT
         self._rows[pacman].extend((*numbers, event, fruit, line))
+        self._first_rows.setdefault(pacman, cells)
 
     def absentees(self) -> Iterator[PacrouteError]:
         if absent := [pacman for pacman, rows in self._rows.items() if not rows]:
@@ -117,12 +101,12 @@ class _Table:
             yield PacrouteError("no-route", message)
 
     def trails(self) -> list[Trail]:
-        return [_trail(rows) for rows in self._rows.values()]
+        return [_trail(rows, self._first_rows[pacman]) for pacman, rows in self._rows.items()]
 
     def _fruit(self, cells: dict[str, str]) -> int:
-        name = without_formula_guard(cells.get("fruit_id", ""))
+        name = cells.get("fruit_id", "")
         if (index := self._fruits.get(name)) is None:
-            raise _not_in_game("fruit", name, "fruit_id")
+            raise not_in_game("fruit", name, "fruit_id")
         if (stated := cells.get("fruit_index")) and parse_decimal(stated) != index:
             message = (
                 f"Fruit {quoted(name)} has the index {index} in the game, not {quoted(stated)}. "
@@ -132,21 +116,33 @@ class _Table:
         return index
 
 
-def _trail(rows: "array[float]") -> Trail:
+def _trail(rows: "array[float]", first: dict[str, str]) -> Trail:
     columns = np.reshape(rows, (-1, len(_NUMBERS) + 3)).T
     lat, lon, alt, elapsed_s, distance_m, event, fruit, line = columns
     if np.isnan(distance_m).any():
-        distance_m = np.cumsum(np.append(0.0, leg_lengths_m(lat, lon, alt)))
+        distance_m = odometer_m(lat, lon, alt)
     waypoints = Waypoints(
-        lat=lat,
-        lon=lon,
-        alt=alt,
-        elapsed_s=elapsed_s,
-        distance_m=distance_m,
-        event=event.astype(np.int8),
-        fruit_index=fruit.astype(np.int64),
+        lat=frozen(lat),
+        lon=frozen(lon),
+        alt=frozen(alt),
+        elapsed_s=frozen(elapsed_s),
+        distance_m=frozen(distance_m),
+        event=frozen(event, np.int8),
+        fruit_index=frozen(fruit, np.int64),
     )
-    return Trail(waypoints, line.astype(int).tolist())
+    color = _COLOR.fullmatch(first.get("color", "").lower())
+    return Trail(
+        waypoints, line.astype(int).tolist(), color[0] if color else None, _start_time(first)
+    )
+
+
+def _start_time(first_row: dict[str, str]) -> datetime | None:
+    """A route begins at 0 s, so at its first row's time. Only a date with a zone can be trusted."""
+    try:
+        time = values.start_time(datetime.fromisoformat(first_row.get("time", "")))
+    except ValueError:
+        return None
+    return time if time.tzinfo else None
 
 
 def _number(column: str, text: str) -> float:
@@ -162,8 +158,3 @@ def _event(text: str) -> Event:
         message = f"The event {quoted(text)} is unknown. Give one of {', '.join(_EVENTS)}."
         raise PacrouteError("unknown-event", message, column="event")
     return _EVENTS[text.lower()]
-
-
-def _not_in_game(kind: str, name: str, column: str) -> PacrouteError:
-    message = f"The game has no {kind} {quoted(name)}. Check that these are its routes."
-    return PacrouteError(f"unknown-{kind.lower()}", message, column=column)

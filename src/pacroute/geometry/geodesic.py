@@ -39,6 +39,11 @@ def leg_lengths_m(lat: Floats, lon: Floats, alt: Floats) -> Floats:
     return lengths_m
 
 
+def odometer_m(lat: Floats, lon: Floats, alt: Floats) -> Floats:
+    """The metres along a line, at each of its points."""
+    return np.cumsum(np.append(0.0, leg_lengths_m(lat, lon, alt)))
+
+
 def along(a: Position, b: Position, share: float) -> Position:
     """The position `share` of the way from a to b, the altitude changing evenly."""
     if share <= 0:

@@ -39,17 +39,19 @@ class Clock(NamedTuple):
 
     def texts(self, elapsed_s: ArrayLike) -> list[str]:
         """`2030-06-01 09:34:28` or `0:04:28`, both of which a spreadsheet reads."""
-        return list(map(_text, self.times(elapsed_s)))
+        return list(map(clock_text, self.times(elapsed_s)))
 
     def phrases(self, elapsed_s: ArrayLike) -> list[str]:
         """`2030-06-01 09:34:28 CEST`, or `0:04:28 after the start`."""
         return [
-            f"{_text(time)} {time.tzname() if isinstance(time, datetime) else 'after the start'}"
+            f"{clock_text(time)} "
+            f"{time.tzname() if isinstance(time, datetime) else 'after the start'}"
             for time in self.times(elapsed_s)
         ]
 
 
-def _text(time: datetime | timedelta) -> str:
+def clock_text(time: datetime | timedelta) -> str:
+    """One of a Clock's times, without its zone."""
     if isinstance(time, datetime):
         return time.isoformat(" ")[:19]
     minutes, seconds = divmod(int(time.total_seconds()), 60)

@@ -53,6 +53,12 @@ class Plan(OnMap):
         """How far all Pacmans go together."""
         return sum(route.distance_m for route in self.routes)
 
+    def _repr_html_(self) -> str:
+        """Its picture and summary, in a notebook."""
+        from pacroute.formats.notebook import plan_html
+
+        return plan_html(self)
+
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
         for route in self.routes:

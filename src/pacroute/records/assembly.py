@@ -55,7 +55,7 @@ class _Assembly:
     ) -> None:
         self.table, self.layout, self.options, self.file = table, layout, options, file
         self.problems = Problems(table)
-        self.kinds = Kinds(table, layout, self.problems, file)
+        self.kinds = Kinds(table, layout, self.problems, file, options.first_team_index is not None)
         projection = Projection(options.crs) if options.crs else None
         self.cells = Cells(table, layout, self.problems, not projection or projection.in_degrees)
         self.positions = Positions(self.cells, projection, options.swap_lat_lon, file)
@@ -142,6 +142,9 @@ class _Assembly:
             named = np.setdiff1d(self.points, self.ghosts if has_ids else [], assume_unique=True)
             for column in self.layout.best("name"):
                 self._fill_ids(column, named)
+        if (first := self.options.first_team_index) is not None:  # their indices in the whole game
+            lacking = np.flatnonzero(self.ids[self.pacmans] == "")
+            self.ids[self.pacmans[lacking]] = first + lacking
 
     def _fill_ids(self, column: Claim, rows: Indices) -> None:
         lacking = rows[(self.ids == "")[rows]]

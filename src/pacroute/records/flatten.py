@@ -1,6 +1,6 @@
 """From a Game to named cells that read back as that Game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -154,13 +154,15 @@ def _guarded(key: str) -> str:
     return as_extra(key) if key in STYLE_NAMES or key.startswith(GDAL_PREFIX) else key
 
 
-def with_extra(own: Json, extra: Mapping[str, str]) -> Json:
-    """Add a user's cells. One whose name is taken gets `_` behind it, as often as needed."""
-    merged = dict(own)
-    taken = {name.lower() for name in own}  # GDAL's field names ignore letter case
+def with_extra(own: Json, extra: Mapping[str, str], key: Callable[[str], str] = str.lower) -> Json:
+    """Add a user's cells. One whose name is taken gets `_` behind it, as often as needed.
+
+    Names are the same if their `key` is: GDAL's field names ignore letter case.
+    """
+    merged, taken = dict(own), set(map(key, own))
     for name, cell in extra.items():
-        while name.lower() in taken:
+        while key(name) in taken:
             name += "_"
-        taken.add(name.lower())
+        taken.add(key(name))
         merged[name] = cell
     return merged

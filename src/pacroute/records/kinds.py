@@ -58,14 +58,18 @@ def _are_among(kinds: tuple[Kind, ...]) -> Mask:
 class Kinds:
     """Each row's Kind. `column` is where the types stand, or None in a plain list of places."""
 
-    def __init__(self, table: Table, layout: Layout, problems: Problems, file: str | None) -> None:
-        self._table, self._layout = table, layout
+    def __init__(
+        self, table: Table, layout: Layout, problems: Problems, file: str | None, is_team: bool
+    ) -> None:
+        self._table, self._layout, self._is_team = table, layout, is_team
         self.column: int | None = None
         self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
         self._read_types()
         is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
         self._kinds[_rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
-        if self.column is not None:
+        if is_team:
+            self._make_all_pacmans(problems)
+        elif self.column is not None:
             self._settle_doubts(self.column, problems, file)
 
     def mask(self, *kinds: Kind) -> Mask:
@@ -88,12 +92,24 @@ class Kinds:
                 return
 
     def _are_row_types(self, words: set[str], rank: int) -> bool:
-        """A list of places often has a `type` of its own: cafe, museum."""
+        """A list of places often has a `type` of its own, such as cafe; and so has a team."""
+        if self._is_team:
+            return bool(words & _ONLY_OURS)
         if words & _ONLY_OURS or (rank == EXACT and self._layout.candidates("speed/weight")):
             return True
         says_more_than_fruit = any(_KIND_OF.get(word, Kind.FRUIT) != Kind.FRUIT for word in words)
         has_speeds = bool(self._layout.candidates("speed"))
         return says_more_than_fruit and (has_speeds or words <= _KIND_OF.keys())
+
+    def _make_all_pacmans(self, problems: Problems) -> None:
+        others = self.rows(Kind.FRUIT, Kind.GHOST, Kind.BOX) if self.column is not None else ()
+        for row in others[:MOST_LISTED]:
+            message = (
+                "Every row of a team is a Pacman, but this one says otherwise. Move it to the game."
+            )
+            problems.add(row, self.column, PacrouteError("not-a-team", message))
+        untyped = (Kind.FRUIT,) if self.column is None else (Kind.UNSAID, Kind.UNKNOWN)
+        self._kinds[self.mask(*untyped)] = Kind.PACMAN
 
     def _settle_doubts(self, column: int, problems: Problems, file: str | None) -> None:
         table, unsaid = self._table, self.mask(Kind.UNSAID)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pacroute.errors import MissingExtraError, PacrouteError, UsageError, warn
+from pacroute.errors import MissingExtraError, PacrouteError, UsageError
 from pacroute.files.inputs import read_input
+from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.routes import read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import SECOND_DECIMALS
@@ -11,9 +12,9 @@ from pacroute.model.rules import Rules
 from pacroute.records.table import every_error
 from pacroute.run.opening import parse_game
 from pacroute.settings.table import ReadOptions
+from pacroute.solvers.given import trail_errors
 from pacroute.solvers.reachability import reachability_problems
 from pacroute.solvers.solve import check_playable
-from pacroute.solvers.verify import broken_rules
 from pacroute.terrain import terrain_for
 
 
@@ -45,17 +46,14 @@ def check_files(
 
 
 def _check_routes(path: str, game: Game, rules: Rules, findings: Findings) -> None:
-    file, data = read_input(path)
+    given = read_input(path)
     try:
-        trails, errors = read_routes(data, game)
+        trails, errors = read_routes(PlanRows(given), game)
     except PacrouteError as error:
-        raise error.at(file=file) from None
-    for fault in errors or broken_rules(game, trails, rules):
-        fault.at(file=fault.file or file)
-        if fault.code == "wrong-distance":  # the routes solve the game all the same
-            warn(**fault.to_dict())
-        else:
-            findings.errors.append(fault)
+        raise error.at(file=given.file) from None
+    findings.errors += [error.at(file=given.file) for error in errors] or trail_errors(
+        game, trails, rules, given.file
+    )
     if not findings.errors:
         makespan_s = max(float(trail.waypoints.elapsed_s[-1]) for trail in trails)
         findings.figures["makespan_s"] = round(makespan_s, SECOND_DECIMALS)

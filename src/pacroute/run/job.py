@@ -1,21 +1,25 @@
 """The one job: from a game to its plan and its outputs.
 
-`solve`, a batch's workers, the editor and the library all come through `run_job`.
+`solve`, `export`, a batch's workers, the editor and the library all come through `run_job`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pacroute.errors import PacrouteError
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import Writer, check_paths, write_together
+from pacroute.formats.plan_rows import PlanRows, read_visits
 from pacroute.formats.registry import Output
+from pacroute.formats.routes import holds_routes, read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_zones
 from pacroute.run.saving import check_outputs, writers
 from pacroute.services import Progress, no_progress
-from pacroute.settings.table import JobOptions
+from pacroute.settings.table import JobOptions, SolveOptions
 from pacroute.settings.values import InputFile
+from pacroute.solvers.given import Visit, plan_of_trails, plan_of_visits
 from pacroute.solvers.solve import SearchInterrupted, plan_game
 
 
@@ -32,27 +36,33 @@ def run_job(
     options: JobOptions,
     outputs: Sequence[Output] = (),
     progress: Progress = no_progress,
+    routes: InputFile | Iterable[Visit] | None = None,
 ) -> Outcome:
-    """Read the game if it is still bytes, and solve it. This touches no disk."""
+    """Read the game if it is still bytes, and solve it unless `routes` do. It touches no disk."""
     if isinstance(game, InputFile):
         game = parse_game(game, options.reading)
     elif options.reading.zones:
         game = with_zones(game, options.reading.zones)
     try:
-        plan, interrupted = plan_game(game, options.solving, progress), False
+        plan, interrupted = _plan(game, options.solving, routes, progress), False
     except SearchInterrupted as interruption:
         plan, interrupted = interruption.plan, True
     return Outcome(plan, writers(plan, outputs, options.writing), interrupted)
 
 
 def solve_file(
-    path: str, options: JobOptions, outputs: Sequence[Output], progress: Progress
+    path: str,
+    options: JobOptions,
+    outputs: Sequence[Output],
+    progress: Progress,
+    routes_path: str | None = None,
 ) -> Outcome:
-    """The job from a path to files. If it raises, nothing has been written."""
-    inputs = [path, *side_inputs(options)]
+    """The job from paths to files. If it raises, nothing has been written."""
+    inputs = [path, routes_path, *side_inputs(options)]
     check_outputs(outputs, inputs, split=options.writing.split)
     progress("Reading", 0)
-    outcome = run_job(read_input(path), options, outputs, progress)
+    game, routes = read_input(path), None if routes_path is None else read_input(routes_path)
+    outcome = run_job(game, options, outputs, progress, routes)
     progress("Writing", 0)
     check_paths([path for path, _ in outcome.files], inputs)  # a split names its files only now
     write_together(outcome.files)
@@ -68,3 +78,25 @@ def convert_file(
     game = parse_game(read_input(path), options.reading)
     progress("Writing", 0)
     write_together(writers(game, outputs, options.writing))
+
+
+def _plan(
+    game: Game,
+    options: SolveOptions,
+    routes: InputFile | Iterable[Visit] | None,
+    progress: Progress,
+) -> Plan:
+    if routes is None:
+        return plan_game(game, options, progress)
+    if not isinstance(routes, InputFile):
+        return plan_of_visits(game, routes, options)
+    try:
+        rows = PlanRows(routes)
+        if not holds_routes(rows):
+            return plan_of_visits(game, read_visits(rows), options)
+        trails, errors = read_routes(rows, game)
+        for error in errors:
+            raise error
+        return plan_of_trails(game, trails, options, routes.file)
+    except PacrouteError as error:
+        raise error.at(file=error.file or routes.file) from None

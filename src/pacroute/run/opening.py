@@ -33,7 +33,27 @@ def parse_game(given: InputFile, options: ReadOptions) -> "Game":
                 _refuse_maze(data, file)
             raise error.at(file=file) from None
     game = game.with_source(replace(game.source, file=file, warnings=tuple(warnings)))
+    if options.team:
+        game = _with_team(game, options.team, options)
     return with_zones(game, options.zones) if options.zones else game
+
+
+def _with_team(game: "Game", file: InputFile, options: ReadOptions) -> "Game":
+    reading = ReadOptions(
+        speed=options.speed,
+        radius=options.radius,
+        encoding=options.encoding,
+        first_team_index=len(game.pacmans),
+    )
+    team = parse_game(file, reading)
+    if team.obstacles or not team.pacmans:
+        message = (
+            "A team is a row for each Pacman, and nothing else. Give one with a name, "
+            "a place and a speed."
+        )
+        raise PacrouteError("not-a-team", message, file.file)
+    source = replace(game.source, warnings=(*game.source.warnings, *team.source.warnings))
+    return replace(game, pacmans=(*game.pacmans, *team.pacmans), source=source)
 
 
 def with_zones(game: "Game", files: Iterable[InputFile]) -> "Game":
@@ -89,5 +109,5 @@ def _refuse_maze(data: bytes, file: str) -> None:
 
 def side_inputs(options: JobOptions) -> list[str]:
     """The files that a job takes in besides its game. No output may replace them."""
-    files = (*options.reading.zones, options.writing.background.image)
+    files = (*options.reading.zones, options.reading.team, options.writing.background.image)
     return [each.file for each in files if each]

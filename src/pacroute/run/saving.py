@@ -17,7 +17,7 @@ from pacroute.formats.registry import Ability, Format, Output, format_named, for
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.split import part_path, split_plan
-from pacroute.settings.table import WriteOptions, named
+from pacroute.settings.table import SETTINGS, WriteOptions, named
 
 
 def choose_outputs(
@@ -45,8 +45,17 @@ def choose_outputs(
                 f"The extension names no format. Use one of {format_names(ability)}, "
                 f"or add {named('output_format')}."
             ).at(file=path)
+        if name.lower() == "stops" and known and known.name == "xlsx":
+            name = "stops-xlsx"
         outputs.append(Output(path, format_named(name, ability)))
     return outputs
+
+
+def choose_stop_list(path: str | None) -> list[Output]:
+    """The output of `--stops`, if it is given."""
+    if path is not None and path not in PIPES and not path.lower().endswith((".csv", ".xlsx")):
+        raise SETTINGS["stops"].refusal(path, "a path that ends in .csv or .xlsx")
+    return [] if path is None else choose_outputs([path], "stops", "write_plan")
 
 
 def check_outputs(

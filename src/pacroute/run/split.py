@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST_LABEL_BYTES = 60
 # `.routes.csv` stays whole, since that ending is how a folder scan tells routes from games.
-_ENDING = re.compile(r"(\.routes)?\.[^.]*$|$", re.IGNORECASE)
+_ENDING = re.compile(r"(\.routes|\.stops)?\.[^.]*$|$", re.IGNORECASE)
 
 
 def split_plan(plan: "Plan") -> "dict[str, Plan]":

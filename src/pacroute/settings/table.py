@@ -25,7 +25,6 @@ AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
 Theme = Literal["dark", "light"]
 Walker = Literal["shortest", "right-hand", "dead-reckoning", "dead-end-remembering"]
 
-_CLOCK = "Clock"
 _PLACE: dict[str, Any] = {"parse": values.position, "metavar": "LAT,LON", "example": "48.5,11.2"}
 _OUTPUT: dict[str, Any] = {
     "flag": "--output",
@@ -127,8 +126,8 @@ class ReadOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolveOptions:
-    """The rules, and apart from them how hard to search. `workers` caps the search's threads."""
+class PlanOptions:
+    """What any plan needs, whoever makes it."""
 
     start_time: datetime | None = setting(
         "When all set off: an ISO 8601 time, or now. With none, people are shown the time spent.",
@@ -136,7 +135,6 @@ class SolveOptions:
         parse=values.start_time,
         metavar="ISO|now",
         example="2030-06-01T09:30+02:00",
-        group=_CLOCK,
     )
     time_zone: tzinfo | None = setting(
         "The zone of times for people, and of a start time that has none.",
@@ -144,7 +142,6 @@ class SolveOptions:
         parse=values.time_zone,
         metavar="ZONE",
         example="Europe/Berlin",
-        group=_CLOCK,
     )
     colors: Mapping[str, str] = setting(
         "A Pacman's colour in every format: a hex value or a name.",
@@ -156,6 +153,30 @@ class SolveOptions:
         group="Writing",
     )
     rules: Rules = field(default_factory=Rules)
+
+    def __post_init__(self) -> None:
+        self.start()
+
+    def start(self) -> tuple[datetime, tzinfo | None]:
+        """The start time in UTC, and the zone for people if one was given."""
+        if (time := self.start_time) is None:
+            return DEFAULT_START_TIME, None
+        zone, row = self.time_zone or time.tzinfo or UTC, SETTINGS["start_time"]
+        if time.tzinfo is None:
+            time = time.replace(tzinfo=zone)
+            if time.utcoffset() != time.replace(fold=1).utcoffset():
+                advice = f"its offset too, since the clocks of {zone} change at that hour"
+                raise row.refusal(time.replace(tzinfo=None).isoformat(), advice)
+        try:
+            return time.astimezone(zone).astimezone(UTC), zone
+        except OverflowError:
+            raise row.refusal(time.isoformat(), "an ISO 8601 time in the years 1 to 9999") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveOptions(PlanOptions):
+    """How hard to search. `workers` caps the search's threads."""
+
     optimize: bool = setting("Search for a better plan than the greedy's.", False)
     effort: float | None = setting(
         "Multiplies the search's fixed amount of work.",
@@ -178,22 +199,7 @@ class SolveOptions:
             raise UsageError(f"{budgets[0]} is a budget for the search. Add {named('optimize')}.")
         if len(budgets) > 1:
             raise UsageError(f"{' and '.join(budgets)} are two budgets. Give only one.")
-        self.start()
-
-    def start(self) -> tuple[datetime, tzinfo | None]:
-        """The start time in UTC, and the zone for people if one was given."""
-        if (time := self.start_time) is None:
-            return DEFAULT_START_TIME, None
-        zone, row = self.time_zone or time.tzinfo or UTC, SETTINGS["start_time"]
-        if time.tzinfo is None:
-            time = time.replace(tzinfo=zone)
-            if time.utcoffset() != time.replace(fold=1).utcoffset():
-                advice = f"its offset too, since the clocks of {zone} change at that hour"
-                raise row.refusal(time.replace(tzinfo=None).isoformat(), advice)
-        try:
-            return time.astimezone(zone).astimezone(UTC), zone
-        except OverflowError:
-            raise row.refusal(time.isoformat(), "an ISO 8601 time in the years 1 to 9999") from None
+        super().__post_init__()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -439,6 +445,7 @@ GROUPS: dict[type[Any], str] = {
     RandomGameOptions: "Options",
     Strictness: "Options",
     Rules: "Rules",
+    PlanOptions: "Clock",
     SolveOptions: "Search",
     ReadOptions: "Reading",
     MazeReadOptions: "Reading",
@@ -452,7 +459,7 @@ SETTINGS = {
     row.name: Setting.of(row, heading)
     for group, heading in GROUPS.items()
     for row in fields(group)
-    if row.metadata
+    if row.metadata and row.name in group.__annotations__
 }
 
 

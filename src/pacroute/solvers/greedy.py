@@ -3,11 +3,11 @@
 from collections import defaultdict
 from heapq import heappop, heappush
 
-from pacroute.geometry.geodesic import Floats, along
+from pacroute.geometry.geodesic import Floats
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.services import Progress, no_progress
-from pacroute.solvers.timing import Itinerary
+from pacroute.solvers.timing import Itinerary, walk_m
 from pacroute.terrain.ground import Terrain
 
 _FRUITS_PER_REPORT = 512
@@ -34,13 +34,8 @@ class _Bidder:
         self.rank, self.pacman = rank, pacman
         self.itinerary = Itinerary(pacman)
         self.clock_s = self.offer_s = 0.0
-        self.distance_m = self.last_corner_m = 0.0
+        self.distance_m = self.last_corner_m = self.walk_m = 0.0
         self.fruit: int | None = None
-
-    @property
-    def walk_m(self) -> float:
-        """It stops one radius short, but never before the last corner."""
-        return max(self.distance_m - self.pacman.radius, self.last_corner_m)
 
 
 class _Auction:
@@ -77,7 +72,11 @@ class _Auction:
         """The winner goes to its fruit and eats it."""
         fruit = winner.fruit
         assert fruit is not None
-        self._approach(winner, fruit)
+        winner.itinerary.approach(
+            self._terrain, self._fruits, fruit, winner.distance_m, winner.last_corner_m
+        )
+        if winner.walk_m > 0:
+            self._lookouts[winner.rank] = self._fruits_left.lookout(winner.itinerary.here)
         winner.clock_s = winner.offer_s
         self._fruits_left.remove(fruit)
         self._offer(winner)
@@ -91,22 +90,9 @@ class _Auction:
             bidder.fruit = None
             return
         bidder.distance_m, fruit, bidder.last_corner_m = nearest
+        bidder.walk_m = walk_m(bidder.pacman, bidder.distance_m, bidder.last_corner_m)
         bidder.fruit, dwell_s = fruit, self._dwell_s[fruit]
         bidder.offer_s = bidder.clock_s + bidder.walk_m / bidder.pacman.speed + dwell_s
         heappush(self._offers, (bidder.offer_s, bidder.rank, fruit))
         if 0 < bidder.last_corner_m == bidder.walk_m or dwell_s > self._shortest_dwell_s:
             self._may_fall[fruit].append(bidder)
-
-    def _approach(self, bidder: _Bidder, fruit: int) -> None:
-        start = stop = bidder.itinerary.here
-        if bidder.walk_m > 0:
-            target = self._fruits.position(fruit)
-            way = [start, *self._terrain.corners(start, target)]
-            past_corner_m = bidder.walk_m - bidder.last_corner_m
-            if past_corner_m > 0:
-                share = past_corner_m / (bidder.distance_m - bidder.last_corner_m)
-                way.append(along(way[-1], target, share))
-            bidder.itinerary.turn_at(way[1:-1])
-            stop = way[-1]
-            self._lookouts[bidder.rank] = self._fruits_left.lookout(stop)
-        bidder.itinerary.eat_from(stop, fruit)

@@ -16,7 +16,7 @@ _MOST_NAMED_FRUITS = 20
 def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterator[PacrouteError]:
     """Each Pacman where none may be, then each fruit that none can reach.
 
-    With `rules.skip_unreachable`, those fruits get one warning instead.
+    Where the rules let a plan leave them out, those fruits get one warning instead.
     """
     source, free = game.source, []
     for index, pacman in enumerate(game.pacmans):
@@ -26,7 +26,7 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
         else:
             free.append(pacman)
     lost = np.flatnonzero(~terrain.can_reach(places_of(free), game.fruits.places)).tolist()
-    if rules.skip_unreachable:
+    if rules.skip_unreachable or rules.partial:
         if lost:
             _warn_of_skipped(game, lost)
         return

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pacroute.errors import PacrouteError, recorded_warnings, warn
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
+from pacroute.model.rules import Rules
 from pacroute.services import Progress, no_progress, require_extra
 from pacroute.settings.table import SolveOptions, named
 from pacroute.solvers.greedy import greedy
@@ -29,10 +30,7 @@ def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progres
     if options.optimize:
         require_extra("search", named("optimize"))
     with recorded_warnings() as warnings:
-        check_playable(game)
-        terrain = terrain_for(game, options.rules.clearance)
-        for problem in reachability_problems(game, terrain, options.rules):
-            raise problem
+        terrain = playable_terrain(game, options.rules)
         itineraries = greedy(game, terrain, game.fruits.dwell_s(options.rules.dwell), progress)
         plan = assemble_plan(game, terrain, itineraries, options)
     plan = replace(plan, warnings=tuple(warnings))
@@ -52,6 +50,15 @@ def _optimized(
     except KeyboardInterrupt:
         unsearched = replace(plan, greedy_makespan=plan.makespan, lower_bound=0.0)
         raise SearchInterrupted(search.plan() if search else unsearched) from None
+
+
+def playable_terrain(game: Game, rules: Rules) -> Terrain:
+    """The game's ground. Raises the first thing that keeps it from being played."""
+    check_playable(game)
+    terrain = terrain_for(game, rules.clearance)
+    for problem in reachability_problems(game, terrain, rules):
+        raise problem
+    return terrain
 
 
 def check_playable(game: Game) -> None:

@@ -2,21 +2,28 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from datetime import UTC
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.geometry.geodesic import Floats, leg_lengths_m
+from pacroute.geometry.geodesic import Floats, along, odometer_m
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import frozen
 from pacroute.model.clock import LAST_TIME
 from pacroute.model.colors import pacman_colors
+from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import NO_FRUIT, Event, Route, Waypoints
-from pacroute.settings.table import SolveOptions, named
+from pacroute.settings.table import PlanOptions, named
 from pacroute.terrain.ground import Terrain
+
+
+def walk_m(pacman: Pacman, way_m: float, last_corner_m: float) -> float:
+    """It stops one radius short of a fruit, but never before the way's last corner."""
+    return max(way_m - pacman.radius, last_corner_m)
 
 
 class Itinerary:
@@ -38,6 +45,20 @@ class Itinerary:
         """Go straight to `position`, and eat the fruit with this index from there."""
         self._add(position, Event.EAT, fruit)
 
+    def approach(
+        self, terrain: Terrain, fruits: Fruits, fruit: int, way_m: float, last_corner_m: float
+    ) -> None:
+        """Go only as far along the way to a fruit as `walk_m` says, and eat it from there."""
+        stop = self.here
+        if (walked_m := walk_m(self.pacman, way_m, last_corner_m)) > 0:
+            target = fruits.position(fruit)
+            way = [stop, *terrain.corners(stop, target)]
+            if (past_corner_m := walked_m - last_corner_m) > 0:
+                way.append(along(way[-1], target, past_corner_m / (way_m - last_corner_m)))
+            self.turn_at(way[1:-1])
+            stop = way[-1]
+        self.eat_from(stop, fruit)
+
     def end_at_home(self) -> None:
         """Go straight back to the start."""
         self._add(self.pacman.position, Event.HOME)
@@ -57,7 +78,7 @@ class Itinerary:
         is_leave = np.diff(stop, prepend=-1) == 0
         lat, lon, alt = np.reshape(self._coordinates, (-1, 3))[stop].T
         with np.errstate(over="ignore"):  # an endless route is refused later, with its reason
-            distance_m = np.cumsum(np.append(0.0, leg_lengths_m(lat, lon, alt)))
+            distance_m = odometer_m(lat, lon, alt)
             elapsed_s = distance_m / self.pacman.speed + np.cumsum(stay_s[stop] * is_leave)
         return Waypoints(
             lat=frozen(lat),
@@ -71,7 +92,7 @@ class Itinerary:
 
 
 def assemble_plan(
-    game: Game, terrain: Terrain, itineraries: Sequence[Itinerary], options: SolveOptions
+    game: Game, terrain: Terrain, itineraries: Sequence[Itinerary], options: PlanOptions
 ) -> Plan:
     """Time and colour the itineraries, after adding the way home to each if that is asked for."""
     if options.rules.return_home:
@@ -79,9 +100,14 @@ def assemble_plan(
             itinerary.turn_at(terrain.corners(itinerary.here, itinerary.pacman.position))
             itinerary.end_at_home()
     dwell_s = game.fruits.dwell_s(options.rules.dwell)
+    return plan_of(game, [itinerary.timed(dwell_s) for itinerary in itineraries], options)
+
+
+def plan_of(game: Game, ways: Sequence[Waypoints], options: PlanOptions) -> Plan:
+    """The plan in which each Pacman goes its timed way."""
     routes = tuple(
-        Route(pacman=itinerary.pacman, color=color, waypoints=itinerary.timed(dwell_s))
-        for itinerary, color in zip(itineraries, route_colors(game, options), strict=True)
+        Route(pacman=pacman, color=color, waypoints=way)
+        for pacman, color, way in zip(game.pacmans, _route_colors(game, options), ways, strict=True)
     )
     is_left = np.ones(len(game.fruits), dtype=bool)
     for route in routes:
@@ -99,7 +125,7 @@ def assemble_plan(
     return plan
 
 
-def route_colors(game: Game, options: SolveOptions) -> list[str]:
+def _route_colors(game: Game, options: PlanOptions) -> list[str]:
     """Each Pacman's: the one chosen for it, or else that of its place in the game."""
     ids = [pacman.id for pacman in game.pacmans]
     for unknown in sorted(options.colors.keys() - ids):
@@ -112,8 +138,10 @@ def route_colors(game: Game, options: SolveOptions) -> list[str]:
 
 
 def _require_writable_times(plan: Plan) -> None:
+    last_times = LAST_TIME, LAST_TIME.replace(tzinfo=plan.time_zone or UTC)
+    longest_s = (min(last_times) - plan.start_time).total_seconds()
     for index, route in enumerate(plan.routes):
-        if not route.time_s <= (LAST_TIME - plan.start_time).total_seconds():
+        if not route.time_s <= longest_s:
             raise PacrouteError(
                 "too-long",
                 f"Pacman {quoted(route.pacman.id)} needs {route.time_s:.3g} s, which ends after "

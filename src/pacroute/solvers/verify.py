@@ -1,6 +1,7 @@
 """Whether routes solve a game: one judge for every solver's Plan and for a routes CSV."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event, Waypoints
 from pacroute.model.rules import Rules
+from pacroute.settings.table import named
 from pacroute.terrain import terrain_for
 from pacroute.terrain.ground import Places, Terrain, places_of
 
@@ -23,21 +25,26 @@ Steps = NDArray[np.intp]
 
 
 class Trail(NamedTuple):
-    """What one Pacman is said to do, with the line of each waypoint if it came from a file."""
+    """What one Pacman is said to do, and what else its file says, if it came from one."""
 
     waypoints: Waypoints
     lines: Sequence[int] = ()
+    color: str | None = None
+    start_time: datetime | None = None
 
 
-def verify_plan(plan: Plan) -> None:
-    """Raise the first rule that the plan breaks."""
+def plan_problems(plan: Plan) -> list[PacrouteError]:
+    """Each of its own rules that a plan breaks."""
     if tuple(route.pacman for route in plan.routes) != plan.game.pacmans:
-        raise PacrouteError("wrong-pacmans", "The plan needs one route for each Pacman, in order.")
+        message = "The plan needs one route for each Pacman, in order."
+        return [PacrouteError("wrong-pacmans", message)]
     trails = [Trail(route.waypoints) for route in plan.routes]
-    for error in broken_rules(plan.game, trails, plan.rules):
-        raise error
-    if sorted(plan.skipped_fruits) != uneaten_fruits(plan.game, trails):
-        raise PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
+    problems = list(broken_rules(plan.game, trails, plan.rules))
+    if not problems and sorted(plan.skipped_fruits) != _uneaten_fruits(plan.game, trails):
+        return [
+            PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
+        ]
+    return problems
 
 
 def broken_rules(game: Game, trails: Sequence[Trail], rules: Rules) -> Iterator[PacrouteError]:
@@ -59,30 +66,34 @@ def broken_rules(game: Game, trails: Sequence[Trail], rules: Rules) -> Iterator[
         yield from judge.obstacles(terrain)
         if rules.return_home:
             yield from judge.homecoming()
-    yield from _leftovers(game, trails, terrain, rules.skip_unreachable)
+    yield from leftovers(game, _uneaten_fruits(game, trails), terrain, rules)
 
 
-def uneaten_fruits(game: Game, trails: Sequence[Trail]) -> list[int]:
+def _uneaten_fruits(game: Game, trails: Sequence[Trail]) -> list[int]:
     """The indices of the fruits that no trail eats."""
     is_left = np.ones(len(game.fruits), dtype=bool)
-    for points, _ in trails:
+    for points, *_ in trails:
         is_left[points.fruit_index[points.event == Event.EAT]] = False
     left: list[int] = np.flatnonzero(is_left).tolist()
     return left
 
 
-def _leftovers(
-    game: Game, trails: Sequence[Trail], terrain: Terrain, skip_unreachable: bool
+def leftovers(
+    game: Game, left: Sequence[int], terrain: Terrain, rules: Rules
 ) -> Iterator[PacrouteError]:
-    fruits, left = game.fruits, uneaten_fruits(game, trails)
-    if left and skip_unreachable:
-        left = np.compress(
-            terrain.can_reach(places_of(game.pacmans), fruits.places[left]), left
+    """The error for the fruits that nobody eats, unless the rules let them be left."""
+    fruits, wanted = game.fruits, [] if rules.partial else list(left)
+    if wanted and rules.skip_unreachable:
+        wanted = np.compress(
+            terrain.can_reach(places_of(game.pacmans), fruits.places[wanted]), wanted
         ).tolist()
-    if left:
-        others = f", nor {len(left) - 1:,} more" if len(left) > 1 else ""
-        message = f"Nobody eats fruit {quoted(fruits.ids[left[0]])}{others}. Solve the game again."
-        yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(left[0]))
+    if wanted:
+        others = f", nor {len(wanted) - 1:,} more" if len(wanted) > 1 else ""
+        message = (
+            f"Nobody eats fruit {quoted(fruits.ids[wanted[0]])}{others}. "
+            f"Give each fruit to a Pacman, or accept the gap with {named('partial')}."
+        )
+        yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(wanted[0]))
 
 
 class _Judge:
@@ -90,7 +101,8 @@ class _Judge:
 
     def __init__(self, game: Game, fruit_places: Places, pacman: Pacman, trail: Trail) -> None:
         self._fruits, self._pacman = game.fruits, pacman
-        self._points, self._lines = points, _ = trail
+        self._points = points = trail.waypoints
+        self._lines = trail.lines
         self._leg_m = np.append(0.0, leg_lengths_m(points.lat, points.lon, points.alt))
         self._meals = np.flatnonzero(points.event == Event.EAT)
         self._eaten = points.fruit_index[self._meals]

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from pacroute import verify
 from pacroute.settings.table import SolveOptions, chosen
 from pacroute.solvers.solve import plan_game
-from pacroute.solvers.verify import verify_plan
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def searched():
     def search(game, workers=1, **keywords):
         options = chosen(SolveOptions, {"optimize": True, "effort": 0.1, **keywords})
         plan = plan_game(game, replace(options, workers=workers))
-        verify_plan(plan)
+        assert verify(plan) == []
         assert plan.lower_bound <= plan.makespan <= plan.greedy_makespan * (1 + 1e-9)
         return plan
 

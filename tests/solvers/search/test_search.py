@@ -3,12 +3,11 @@ import re
 
 import pytest
 
-from pacroute import Fruit, Game, Pacman, solve
+from pacroute import Fruit, Game, Pacman, solve, verify
 from pacroute.errors import MissingExtraError
 from pacroute.maze.generator import generate_maze
 from pacroute.settings.table import SolveOptions
 from pacroute.solvers.solve import SearchInterrupted, plan_game
-from pacroute.solvers.verify import verify_plan
 from tests.support.command import SAMPLES
 from tests.support.games import HARD_GAMES, game_of, reference_distance
 from tests.support.optimum import best_makespan_s, exact_routes, scattered, touching_routes
@@ -110,7 +109,7 @@ def test_ctrl_c_hands_back_the_best_plan_so_far():
     with pytest.raises(SearchInterrupted) as caught:
         plan_game(scattered(1, 3, 80, radii=(5,)), options, interrupt_late)
     plan = caught.value.plan
-    verify_plan(plan)
+    assert verify(plan) == []
     assert plan.makespan < 0.95 * plan.greedy_makespan
     shown_s = float(re.fullmatch(r"Searching, best (.*) s", reports[-1])[1])
     assert 0.99 * shown_s < plan.makespan <= shown_s + 0.05  # the polish may gain a little

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 import pacroute
-from pacroute import Fruit, Game, Pacman, Position
+from pacroute import Fruit, Game, Pacman, Position, verify
 from pacroute.model.obstacles import Zones
-from pacroute.solvers.verify import verify_plan
 from tests.support.zones import WGS84, Field, Judge, length_m
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*No Pacman can reach")
@@ -70,7 +69,7 @@ def test_far_and_wide_no_leg_enters_a_zone_and_nothing_is_eaten_through_one(fiel
     game, judge = random_game(field, np.random.default_rng(side_m), side_m, fruits=25)
     options = {"return_home": True, "skip_unreachable": True}
     plan = pacroute.solve(game, **options)
-    verify_plan(plan)
+    assert verify(plan) == []
     for route in plan.routes:
         assert judge.is_kept_out([point.position for point in route.waypoints])
         for point in (point for point in route.waypoints if point.event == "eat"):

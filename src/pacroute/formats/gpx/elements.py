@@ -41,6 +41,12 @@ def write_document(elements: Iterable[Element], stream: BinaryIO) -> None:
     stream.write(b"</gpx>\n")
 
 
+def metadata(name: str) -> Element:
+    """The file's own name, which comes first."""
+    _add_fields(element := Element("metadata"), {"name": name})
+    return element
+
+
 def point(
     tag: str, lat: float, lon: float, fields: Mapping[str, str], cells: Mapping[str, str] = {}
 ) -> Element:

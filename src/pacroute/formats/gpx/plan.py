@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
-from pacroute.formats.gpx.elements import decimal, line, point, with_children, write_document
+from pacroute.formats.gpx.elements import (
+    decimal,
+    line,
+    metadata,
+    point,
+    with_children,
+    write_document,
+)
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import time_stamps
 from pacroute.model.fruits import Fruits
@@ -16,12 +23,14 @@ from pacroute.model.plan import (
     METRE_DECIMALS,
     Plan,
     Stop,
+    clock_of,
     rounded,
     stop_name,
     stops,
 )
 from pacroute.model.route import Event, Route, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
+from pacroute.records.briefing import left_out_reason, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.flatten import fruit_facts, with_extra
 from pacroute.settings.table import WriteOptions
@@ -34,28 +43,39 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
 
 def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
     fruits = plan.game.fruits
+    if options.title:
+        yield metadata(title_of(plan, options))
     if not options.no_fruit:
         for route in plan.routes:
-            for stop in stops(plan, route):
-                yield _eaten_fruit(fruits, stop, route, options.split)
+            for stop, when in zip(stops(plan, route), _arrivals(plan, route), strict=True):
+                yield _eaten_fruit(fruits, stop, when, route, options.numbers_stops)
         for index in plan.skipped_fruits:
-            fields = {"name": fruits.ids[index], "desc": "Left out: out of reach"}
+            fields = {"name": fruits.ids[index], "desc": f"Left out: {left_out_reason(plan)}"}
             yield _fruit(fruits, index, fields, {})
     for route in plan.routes:
-        yield line("rte", _heading(route), route.color, _route_points(plan, route, options.split))
+        yield line(
+            "rte", _heading(route), route.color, _route_points(plan, route, options.numbers_stops)
+        )
     for route in plan.routes:
         parts = split_at_date_line(with_increasing_times(dense_track(route)))
         yield line("trk", _heading(route), route.color, [_segment(plan, part) for part in parts])
 
 
-def _eaten_fruit(fruits: Fruits, stop: Stop, route: Route, numbered: bool) -> Element:
+def _eaten_fruit(fruits: Fruits, stop: Stop, when: str, route: Route, numbered: bool) -> Element:
     fields = {
         "name": stop_name(stop.number, fruits.ids[stop.fruit_index], numbered),
         "time": stop.time,
-        "desc": f"Stop {stop.number} of {route.pacman.id}{_stay(stop)}",
+        "desc": f"Stop {stop.number} of {route.pacman.id}{when}{_stay(stop)}",
     }
     cells = {"pacman_id": route.pacman.id, "stop": str(stop.number), "dwell_s": str(stop.dwell_s)}
     return _fruit(fruits, stop.fruit_index, fields, cells)
+
+
+def _arrivals(plan: Plan, route: Route) -> list[str]:
+    """On the user's clock, if there is one."""
+    if (clock := clock_of(plan)).zone is None:
+        return [""] * len(route.fruit_indices)
+    return [f", at {phrase}" for phrase in clock.phrases(route.eat_times_s)]
 
 
 def _stay(stop: Stop) -> str:

@@ -15,8 +15,9 @@ import openpyxl
 from pacroute.errors import PacrouteError, Problem, quoted, warn
 from pacroute.files.escaping import from_xml_safe
 from pacroute.files.limits import CELLS, ROWS, UNPACKED_BYTES
+from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.table import table_of
-from pacroute.formats.table.header import SEARCHED_ROWS, find_header, game_header_score
+from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header, game_header_score
 from pacroute.model.game import Game
 from pacroute.records.assembly import game_from_table
 from pacroute.records.mappings import cell_text
@@ -33,6 +34,9 @@ def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
         raise PacrouteError("empty-file", "This file is empty. Give one with a header and rows.")
     with _blaming_the_file():
         book = _Workbook(data, file)
+        if book.is_plan:
+            message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
+            raise PacrouteError("not-a-game", message)
         rows = book.rows(_choose_sheet(book, options, file))
         top = list(islice(rows, SEARCHED_ROWS))
         if not top:
@@ -41,6 +45,17 @@ def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
         table = table_of(top[:start], top[start], chain(top[start + 1 :], rows), options)
     book.warn_of_formulas()
     return table
+
+
+def rows_from_header(data: bytes, file: str, score: Score) -> list[Row]:
+    """Those of the first sheet that has a header to `score`'s liking; none if no sheet has."""
+    with _blaming_the_file():
+        book = _Workbook(data, file)
+        for name in sorted(book.sheets, key=lambda name: book.sheets[name] != "visible"):
+            top = list(islice(rows := book.rows(name), SEARCHED_ROWS))
+            if (start := find_header(enumerate(cells for _, cells in top), score)) is not None:
+                return [*top[start:], *rows]
+    return []
 
 
 class _Workbook:
@@ -54,6 +69,7 @@ class _Workbook:
                 if name.endswith((".xml", ".rels")):
                     self._inspect(archive.read(name))
         self._values = self._load(data_only=True)
+        self.is_plan = self._values.properties.category == PLAN_CATEGORY
         self.sheets: dict[str, str] = {
             sheet.title: sheet.sheet_state for sheet in self._values.worksheets
         }

@@ -57,8 +57,8 @@ def _write_workbook(rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
     """Texts are stored as texts, so none of them is a formula."""
     with ZipFile(stream, "w") as archive:
         for name, xml in _FIXED_PARTS.items():
-            archive.writestr(_undated(name), _DECLARATION + xml)
-        with archive.open(_undated(_SHEET_PART), "w") as sheet:
+            archive.writestr(undated(name), _DECLARATION + xml)
+        with archive.open(undated(_SHEET_PART), "w") as sheet:
             sheet.write(f'{_DECLARATION}<worksheet xmlns="{_SPREADSHEET}"><sheetData>'.encode())
             for line, row in enumerate(rows, 1):
                 SHEET_ROWS.check(line)
@@ -77,7 +77,8 @@ def _cell(cell: Cell, column: int, line: int) -> str:
     return f'<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>'
 
 
-def _undated(name: str) -> ZipInfo:
+def undated(name: str) -> ZipInfo:
+    """A part that is dated 1980, not by the clock."""
     part = ZipInfo(name)
     part.compress_type = ZIP_DEFLATED
     return part

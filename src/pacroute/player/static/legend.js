@@ -40,7 +40,7 @@ export class Legend {
       this.#list.append(key(scene.obstacles.title, scene.obstacles.color));
     const skipped = scene?.fruits.eater.filter((eater) => eater < 0).length;
     if (skipped)
-      this.#list.append(key(`${counted(skipped, "fruit")} out of reach`, scene.fruits.color));
+      this.#list.append(key(`${counted(skipped, "fruit")} left out`, scene.fruits.color));
   }
 
   showEaten(counts) {

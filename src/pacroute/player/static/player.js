@@ -119,7 +119,7 @@ export class Player {
     const eater = routes[fruits.eater[index]];
     const fate = eater
       ? `Pacman ${eater.id} eats it at ${clock(fruits.eaten_s[index])}`
-      : "Out of reach";
+      : "Left out";
     return [`Fruit ${fruits.id[index]}`, fate];
   }
 

@@ -11,11 +11,12 @@ from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import is_same_file
 from pacroute.formats.registry import FORMATS, Format, format_named, format_names, format_of
+from pacroute.formats.stops import holds_stops
 from pacroute.run.batch.summary_csv import is_summary
-from pacroute.run.opening import parse_game
+from pacroute.run.opening import parse_game, side_inputs
 from pacroute.settings.table import BatchOptions, ReadOptions, named
 
-_ROUTES_ENDING = ".routes.csv"
+_ROUTES_ENDING = format_named("csv", "write_plan").plan_ending
 _WILDCARD = re.compile(r"[*?[]")
 _ZONES_ENDINGS = tuple(
     f".zones{end}" for form in FORMATS if form.read_zones for end in form.extensions
@@ -28,11 +29,11 @@ def endings(options: BatchOptions) -> dict[str, Format]:
         raise UsageError(f"{named('to')} names no format. Give some, such as kml,csv.")
     found = {}
     for form in (format_named(name, "write_plan") for name in options.to):
-        if not form.extensions:
+        if not (form.plan_ending or form.extensions):
             raise UsageError(
                 f"A batch cannot write the format {form.name}. Drop it from {named('to')}."
             )
-        found[_ROUTES_ENDING if form.name == "csv" else form.extensions[0]] = form
+        found[form.plan_ending or form.extensions[0]] = form
     return found
 
 
@@ -125,8 +126,10 @@ def _glob_takes(pattern: str, path: str, options: BatchOptions) -> bool:
 
 
 def _is_known_to_be_no_game(path: str, options: BatchOptions) -> bool:
-    """The zones, and what an earlier run wrote among the games."""
-    if any(is_same_file(path, zones.file) for zones in options.reading.zones):
+    """The files that the settings name, and what an earlier run wrote among the games."""
+    if any(is_same_file(path, named_file) for named_file in side_inputs(options)):
+        return True
+    if (form := format_of(path)) and form.name in ("csv", "tsv", "xlsx") and holds_stops(path):
         return True
     if path.lower().endswith(".csv"):
         return is_summary(path)

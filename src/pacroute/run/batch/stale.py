@@ -38,7 +38,7 @@ def _exports(layout: Layout, options: BatchOptions) -> list[tuple[str, str]]:
         (path, path.removesuffix(ending))
         for path in sorted(str(PurePath(file)) for file in files)
         for ending in known
-        if path.endswith(ending)
+        if ending == max(filter(path.endswith, known), key=len, default=None)
     ]
 
 

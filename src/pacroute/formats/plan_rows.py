@@ -1,0 +1,64 @@
+"""The rows of a table that holds a plan, as text or in a workbook, by plain column names."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from pacroute.errors import PacrouteError
+from pacroute.files.escaping import without_formula_guard
+from pacroute.formats.stops import plain_name
+from pacroute.formats.table.text_rows import TextRows
+from pacroute.records.table import Row
+from pacroute.services import require_extra
+from pacroute.settings.values import InputFile
+from pacroute.solvers.given import Visit
+
+
+class PlanRows:
+    """Gives each row that is not empty, once: its line, and its cells by name."""
+
+    def __init__(self, given: InputFile) -> None:
+        self._rows: Iterator[Row]
+        self._is_text = not given.data.startswith(b"PK")
+        if self._is_text:
+            self._rows = TextRows(given.data, _is_header, file=given.file)
+        else:
+            require_extra("xlsx", "A workbook")
+            from pacroute.formats.table.xlsx_reading import rows_from_header
+
+            self._rows = iter(rows_from_header(given.data, given.file, _is_header))
+        self._header_line, header = next(self._rows, (1, []))
+        self.names = list(map(plain_name, header))
+
+    def require(
+        self, names: Sequence[str], what: str, flag: str, optional: Collection[str] = ()
+    ) -> None:
+        """Raise unless each name stands once. `flag` has `pacroute solve` write such a table."""
+        if missing := [name for name in names if name not in self.names]:
+            message = (
+                f"This is no {what}: it lacks {', '.join(missing)}. "
+                f"Give a file like that of 'pacroute solve GAME {flag}'."
+            )
+            raise PacrouteError("not-routes", message, line=self._header_line)
+        for name in (*names, *optional):
+            if self.names.count(name) > 1:
+                message = "This column comes twice. Keep one."
+                raise PacrouteError("not-routes", message, None, self._header_line, name)
+
+    def __iter__(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, row in self._rows:
+            if any(texts := [cell.strip() for cell in row]):
+                cells: Iterable[str] = map(without_formula_guard, texts) if self._is_text else texts
+                yield line, dict(zip(self.names, cells, strict=False))
+
+
+def read_visits(rows: PlanRows) -> Iterator[Visit]:
+    """Only the two ids and the order of the rows count: numbers and times may be stale."""
+    rows.require(("pacman_id", "fruit_id"), "plan", "--stops stops.csv")
+    for line, cells in rows:
+        visit = Visit(cells.get("pacman_id", ""), cells.get("fruit_id", ""), line)
+        if visit.pacman_id or visit.fruit_id:  # else a note, or a total
+            yield visit
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    names = set(map(plain_name, cells))
+    return "pacman_id" in names and not names.isdisjoint({"fruit_id", "event"})

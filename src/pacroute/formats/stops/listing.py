@@ -1,0 +1,78 @@
+"""The stop list's rows, and its CSV."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from pacroute.files.escaping import text_cell
+from pacroute.formats.stops import STOP_COLUMNS, plain_name
+from pacroute.model.clock import clock_text
+from pacroute.model.plan import Plan, Stop, clock_of, stops
+from pacroute.model.route import Route
+from pacroute.records.flatten import with_extra
+from pacroute.settings.table import WriteOptions
+
+Cell = str | float | datetime | timedelta
+
+
+class Entry(NamedTuple):
+    """One stop for people. `extra` has a cell for each of `extra_names`."""
+
+    stop: Stop
+    fruit_id: str
+    name: str
+    arrive: datetime | timedelta
+    leave: datetime | timedelta
+    lat: float
+    lon: float
+    extra: list[str]
+
+
+def entries(plan: Plan, route: Route) -> Iterator[Entry]:
+    """A route's stops in order. A fruit's name is its id, unless it has a name besides."""
+    fruits, eaten, clock = plan.game.fruits, route.fruit_indices, clock_of(plan)
+    made = list(stops(plan, route))
+    ids = fruits.ids[eaten].tolist()
+    extra = {name: cells[eaten].tolist() for name, cells in fruits.extra.items()}
+    names = next((cells for name, cells in extra.items() if name.lower() == "name"), ids)
+    return map(
+        Entry,
+        made,
+        ids,
+        (name or fruit_id for name, fruit_id in zip(names, ids, strict=True)),
+        clock.times([stop.elapsed_s for stop in made]),
+        clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
+        fruits.lat[eaten].tolist(),
+        fruits.lon[eaten].tolist(),
+        ([cells[at] for cells in extra.values()] for at in range(len(made))),
+    )
+
+
+def extra_names(plan: Plan, taken: Sequence[str]) -> list[str]:
+    """The headers of the user's columns. One whose name is taken gets `_` behind it."""
+    own = dict.fromkeys(taken, "")
+    return list(with_extra(own, dict.fromkeys(plan.game.fruits.extra, ""), plain_name))[len(own) :]
+
+
+def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
+    """The header, then each visit. A column `event` would make the list pass for routes."""
+    yield [*STOP_COLUMNS, *extra_names(plan, (*STOP_COLUMNS, "event"))]
+    for route in plan.routes:
+        for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
+            who = route.pacman.id, 1, stop.number, fruit_id, name
+            yield [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon, *extra]
+
+
+def write_csv(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
+    """Write the list."""
+    stream.writelines(f"{','.join(map(_csv_cell, row))}\n".encode() for row in stop_rows(plan))
+
+
+def _csv_cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return text_cell(cell)
+    if isinstance(cell, float):
+        return np.format_float_positional(cell, trim="0")
+    return str(cell) if isinstance(cell, int) else clock_text(cell)
