@@ -42,3 +42,9 @@ def test_a_game_of_format_1_opens_whole(extension):
 def test_routes_of_format_1_still_solve_their_game(cli):
     result = cli("check", STORED / "game-1.csv", STORED / "routes-1.csv", "--return-home", "--json")
     assert (result.code, result.json["makespan_s"]) == (0, 425.561)
+
+
+@pytest.mark.parametrize("file", ["stops-1.csv", "stops-1.xlsx", "routes-1.csv"])
+def test_a_plan_of_format_1_is_exported_again(cli, file):
+    result = cli("export", STORED / "game-1.csv", STORED / file, "--return-home", "--json")
+    assert (result.code, result.json["makespan_s"]) == (0, 425.561)

@@ -93,7 +93,7 @@ def test_the_input_is_never_overwritten(cli):
         ["--origin", "91,0"],
         ["--wall", "x", "--open", "x"],
         ["--json", "-o", "-"],
-        ["-o", "a.xlsx"],
+        ["-o", "a.tsv"],
     ],
 )
 def test_wrong_usage_of_solve_exits_with_2(cli, flags):

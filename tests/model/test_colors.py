@@ -1,8 +1,13 @@
 import math
 import re
 from itertools import combinations
+from pathlib import Path
+
+import pytest
 
 from pacroute.model.colors import pacman_colors
+from tests.support.command import SAMPLES
+from tests.support.maps import survey_plan
 
 
 def linear_rgb(color):
@@ -36,3 +41,35 @@ def test_more_pacmans_change_nobodys_colour():
     many = pacman_colors(5000)
     assert all(re.fullmatch("#[0-9a-f]{6}", color) for color in many)
     assert all(pacman_colors(count) == many[:count] for count in (1, 6, 7, 100))
+
+
+@pytest.mark.parametrize("typed", ["#FF6347", "ff6347", "tomato", "Tomato"])
+def test_a_chosen_colour_changes_nobody_elses(typed):
+    ana, ben = survey_plan(colors={"Ana": typed}).routes
+    assert (ana.color, ben.color) == ("#ff6347", pacman_colors(2)[1])
+
+
+@pytest.mark.parametrize(
+    ("output", "spelt"),
+    [
+        ("a.csv", "#123456"),
+        ("a.geojson", "#123456"),
+        ("a.gpx", "123456"),
+        ("a.kml", "ff563412"),
+        ("a.svg", "#123456"),
+    ],
+)
+def test_a_chosen_colour_holds_in_each_format(cli, output, spelt):
+    cli("solve", SAMPLES / "campus.csv", "--color", "Walker=#123456", "-o", output)
+    text = Path(output).read_text()
+    assert spelt in text
+    assert "ffd21e" not in text
+
+
+@pytest.mark.parametrize(
+    ("flag", "code"),
+    [("Walker=reddish", "usage"), ("red", "usage"), ("Wlaker=red", "unknown-pacman")],
+)
+def test_a_bad_colour_is_refused(cli, flag, code):
+    result = cli("solve", SAMPLES / "campus.csv", "--color", flag, "--json")
+    assert result.json["error"]["code"] == code

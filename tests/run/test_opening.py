@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+import shapely
 
 import pacroute
 from tests.support.batches import HEADER, put
@@ -40,3 +41,58 @@ def test_the_library_takes_one_zones_file_or_several(walled_s):
     ]
     assert [plan.summary()["makespan_s"] for plan in plans] == [walled_s] * 3
     assert pacroute.solve_files("in", "out", zones=FILES)["files"][0]["makespan_s"] == walled_s
+
+
+@pytest.fixture
+def sites(cli):
+    put("in/sites.csv", "Site,N,E\nOak,48.501,11.2\nElm,48.505,11.2\n")
+    return "--columns", "id=Site,lat=N,lon=E"
+
+
+def test_a_team_is_added_as_pacman_flags_would_be(cli, sites):
+    put("team.csv", "Name;Latitude;Longitude;Speed (km/h)\nAna;48,5;11,2;7,2\nBo;48,51;11,2;\n")
+    flags = "in/sites.csv", *sites, "--speed=1", "--radius=3", "--pacman=Cy=48.6,11.2", "-o", "-"
+    by_flags = cli("solve", *flags, "--pacman=Ana=48.5,11.2,2", "--pacman=Bo=48.51,11.2")
+    assert cli("solve", *flags, "--team", "team.csv", "--strict") == by_flags
+    assert "Bo," in by_flags.out
+
+
+def test_a_scan_skips_the_team(cli, sites):
+    put("in/crew.csv", "name,lat,lon,speed,radius\nAna,48.5,11.2,2,0\n")
+    report = cli("batch", "in", "--out-dir", "out", "--team", "in/crew.csv", *sites, "--json").json
+    assert [(file["input"], file["pacmans"]) for file in report["files"]] == [("in/sites.csv", 1)]
+
+
+@pytest.mark.parametrize(
+    ("team", "code", "line"),
+    [
+        ("name,lat,lon\nAna,48.5,11.2\n", "missing-speed", 2),
+        ("name,lat,lon,speed\nAna,48.5,11.2,1\nBo,91,11.2,1\n", "out-of-range", 3),
+        ("name,lat,lon,speed\n", "not-a-team", None),
+    ],
+)
+def test_a_fault_of_the_team_names_its_file(cli, sites, team, code, line):
+    put("team.csv", team)
+    error = cli("solve", "in/sites.csv", *sites, "--team", "team.csv", "--json").json["error"]
+    assert (error["code"], error["file"], error["line"]) == (code, "team.csv", line)
+
+
+def test_a_team_mate_with_a_taken_name_is_renamed(tmp_path):
+    put(team := tmp_path / "team.csv", "name,lat,lon,speed,radius\nAna,1,1,1,0\n")
+    put(game := tmp_path / "game.csv", HEADER + "P,Ana,0,0,0,1,0\nF,a,0,0.01,0,1,\n")
+    with pytest.warns(pacroute.PacrouteWarning, match="Ana"):
+        assert [p.id for p in pacroute.read_game(game, team=team).pacmans] == ["Ana", "Ana (2)"]
+
+
+class Feature:
+    def __init__(self, shape):
+        self.__geo_interface__ = {"type": "Feature", "geometry": shapely.geometry.mapping(shape)}
+
+
+def test_zones_may_be_shapes(walled_s):
+    west, east = (shapely.box(lon, -0.003, lon + 0.001, 0.003) for lon in (0.002, 0.007))
+    game = pacroute.read_game("in/game.csv")
+    for zones in ([west, east], west | east, [FILES[0], Feature(east)]):
+        assert pacroute.solve(game, zones=zones).makespan == pytest.approx(walled_s, abs=0.001)
+    with pytest.raises(pacroute.PacrouteError, match="__geo_interface__"):
+        pacroute.solve(game, zones=[7])

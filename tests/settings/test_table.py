@@ -14,6 +14,7 @@ from pacroute.settings.table import (
     SETTINGS,
     BatchOptions,
     JobOptions,
+    PlanOptions,
     ReadOptions,
     SolveOptions,
     WriteOptions,
@@ -38,6 +39,8 @@ def names(group):
 def test_the_public_functions_take_just_the_rows_of_their_groups():
     assert keywords(pacroute.read_game).keys() == names(ReadOptions)
     assert keywords(pacroute.solve).keys() == names(SolveOptions) | {"zones"}
+    for function in (pacroute.plan_from_orders, pacroute.read_plan):
+        assert keywords(function).keys() == names(PlanOptions) | {"zones"}
     assert keywords(pacroute.write).keys() == names(WriteOptions) | {"format"}
     own = names(BatchOptions) - names(JobOptions) - {"out_dir"}
     assert keywords(pacroute.solve_files).keys() == own | {"executor", "strict", "allow"}
@@ -48,6 +51,8 @@ def test_the_public_functions_take_just_the_rows_of_their_groups():
     [
         pacroute.read_game,
         pacroute.solve,
+        pacroute.plan_from_orders,
+        pacroute.read_plan,
         pacroute.write,
         pacroute.solve_files,
         Game2KML,

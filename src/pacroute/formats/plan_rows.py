@@ -1,15 +1,22 @@
 """The rows of a table that holds a plan, as text or in a workbook, by plain column names."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cached_property
 
 from pacroute.errors import PacrouteError
 from pacroute.files.escaping import without_formula_guard
 from pacroute.formats.stops import plain_name
 from pacroute.formats.table.text_rows import TextRows
+from pacroute.model.game import Game
 from pacroute.records.table import Row
 from pacroute.services import require_extra
 from pacroute.settings.values import InputFile
 from pacroute.solvers.given import Visit
+
+_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]{1,3})?")
 
 
 class PlanRows:
@@ -50,13 +57,38 @@ class PlanRows:
                 yield line, dict(zip(self.names, cells, strict=False))
 
 
-def read_visits(rows: PlanRows) -> Iterator[Visit]:
+def read_visits(rows: PlanRows, game: Game) -> Iterator[Visit]:
     """Only the two ids and the order of the rows count: numbers and times may be stale."""
     rows.require(("pacman_id", "fruit_id"), "plan", "--stops stops.csv")
+    pacman_ids, fruit_ids = _Ids(p.id for p in game.pacmans), _Ids(game.fruits.ids.tolist())
     for line, cells in rows:
-        visit = Visit(cells.get("pacman_id", ""), cells.get("fruit_id", ""), line)
-        if visit.pacman_id or visit.fruit_id:  # else a note, or a total
-            yield visit
+        pacman, fruit = cells.get("pacman_id", ""), cells.get("fruit_id", "")
+        if pacman or fruit:  # else a note, or a total
+            yield Visit(pacman_ids.meant_by(pacman), fruit_ids.meant_by(fruit), line)
+
+
+class _Ids:
+    """A spreadsheet saves the id `007` as `7`, and keeps the apostrophe that guards a formula."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._ids = set(ids)
+
+    def meant_by(self, cell: str) -> str:
+        """The one id that may have become this cell; failing that, the cell."""
+        alike = () if cell in self._ids else self._by_saved_form.get(_saved_form(cell), ())
+        return alike[0] if len(alike) == 1 else cell
+
+    @cached_property
+    def _by_saved_form(self) -> dict[str | Decimal, list[str]]:
+        groups = defaultdict(list)
+        for each in self._ids:
+            groups[_saved_form(each)].append(each)
+        return groups
+
+
+def _saved_form(text: str) -> str | Decimal:
+    text = without_formula_guard(text).strip()
+    return Decimal(text) if _NUMBER.fullmatch(text) else text
 
 
 def _is_header(cells: Sequence[str]) -> bool:

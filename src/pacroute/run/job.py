@@ -93,7 +93,7 @@ def _plan(
     try:
         rows = PlanRows(routes)
         if not holds_routes(rows):
-            return plan_of_visits(game, read_visits(rows), options)
+            return plan_of_visits(game, read_visits(rows, game), options)
         trails, errors = read_routes(rows, game)
         for error in errors:
             raise error

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pacroute.errors import PacrouteError, quoted, recorded_warnings, warn
 from pacroute.geometry.geodesic import odometer_m
@@ -73,11 +73,14 @@ def trail_errors(
             yield fault
 
 
-def not_in_game(kind: str, name: str, column: str | None = None) -> PacrouteError:
+def not_in_game(
+    kind: Literal["Pacman", "fruit"], name: str, column: str | None = None
+) -> PacrouteError:
     """The error for an unknown id in a plan."""
     fault = f"The game has no {kind} {quoted(name)}" if name else f"No {kind} is named here"
     message = f"{fault}. Give its id as the game has it, and check that this is that game's plan."
-    return PacrouteError(f"unknown-{kind.lower()}", message, column=column)
+    code = "unknown-pacman" if kind == "Pacman" else "unknown-fruit"
+    return PacrouteError(code, message, column=column)
 
 
 class _Orders:

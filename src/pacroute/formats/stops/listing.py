@@ -35,8 +35,8 @@ def entries(plan: Plan, route: Route) -> Iterator[Entry]:
     fruits, eaten, clock = plan.game.fruits, route.fruit_indices, clock_of(plan)
     made = list(stops(plan, route))
     ids = fruits.ids[eaten].tolist()
-    extra = {name: cells[eaten].tolist() for name, cells in fruits.extra.items()}
-    names = next((cells for name, cells in extra.items() if name.lower() == "name"), ids)
+    extra = [cells[eaten].tolist() for cells in fruits.extra.values()]
+    names = ids if (name_at := name_column(plan)) is None else extra[name_at]
     return map(
         Entry,
         made,
@@ -46,7 +46,14 @@ def entries(plan: Plan, route: Route) -> Iterator[Entry]:
         clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
         fruits.lat[eaten].tolist(),
         fruits.lon[eaten].tolist(),
-        ([cells[at] for cells in extra.values()] for at in range(len(made))),
+        ([cells[at] for cells in extra] for at in range(len(made))),
+    )
+
+
+def name_column(plan: Plan) -> int | None:
+    """Which of the user's columns names the fruits, if their ids come from another."""
+    return next(
+        (at for at, key in enumerate(plan.game.fruits.extra) if key.lower() == "name"), None
     )
 
 

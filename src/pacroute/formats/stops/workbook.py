@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from io import BytesIO
-from itertools import count, zip_longest
+from itertools import count
+from textwrap import wrap
 from typing import Any, BinaryIO
 from zipfile import ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -20,7 +21,7 @@ from pacroute.files.escaping import xml_safe
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
 from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.stops import STOP_COLUMNS
-from pacroute.formats.stops.listing import Cell, entries, extra_names, stop_rows
+from pacroute.formats.stops.listing import Cell, entries, extra_names, name_column, stop_rows
 from pacroute.formats.table.xlsx_writing import undated
 from pacroute.model.clock import clock_text
 from pacroute.model.plan import Plan, clock_of
@@ -33,16 +34,19 @@ _TEAM_HEADER = ("Pacman", "Colour", "Stops", "Distance (m)", "Time", "Done")
 _SUMMARY, _LEFT_OUT = "Summary", "Left out"
 
 # What Excel takes.
-_MOST_LINKS, _LONGEST_SHEET_NAME_BYTES, _FIRST_YEAR = 65_000, 62, 1901
+_MOST_LINKS, _LONGEST_SHEET_NAME_BYTES, _FIRST_YEAR, _TALLEST_ROW_PT = 65_000, 62, 1901, 409
 _NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\\x00-\x1f\ufffe\uffff]")
 
-_NARROWEST_CHARS, _WIDEST_CHARS = 6, 45
+_NARROWEST_CHARS, _WIDEST_CHARS, _MARGIN_CHARS = 6, 45, 3
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,6})\.[0-9]{0,7}[1-9]")
 _STAMP = re.compile(rb"<dcterms:(created|modified) .*?</dcterms:\1>")
 _TITLE, _BOLD = Font(name="Calibri", size=16, bold=True), Font(name="Calibri", size=11, bold=True)
 _LINK = Font(name="Calibri", size=11, color="0563C1", underline="single")
 _HEADER_FILL = PatternFill("solid", fgColor="E4E8EE")
-_AT_TOP, _WRAPPED = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
+_RULED = Border(bottom=Side("thin", color="BFC5CE"))
+_AS_TEXT = Alignment("left", "top", wrap_text=True, indent=1)
+_AS_NUMBER = Alignment("right", "top")
+_TITLE_HEIGHT_PT, _LINE_PT = 24, 15
 
 
 def write_stops(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
@@ -90,7 +94,12 @@ def _add_route(sheet: "_Sheet", plan: Plan, route: Route, title: str) -> None:
     start, end = clock.times([0, route.time_s])
     home = pacman.lat, pacman.lon
     rows = [["", "Start", "", start, "", *sheet.place(*home)]]
-    for stop, _, name, arrive, leave, lat, lon, extra in entries(plan, route):
+    users_header = extra_names(plan, _ROUTE_HEADER)
+    if (name_at := name_column(plan)) is not None:  # shown under Name, so the id takes its place
+        users_header[name_at] = "Id"
+    for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
+        if name_at is not None:
+            extra[name_at] = fruit_id
         leg = sheet.cell(stop.leg_m, number_format="#,##0")
         own = stop.number, name, arrive, leave, leg, *sheet.place(lat, lon)
         rows.append([*own, *map(_users_cell, extra)])
@@ -104,7 +113,7 @@ def _add_route(sheet: "_Sheet", plan: Plan, route: Route, title: str) -> None:
         [f"{title}: {route_summary(route)}. {times}."],
         [],
     ]
-    sheet.fill(above, [*_ROUTE_HEADER, *extra_names(plan, _ROUTE_HEADER)], rows)
+    sheet.fill(above, [*_ROUTE_HEADER, *users_header], rows)
 
 
 def _add_left_out(sheet: "_Sheet", plan: Plan) -> None:
@@ -169,16 +178,23 @@ class _Sheet:
         COLUMNS.check(len(header))
         sheet, line = self._sheet, len(above) + 1
         head = [self.cell(name, font=_BOLD, fill=_HEADER_FILL) for name in header]
-        table = [head, *([self._as_cell(each) for each in row] for row in rows)]
-        for index, column in enumerate(zip_longest(*table), 1):
-            chars = max(_shown_chars(cell) for cell in column if cell)
-            chars = max(chars + 2, first_column_chars if index == 1 else _NARROWEST_CHARS)
+        padded = ([*row, *[""] * (len(header) - len(row))] for row in rows)
+        table = [head, *([self._as_cell(each) for each in row] for row in padded)]
+        for index, column in enumerate(zip(*table, strict=True), 1):
+            chars = max(map(_shown_chars, column))
+            chars = max(
+                chars + _MARGIN_CHARS, first_column_chars if index == 1 else _NARROWEST_CHARS
+            )
             sheet.column_dimensions[get_column_letter(index)].width = min(chars, _WIDEST_CHARS)
-            is_text = any(cell and cell.data_type == "s" for cell in column[1:])
-            column[0].alignment = Alignment(horizontal="left" if is_text else "right")
-            for cell in filter(None, column[1:]):
-                cell.alignment = _WRAPPED if cell.data_type == "s" else _AT_TOP
-        sheet.print_title_rows, sheet.print_options.gridLines = f"{line}:{line}", True
+            is_text = any(cell.data_type == "s" for cell in column[1:])
+            for cell in column:
+                cell.alignment, cell.border = _AS_TEXT if is_text else _AS_NUMBER, _RULED
+        for number, row in enumerate(table, line):  # LibreOffice would not fit them on its own
+            if (lines := max(map(_shown_lines, row))) > 1:
+                sheet.row_dimensions[number].height = min(lines * _LINE_PT, _TALLEST_ROW_PT)
+        sheet.print_title_rows = f"{line}:{line}"
+        if above:
+            sheet.row_dimensions[1].height = _TITLE_HEIGHT_PT
         if line < 5:  # more lines would fill a phone's screen
             sheet.freeze_panes = f"A{line + 1}"
         for row in (*([self._as_cell(each) for each in row] for row in above), *table):
@@ -193,6 +209,11 @@ def _shown_chars(cell: Any) -> int:
     if isinstance(cell.value, float):
         return 11 if cell.number_format == "0.000000" else min(len(f"{cell.value:g}"), 11)
     return max(map(len, str(cell.value or "").splitlines()), default=0)
+
+
+def _shown_lines(cell: Any) -> int:
+    lines = cell.value.splitlines() if isinstance(cell.value, str) else ()
+    return sum(len(wrap(line, _WIDEST_CHARS - _MARGIN_CHARS)) or 1 for line in lines)
 
 
 def _users_cell(text: Any) -> Cell:
