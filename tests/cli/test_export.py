@@ -41,7 +41,7 @@ def test_a_reordered_and_reassigned_list_becomes_valid_routes_in_its_order(cli):
 @pytest.mark.parametrize(
     "saved",
     [
-        b"pacman_id,fruit_id\n'=Bo,b\nAna,007\n",
+        b"pacman_id,fruit_id\n'=Bo,B\nana,007\n",
         b"Monday\r\n\r\nFruit ID;Pacman ID;stop\r\n b ;=Bo;9\r\n;;\r\n7;Ana;1\r\n;;Total\r\n",
         "pacman_id\tfruit_id\n=Bo\tb\nAna\t7.0\n".encode("utf-16"),
     ],

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from unicodedata import normalize
 
 from pacroute.errors import PacrouteError
 from pacroute.files.escaping import without_formula_guard
@@ -68,7 +69,7 @@ def read_visits(rows: PlanRows, game: Game) -> Iterator[Visit]:
 
 
 class _Ids:
-    """A spreadsheet saves the id `007` as `7`, and keeps the apostrophe that guards a formula."""
+    """People type `ana` for `Ana`; a spreadsheet saves `007` as `7`, and `'=a` for `=a`."""
 
     def __init__(self, ids: Iterable[str]) -> None:
         self._ids = set(ids)
@@ -87,7 +88,7 @@ class _Ids:
 
 
 def _saved_form(text: str) -> str | Decimal:
-    text = without_formula_guard(text).strip()
+    text = normalize("NFKC", without_formula_guard(text)).strip().casefold()
     return Decimal(text) if _NUMBER.fullmatch(text) else text
 
 
