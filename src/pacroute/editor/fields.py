@@ -17,7 +17,8 @@ def with_fields(html: str) -> str:
     """Fill in `$NAME` with a setting's field, and `$rules` and `$reading` with a group's others."""
     template = Template(html)
     placed = template.get_identifiers()
-    rules = [row for row in _plain(PlanOptions) if row.name not in placed]
+    left_off = {*placed, "partial"}  # the editor takes no plan from elsewhere
+    rules = [row for row in _plain(PlanOptions) if row.name not in left_off]
     return template.substitute(
         {name: _field(SETTINGS[name]) for name in placed if name in SETTINGS},
         rules="\n".join(map(_field, sorted(rules, key=_is_wide))),

@@ -38,5 +38,5 @@ class Rules:
         "Leave out the fruits that nobody can reach.", False, label="Skip unreachable fruits"
     )
     partial: bool = setting(
-        "Accept a plan that leaves fruits out.", False, label="Allow a partial plan"
+        "Let a plan made elsewhere leave fruits out.", False, label="Partial plan"
     )
