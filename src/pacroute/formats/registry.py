@@ -134,6 +134,7 @@ FORMATS = (
         extra="xlsx",
         plan_ending=".stops.xlsx",
     ),
+    Format("gif", (".gif",), write_plan="picture.film:write_plan", extra="plot"),
     Format("maze", (), write_plan="maze:write_plan"),
 )
 

@@ -8,11 +8,10 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from pacroute.formats.picture.canvas import FAINT_INK, INK, ImageFormat, picture
+from pacroute.formats.picture.canvas import GOLDEN_RATIO, LOOKS, ImageFormat, picture
 from pacroute.model.colors import pacman_colors
 
 _MOST_DOTS_IN_A_ROW = 2000
-_GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread dots evenly, with no seed
 
 
 def write_comparison(
@@ -23,20 +22,22 @@ def write_comparison(
     image_format: ImageFormat,
 ) -> None:
     """One row a walker: a dot for each maze that it solved, its range and its mean."""
-    with picture(stream, image_format, (9, 1.2 + 0.8 * len(moves))) as figure:
+    look = LOOKS["dark"]
+    with picture(stream, image_format, look) as figure:
+        figure.set_size_inches(9, 1.2 + 0.8 * len(moves))
         axes = figure.add_subplot(xscale="log", xlabel="Moves (logarithmic scale)")
         colors = pacman_colors(len(moves))
         for row, (walker, counts) in enumerate(moves.items()):
             if len(counts):
                 shown = counts[:_MOST_DOTS_IN_A_ROW]
-                spread = (np.arange(len(shown)) * _GOLDEN_RATIO + 0.5) % 1 - 0.5
+                spread = (np.arange(len(shown)) * GOLDEN_RATIO + 0.5) % 1 - 0.5
                 opacity = 0.9 if len(shown) < 100 else 0.35
                 axes.scatter(shown, row + spread / 2, 14, colors[row], alpha=opacity, linewidths=0)
                 axes.hlines(row, min(counts), max(counts), colors[row], linewidth=1)
-                axes.vlines(fmean(counts), row - 0.35, row + 0.35, INK, linewidth=2.5)
+                axes.vlines(fmean(counts), row - 0.35, row + 0.35, look.ink, linewidth=2.5)
             caption = _caption(counts, failed[walker])
             axes.text(1.02, row, caption, transform=axes.get_yaxis_transform(), va="center", size=9)
-        axes.set_yticks(range(len(moves)), list(moves), color=INK)
+        axes.set_yticks(range(len(moves)), list(moves), color=look.ink)
         axes.set_ylim(len(moves) - 0.5, -0.5)
         low, high = axes.get_xlim()
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 3000 * low else (1,)))
@@ -45,9 +46,9 @@ def write_comparison(
         axes.set_axisbelow(True)
         axes.grid(axis="x")
         axes.set_title(title, loc="left", fontsize=13, fontweight="bold", pad=10)
-        dot = Line2D([], [], color=FAINT_INK, linestyle="", marker="o", markersize=4)
+        dot = Line2D([], [], color=look.faint_ink, linestyle="", marker="o", markersize=4)
         bar = Line2D(
-            [], [], color=INK, linestyle="", marker="|", markersize=10, markeredgewidth=2.5
+            [], [], color=look.ink, linestyle="", marker="|", markersize=10, markeredgewidth=2.5
         )
         axes.legend([dot, bar], ["one maze", "mean"], loc="upper left", bbox_to_anchor=(1, 0))
 

@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
-from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 from pyproj import Proj
 
-from pacroute.formats.picture.canvas import FAINT_INK, INK
+from pacroute.formats.picture.canvas import POINTS_PER_INCH, Look
 from pacroute.geometry.frames import middle_and_reach
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.obstacles import Obstacles, Outline
+from pacroute.model.route import Route
+from pacroute.model.tracks import dense_track
 
+_LARGEST_MAP_PT = (504, 388)
+_NARROWEST_MAP_PT = 290  # the scale bar and the footnotes need this much
 _MARGIN = 0.08
 _SMALLEST_SIDE_M = 10
 _FLATTEST_SHAPE = 0.5  # the shorter side, as a share of the longer
@@ -25,34 +30,64 @@ _WIDEST_TRUE_SCALE_M = 2e6  # up to this, the scale is off by about 1% at most
 _LONGEST_EDGE_DEG = 0.5  # an edge that is straight in degrees bends in the projection
 
 
-class Ground:
-    """An azimuthal equidistant map about the points' middle, so no date line or pole tears it."""
+class Trail(NamedTuple):
+    """A route on the map. A row of NaN is a gap, where it passes behind the Earth."""
 
-    def __init__(self, axes: Axes, lat: Floats, lon: Floats) -> None:
-        self.axes = axes
+    points_pt: Floats
+    elapsed_s: Floats
+    color: str
+
+    def at(self, elapsed_s: Floats) -> Floats:
+        """Where its Pacman is at each of these times."""
+        return np.column_stack([np.interp(elapsed_s, self.elapsed_s, x) for x in self.points_pt.T])
+
+
+class Ground:
+    """An azimuthal equidistant map about the points' middle, so no date line or pole tears it.
+
+    Its axes count in printer's points from the lower left corner, as marks and texts do.
+    """
+
+    def __init__(self, figure: Figure, look: Look, lat: Floats, lon: Floats) -> None:
+        self.figure, self.look = figure, look
         middle, _ = middle_and_reach(lat, lon)
         self._projection = Proj(proj="aeqd", lat_0=middle.lat, lon_0=middle.lon, ellps="WGS84")
-        points_m = self.metres(lat, lon)
+        points_m = self._metres(lat, lon)
         low_m, high_m = points_m.min(axis=0), points_m.max(axis=0)
-        self.side_m = max(float(np.max(high_m - low_m)), _SMALLEST_SIDE_M)
-        sides_m = np.maximum(high_m - low_m, _FLATTEST_SHAPE * self.side_m)
-        half_m = sides_m / 2 + _MARGIN * self.side_m
-        limits_m = (low_m + high_m) / 2 + np.array([-half_m, half_m])
-        axes.set(xlim=limits_m[:, 0], ylim=limits_m[:, 1], xticks=[], yticks=[], aspect="equal")
+        self._middle_m = (low_m + high_m) / 2
+        self._side_m = max(float(np.max(high_m - low_m)), _SMALLEST_SIDE_M)
+        sides_m = np.maximum(high_m - low_m, _FLATTEST_SHAPE * self._side_m)
+        sides_m += 2 * _MARGIN * self._side_m
+        self.pt_per_m = float(np.min(_LARGEST_MAP_PT / sides_m))
+        self.size_pt: Floats = np.maximum(sides_m * self.pt_per_m, (_NARROWEST_MAP_PT, 0))
+        width_pt, height_pt = self.size_pt
+        figure.set_size_inches(width_pt / POINTS_PER_INCH, height_pt / POINTS_PER_INCH)
+        self.axes = figure.add_axes((0, 0, 1, 1))
+        self.axes.set(xlim=(0, width_pt), ylim=(0, height_pt), xticks=[], yticks=[])
         north = f"{abs(middle.lat):.4f}° {'S' if middle.lat < 0 else 'N'}"
         east = f"{abs(middle.lon):.4f}° {'W' if middle.lon < 0 else 'E'}"
-        axes.set_xlabel(f"Around {north}, {east}", loc="right", fontsize=8, color=FAINT_INK)
-        self._add_scale_bar(2 * half_m[0])
+        self._footnotes = 0
+        self.add_footnote(f"Around {north}, {east}")
+        self._add_scale_bar(width_pt / self.pt_per_m)
 
-    def metres(self, lat: Floats, lon: Floats) -> Floats:
-        """One row (east, north) for each point."""
-        return np.column_stack(self._projection(lon.tolist(), lat.tolist()))
+    def points_pt(self, lat: Floats, lon: Floats) -> Floats:
+        """One row (right, up) for each place."""
+        return (self._metres(lat, lon) - self._middle_m) * self.pt_per_m + self.size_pt / 2
 
-    def line_m(self, lat: Floats, lon: Floats) -> Floats:
-        """Like `metres`, with a gap where a densified line passes behind the Earth."""
-        points_m = self.metres(lat, lon)
-        jumps = np.hypot(*np.diff(points_m, axis=0).T) > _WIDEST_TRUE_SCALE_M
-        return np.insert(points_m, np.flatnonzero(jumps) + 1, np.nan, axis=0)
+    def trail(self, route: Route) -> Trail:
+        """The route as it is drawn."""
+        track = dense_track(route)
+        points_pt = self.points_pt(track.lat, track.lon)
+        steps_m = np.hypot(*np.diff(points_pt, axis=0).T) / self.pt_per_m
+        gaps = np.flatnonzero(steps_m > _WIDEST_TRUE_SCALE_M) + 1
+        elapsed_s = np.insert(track.elapsed_s, gaps, track.elapsed_s[gaps])
+        return Trail(np.insert(points_pt, gaps, np.nan, axis=0), elapsed_s, route.color)
+
+    def add_footnote(self, text: str) -> None:
+        """One more small line under the map's right corner."""
+        self._footnotes += 1
+        y_pt = -12 * self._footnotes
+        self.axes.text(self.size_pt[0], y_pt, text, ha="right", size=8, color=self.look.faint_ink)
 
     def draw_obstacles(self, obstacles: Obstacles, outlines: Sequence[Outline]) -> PathPatch:
         """Draw the outlines, and return the patch for a legend."""
@@ -60,7 +95,7 @@ class Ground:
         shapes = shapely.orient_polygons([outline.shape for outline in outlines])
         polygons = shapely.get_parts(shapely.segmentize(shapes, _LONGEST_EDGE_DEG))
         corners = map(shapely.get_coordinates, shapely.get_rings(polygons))
-        rings = (Path(self.metres(ring[:, 1], ring[:, 0]), closed=True) for ring in corners)
+        rings = (Path(self.points_pt(ring[:, 1], ring[:, 0]), closed=True) for ring in corners)
         patch = PathPatch(
             Path.make_compound_path(*rings),
             facecolor=to_rgba(obstacles.color, obstacles.opacity),
@@ -70,22 +105,25 @@ class Ground:
         self.axes.add_artist(patch)
         return patch
 
+    def _metres(self, lat: Floats, lon: Floats) -> Floats:
+        return np.column_stack(self._projection(lon.tolist(), lat.tolist()))
+
     def _add_scale_bar(self, width_m: float) -> None:
         power_m = 10 ** math.floor(math.log10(width_m / 5))
         length_m = max(step * power_m for step in (1, 2, 5) if step * power_m <= width_m / 5)
         label = f"{length_m / 1000:,g} km" if length_m >= 1000 else f"{length_m:g} m"
         bar = AnchoredSizeBar(
             self.axes.transData,
-            length_m,
-            f"{label} at the middle" if self.side_m > _WIDEST_TRUE_SCALE_M else label,
+            length_m * self.pt_per_m,
+            f"{label} at the middle" if self._side_m > _WIDEST_TRUE_SCALE_M else label,
             "upper left",
             bbox_to_anchor=(0, 0),
             bbox_transform=self.axes.transAxes,
             borderpad=0,
             pad=0.7,
             sep=4,
-            size_vertical=self.side_m / 400,
-            color=INK,
+            size_vertical=1.2,
+            color=self.look.ink,
             frameon=False,
             fontproperties=FontProperties(size=8),
         )
