@@ -11,6 +11,7 @@ from pacroute.formats.picture.room import Room
 from pacroute.geometry.geodesic import Floats
 
 _APART_ON_A_ROUTE_PT, _APART_PT = 46, 17
+_CROWD_SPREAD = 1.7  # arrows in a crowd are bolder, so they stand further apart
 _REPEAT_PT = 110  # along one straight run
 _SHARPEST_BEND_RAD = 0.05  # that a straight run may have
 _SHARES_OF_A_RUN = (0.5, 0.3, 0.7)  # the middle, unless that is taken
@@ -21,6 +22,7 @@ _CELL_PT = 6
 def place_arrows(trails: Sequence[Trail], marks: Marks, dots: Room, pacmans: Room) -> list[Arrow]:
     """One arrow on every trail that shows from under the Pacmans, then more where they fit."""
     half_pt = marks.arrow_pt / 2
+    spread = _CROWD_SPREAD if marks.is_crowded else 1
     offers = [_offers(trail, marks.arrow_pt + 1.5 * marks.dot_pt) for trail in trails]
     taken = np.empty((sum(map(len, offers)), 3))  # x, y and the trail's index
     arrows: list[Arrow] = []
@@ -28,7 +30,7 @@ def place_arrows(trails: Sequence[Trail], marks: Marks, dots: Room, pacmans: Roo
     def fits(offer: Arrow, owner: int) -> bool:
         x_pt, y_pt, owners = taken[: len(arrows)].T
         apart_pt = np.where(owners == owner, _APART_ON_A_ROUTE_PT, _APART_PT)
-        if (np.hypot(x_pt - offer.x_pt, y_pt - offer.y_pt) < apart_pt).any():
+        if (np.hypot(x_pt - offer.x_pt, y_pt - offer.y_pt) < spread * apart_pt).any():
             return False
         return marks.is_crowded or not dots.taken_near(offer.x_pt, offer.y_pt, half_pt / 2)
 

@@ -53,7 +53,8 @@ class _Layer:
     """A clear sheet as large as the figure, which keeps what is drawn on it."""
 
     def __init__(self, figure: Figure) -> None:
-        self._renderer = RendererAgg(*figure.canvas.get_width_height(), figure.dpi)
+        size_px = figure.canvas.get_width_height()
+        self._renderer = RendererAgg(*size_px, figure.dpi)  # type: ignore[no-untyped-call]
 
     def draw(self, artists: Iterable[Artist]) -> "_Layer":
         for artist in artists:
@@ -69,7 +70,7 @@ class _Layer:
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        return np.asarray(self._renderer.buffer_rgba())
+        return np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
 
 
 class _Film:
@@ -95,7 +96,9 @@ class _Film:
         paper, lines, arrows = _Layer(figure).draw([figure]), _Layer(figure), _Layer(figure)
         inked = np.nonzero(dots.pixels[..., 3])
         full_opacity, eaten_frames = dots.pixels[..., 3][inked], self._eaten_frames()[inked]
-        places_pt = np.stack([trail.at(self._times_s) for trail in board.trails], axis=1)
+        places_pt = np.empty((len(self._times_s), len(board.trails), 2))
+        for index, trail in enumerate(board.trails):
+            places_pt[:, index] = trail.at(self._times_s)
         headings_rad, before_s = np.zeros(len(board.trails)), -math.inf
         for frame, now_s in enumerate(self._times_s):
             was_pt, now_pt = places_pt[max(frame - 1, 0)], places_pt[frame]
@@ -116,9 +119,9 @@ class _Film:
             )
             self._clock.set_text(self._readings[frame])
             movers = _Layer(figure).draw([self._clock])
-            movers.move_here([marks.reaches(now_pt, board.radii_m, board.colors)])
             movers.move_here([marks.pacmans(now_pt, board.colors, headings_rad, mouths_deg)])
-            yield self._stacked(paper, [lines, dots, arrows, labels], movers)
+            reaches = _Layer(figure).move_here([marks.reaches(now_pt, board.radii_m, board.colors)])
+            yield self._stacked(paper, [reaches, lines, dots, arrows, labels], movers)
             before_s = now_s
 
     def _stacked(self, paper: _Layer, on_map: list[_Layer], top: _Layer) -> Image.Image:
@@ -127,7 +130,7 @@ class _Film:
         pixels = paper.pixels.copy()
         area = np.s_[len(pixels) - above : len(pixels) - bottom, left:right]
         parts = (Image.fromarray(layer.pixels[area]) for layer in (paper, *on_map))
-        pixels[area] = reduce(Image.alpha_composite, parts)
+        pixels[area] = np.asarray(reduce(Image.alpha_composite, parts))
         return Image.alpha_composite(Image.fromarray(pixels), Image.fromarray(top.pixels))
 
     def _growth(

@@ -72,7 +72,8 @@ class Ground:
 
     def points_pt(self, lat: Floats, lon: Floats) -> Floats:
         """One row (right, up) for each place."""
-        return (self._metres(lat, lon) - self._middle_m) * self.pt_per_m + self.size_pt / 2
+        from_middle_m: Floats = self._metres(lat, lon) - self._middle_m
+        return from_middle_m * self.pt_per_m + self.size_pt / 2
 
     def trail(self, route: Route) -> Trail:
         """The route as it is drawn."""

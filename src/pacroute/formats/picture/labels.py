@@ -18,12 +18,12 @@ from pacroute.geometry.geodesic import Floats
 
 _FONT_PT = 8
 _PAD_PT = 1.0
-_LEADER_PT = 9
+_LEADERS_PT = (0, 9, 20)
 _RING_PT = 4.5
 _HALO_PT = 4
 _SIDES = ((0, 1), (1, 0), (-1, 0), (0, -1), (1, 0.4), (-1, 0.4), (1, -0.4), (-1, -0.4))
 # Costs count the cells of routes that a label hides.
-_DOT_CELL_COST, _STRANGER_CELL_COST, _LEADER_COST, _NEXT_SIDE_COST = 10, 4, 30, 1
+_DOT_CELL_COST, _STRANGER_CELL_COST, _LEADER_PT_COST, _NEXT_SIDE_COST = 10, 4, 3, 1
 _MOST_HIDDEN_SHARE = 0.15  # of the map, by labels that lie on dots; the routes must still show
 _PATCH_PT, _MOST_TRIES_IN_A_PATCH = 24, 16
 
@@ -93,7 +93,7 @@ class Labeller:
         width_pt, height_pt = (side_pt + 2 * _PAD_PT for side_pt in text_pt)
         near_pt = self._half_mark_pt + 2  # a cell to spare, as both are rounded outwards
         own = Box.round(x_pt, y_pt, self._half_mark_pt)
-        for leader_pt in (0, _LEADER_PT):
+        for leader_pt in _LEADERS_PT:
             for rank, (east, north) in enumerate(_SIDES):
                 end_pt = x_pt + east * (near_pt + leader_pt), y_pt + north * (near_pt + leader_pt)
                 left = end_pt[0] + (east - 1) * width_pt / 2
@@ -108,7 +108,7 @@ class Labeller:
                     continue
                 cost = hidden * _DOT_CELL_COST + lines.taken_in(box) + rank * _NEXT_SIDE_COST
                 if leader_pt:
-                    yield cost + _LEADER_COST, _Place(box, end_pt)
+                    yield cost + leader_pt * _LEADER_PT_COST, _Place(box, end_pt)
                 else:  # with no leader, it may be read as the name of any dot that is as near
                     halo = box.padded(_HALO_PT)
                     strangers = dots.taken_in(halo) - dots.taken_in(halo.within(own))

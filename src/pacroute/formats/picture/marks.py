@@ -19,7 +19,7 @@ from pacroute.model.game import Game
 
 OPEN_MOUTH_DEG = 35
 
-_ARROW_CORNERS = np.array([0.55, -0.45 + 0.42j, -0.25, -0.45 - 0.42j])
+_ARROW_CORNERS = np.array([0.68, -0.55 + 0.46j, -0.22, -0.55 - 0.46j])
 _LEAST_CONTRAST = 3  # what WCAG asks of a graphic
 _CASING_CONTRAST = 4
 _LONGEST_STROKE_POINTS = 1000  # Agg runs out of cells on a long, tangled line
@@ -56,7 +56,7 @@ class Marks:
         self._rim_pt = 0.65 * self._scale
         self.dot_pt = 7 * self._scale
         self.cross_pt = 10 * self._scale
-        self.arrow_pt = max(8.5 * self._scale**0.5, 5.5)
+        self.arrow_pt = max(8.5 * self._scale**0.5, 7)
         self.pacman_pt = 15 * float(np.clip((40 / max(len(game.pacmans), 1)) ** 0.3, 0.4, 1))
         self.is_crowded = self._scale < 0.6
 
@@ -85,10 +85,10 @@ class Marks:
             corners = _ARROW_CORNERS * self.arrow_pt * np.exp(1j * heading_rad)
             heads.append(np.column_stack((x_pt + corners.real, y_pt + corners.imag)))
         colors = [arrow.color for arrow in arrows]
-        rims = [self._rim(color) for color in colors]
+        # In a crowd, an arrow is lost unless it lies on the dots and has a rim of ink.
+        rims = [self._look.ink if self.is_crowded else self._rim(color) for color in colors]
         under = PolyCollection(heads, color=rims, linewidths=1.3, joinstyle="round")
         over = PolyCollection(heads, facecolors=colors, linewidths=0)
-        # Among small marks, an arrow would be lost unless its rim cleared the way for it.
         lift = _DOT_Z if self.is_crowded else 0
         return Cased(self._add(under, _CASING_Z + lift), self._add(over, _COLOR_Z + lift))
 
@@ -128,7 +128,7 @@ class Marks:
     def reaches(self, points_pt: Floats, radii_m: Floats, colors: Sequence[str]) -> Artist:
         """A faint disc round each Pacman that eats from further off than its own mark."""
         radii_pt = np.minimum(radii_m * self._ground.pt_per_m, 2 * self._ground.size_pt.max())
-        shown = np.flatnonzero(radii_pt > self.pacman_pt / 4)
+        shown = np.flatnonzero(radii_pt > self.pacman_pt / 4).tolist()
         discs = PathCollection(
             [Path.circle(points_pt[index], radii_pt[index]) for index in shown],
             facecolors=[casing(colors[index], self._look) or colors[index] for index in shown],
