@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from datetime import datetime
 from types import SimpleNamespace
 
 import matplotlib
@@ -12,13 +13,13 @@ from PIL import Image, ImageColor
 import pacroute
 from pacroute import Game, Pacman, PacrouteError, PacrouteWarning
 from pacroute.model.obstacles import Outline
-from tests.support.games import HARD_GAMES, game_of
+from tests.support.games import AWKWARD_TEXTS, HARD_GAMES, game_of
 
 SVG = {"s": "http://www.w3.org/2000/svg"}
 
 
-def svg_of(subject, tmp_path):
-    pacroute.write(subject, tmp_path / "picture.svg")
+def svg_of(subject, tmp_path, **options):
+    pacroute.write(subject, tmp_path / "picture.svg", **options)
     return etree.parse(tmp_path / "picture.svg")
 
 
@@ -83,9 +84,9 @@ def test_an_obstacles_hole_stays_open(tmp_path):
 def test_the_bytes_depend_on_no_setting_and_hold_no_version(extension, tmp_path):
     plan = pacroute.solve(HARD_GAMES["pole"])
     first, second = tmp_path / f"a.{extension}", tmp_path / f"b.{extension}"
-    pacroute.write(plan, first)
+    pacroute.write(plan, first, labels=True, title="Pole")
     with matplotlib.rc_context({"font.size": 30, "axes.grid": True}):
-        pacroute.write(plan, second)
+        pacroute.write(plan, second, labels=True, title="Pole")
     assert first.read_bytes() == second.read_bytes()
     assert b"atplotlib v" not in first.read_bytes()
 
@@ -93,3 +94,48 @@ def test_the_bytes_depend_on_no_setting_and_hold_no_version(extension, tmp_path)
 def test_an_empty_game_is_refused(tmp_path):
     with pytest.raises(PacrouteError, match="nothing to draw"):
         pacroute.write(Game(), tmp_path / "game.png")
+
+
+def test_a_title_heads_the_totals_and_the_times(tmp_path):
+    start = datetime.fromisoformat("2030-06-01T23:59+02:00")
+    plan = pacroute.solve(game_of([(0, 0, 1)], [(0, 0.001)]), start_time=start)  # 111.3 m
+    svg = svg_of(plan, tmp_path, title="Night shift")
+    times = "2030-06-01 23:59:00 UTC+02:00 to 2030-06-02 00:00:51 UTC+02:00"
+    tops = {text.text: float(text.get("y")) for text in svg.xpath("//s:text[@y]", namespaces=SVG)}
+    assert tops["Night shift"] < tops["1 fruit in 1 min 51 s"] < tops[times]
+
+
+def test_with_no_start_time_no_day_is_shown(tmp_path):
+    plan = pacroute.solve(HARD_GAMES["pole"])
+    assert not [text for text in texts_of(svg_of(plan, tmp_path)) if "2000" in text]
+
+
+@pytest.mark.parametrize("title", ["many words " * 200, "W" * 2000])
+def test_a_long_title_takes_two_lines_and_no_more_width(title, tmp_path):
+    pacroute.write(HARD_GAMES["pole"], tmp_path / "short.png", title="Short")
+    pacroute.write(HARD_GAMES["pole"], tmp_path / "long.png", title=title)
+    with Image.open(tmp_path / "short.png") as short, Image.open(tmp_path / "long.png") as long:
+        assert long.width == short.width
+        assert 20 < long.height - short.height < 50
+
+
+def test_awkward_titles_and_labels_stay_text(tmp_path):
+    plan = pacroute.solve(HARD_GAMES["awkward names"])
+    texts = texts_of(svg_of(plan, tmp_path, title="$x^2$ <i>\a \u202eab"))
+    assert {"$x^2$ <i>_x0007_ ab", *(" ".join(text.split()) for text in AWKWARD_TEXTS)} <= {*texts}
+
+
+@pytest.mark.parametrize(
+    ("theme", "color"),
+    [("dark", "#000000"), ("dark", "#000080"), ("light", "#fffffe"), ("light", "#ffff00")],
+)
+def test_a_colour_like_the_ground_is_kept_and_still_shows(theme, color, tmp_path):
+    plan = pacroute.solve(game_of([(0, 0, 1)], [(0, 0.01)]), colors={"0": color})
+    pacroute.write(plan, tmp_path / "plan.png", theme=theme)
+    exact = pixels_of(color, tmp_path / "plan.png")
+    row = exact.sum(axis=1).argmax()
+    assert exact[row].sum() > 600
+    grey = np.array(Image.open(tmp_path / "plan.png").convert("L"), dtype=int)
+    across = grey[row - 8 : row + 9, exact[row]]
+    assert (across[0].mean() > 200) == (theme == "light")
+    assert np.median(np.abs(across - across[0]).max(axis=0)) > 60
