@@ -15,6 +15,12 @@ def test_a_game_is_valid_kml_with_a_folder_for_each_kind():
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(("title", "name"), [(None, "Pacman game"), ("<Trees>", "<Trees>")])
+def test_a_game_takes_a_title(title, name):
+    root = valid_kml(written(survey(), "kml", title=title))
+    assert find(root, "k:Document/k:name/text()") == [name]
+
+
 def test_an_empty_game_is_valid_kml():
     assert find(valid_kml(written(Game(), "kml")), "//k:Placemark") == []
 

@@ -1,7 +1,7 @@
 import html
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -13,7 +13,7 @@ from pacroute import Game2KML, PacrouteWarning, Position
 from pacroute.model.fruits import Fruits
 from pacroute.model.obstacles import Outline
 from tests.support.games import AWKWARD_TEXTS, HARD_GAMES, game_of, reference_distance
-from tests.support.kml import find, valid_kml
+from tests.support.kml import data_of, find, placemark, valid_kml
 
 
 def kml_of(name, **options):
@@ -49,14 +49,25 @@ def test_a_fruit_names_its_eater_and_vanishes_when_eaten():
             [end], [balloon] = find(fruit, ".//k:end/text()"), find(fruit, "k:description/text()")
             shown_s = (datetime.fromisoformat(end) - plan.start_time).total_seconds()
             assert shown_s == pytest.approx(elapsed_s, abs=0.0005)
-            assert f"Eaten by: {route.pacman.id}<br>At: {end}" in balloon
+            at = plan.start_time + timedelta(seconds=round(elapsed_s))
+            assert f"Eaten by: {route.pacman.id}<br>At: {at:%Y-%m-%d %H:%M:%S} UTC<br>" in balloon
+
+
+def test_a_fruit_eaten_at_the_start_shows_in_the_first_frame_and_so_does_its_pacman():
+    root = kml_of("nobody moves")
+    start = "2000-01-01T00:00:00.000Z"
+    assert (
+        find(root, "//k:Placemark/k:TimeSpan/*/text()") == [start, "2000-01-01T00:00:00.001Z"] * 2
+    )
+    assert find(root, "//gx:Track/k:when[1]/text() | //gx:TimeSpan/k:begin/text()") == [start] * 2
+    assert data_of(placemark(root, "1"))["time"] == start
 
 
 def test_a_pacmans_balloon_has_its_figures():
     root = valid_kml(Game2KML(pacroute.solve(game_of([(0, 0, 2, 10)], [(0, 0.001)]))).to_string())
     assert find(root, "//k:Placemark[gx:Track]/k:description/text()") == [
         "<b>Pacman 0</b><br>Speed: 2 m/s<br>Radius: 10 m<br>Fruits: 1"
-        "<br>Distance: 101.3 m<br>Time: 50.7 s"
+        "<br>Distance: 101 m<br>Time: 50.7 s"
     ]
 
 
@@ -79,8 +90,8 @@ def test_control_characters_do_not_break_the_xml():
 
 def test_colours_are_written_blue_first():
     plan = pacroute.solve(HARD_GAMES["altitudes"])
-    plan = replace(plan, routes=(replace(plan.routes[0], color="#112233"),))
-    assert set(find(valid_kml(Game2KML(plan).to_string()), "//k:color/text()")) == {"ff332211"}
+    plan = replace(plan, routes=(replace(plan.routes[0], color="#aabbcc"),))
+    assert set(find(valid_kml(Game2KML(plan).to_string()), "//k:color/text()")) == {"ffccbbaa"}
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,16 @@
 """Valid KML out of simplekml. All the workarounds for that library live here.
 
 Each feature is written as soon as it is made, on a line of its own: simplekml's whole-document
-output holds every feature in memory, and puts a container's styles out of schema order.
+output holds every feature in memory, and puts a container's styles out of schema order. Styles,
+and placemarks in bulk, are stamped from templates that simplekml made, which is far quicker.
 """
 
-import html
 import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from functools import cache
+from typing import Any, BinaryIO, NamedTuple
 
 import simplekml
 from simplekml.base import Kmlable
@@ -22,13 +23,21 @@ Coordinate = tuple[str, str, str]
 
 Geometry = Any  # simplekml has no type annotations
 
-_HEADER = (
-    '<?xml version="1.0" encoding="UTF-8"?>\n'
-    '<kml xmlns="http://www.opengis.net/kml/2.2" xmlns:gx="http://www.google.com/kml/ext/2.2">\n'
-)
+Cells = Sequence[str]
+"""A text for each of several placemarks."""
+
+_HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<kml xmlns="http://www.opengis.net/kml/2.2"{}>\n'
+_GX_NAMESPACE = ' xmlns:gx="http://www.google.com/kml/ext/2.2"'
 # simplekml numbers every element, and a number is no valid xs:ID. Escaped text holds no quotes.
 _NUMERIC_ID = re.compile(r' id="\d+"')
 _SIMPLEKML_GLOBALS = threading.Lock()
+
+
+class Style(NamedTuple):
+    """The style `build(*values)`. That function may only place its values, none a user's text."""
+
+    build: Callable[..., simplekml.Style]
+    values: tuple[str | float, ...] = ()
 
 
 def kml_color(color: str, opacity: float = 1.0) -> str:
@@ -38,8 +47,17 @@ def kml_color(color: str, opacity: float = 1.0) -> str:
 
 def _escaped(text: str) -> str:
     """The one place where text becomes XML. Parsers would change a bare tab or line end."""
-    escaped = html.escape(xml_safe(text), quote=False).replace('"', "&quot;")
-    return escaped.replace("\t", "&#9;").replace("\n", "&#10;").replace("\r", "&#13;")
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = text.replace('"', "&quot;")
+    if text.isprintable() and "_x" not in text:  # nearly all text, which is spared the search
+        return text
+    return xml_safe(text).replace("\t", "&#9;").replace("\n", "&#10;").replace("\r", "&#13;")
+
+
+def escaped_cells(cells: Cells, escape: Callable[[str], str]) -> Cells:
+    """Most columns need no escaping, which one look at all their text shows."""
+    whole = " ".join(cells)
+    return cells if escape(whole) == whole else list(map(escape, cells))
 
 
 class KmlWriter:
@@ -50,14 +68,26 @@ class KmlWriter:
         self.features = self.vertices = 0
 
     @contextmanager
-    def document(self, name: str, view: simplekml.LookAt | None = None) -> Iterator[None]:
+    def document(
+        self,
+        name: str,
+        view: simplekml.LookAt | None = None,
+        *,
+        balloon_html: str | None = None,
+        style_id: str | None = None,
+        uses_gx: bool = True,
+    ) -> Iterator[None]:
         """The whole file. Its styles must come before its features."""
         if view:
             _move_to_end(view, "range", "altitudeMode")
             view._kml.move_to_end("gx:TimeSpan_", last=False)
-        self._stream.write(_HEADER.encode())
+        self._stream.write(_HEADER.format(_GX_NAMESPACE if uses_gx else "").encode())
         with _text_parsing_off():
-            root = simplekml.Document(name=_escaped(name), open=1, lookat=view)
+            description = balloon_html and _escaped(balloon_html)
+            root = simplekml.Document(
+                name=_escaped(name), open=1, description=description, lookat=view
+            )
+            root.styleurl = style_id and f"#{style_id}"
             with self._container(root):
                 yield
         self._stream.write(b"</kml>\n")
@@ -68,10 +98,10 @@ class KmlWriter:
         with self._container(simplekml.Folder(name=_escaped(name))):
             yield
 
-    def style(self, style_id: str, style: simplekml.Style) -> None:
+    def style(self, style_id: str, style: Style) -> None:
         """Define a shared style."""
-        style._id = style_id
-        self._write(str(style))
+        template = _style_template(style.build, len(style.values))
+        self._stream.write(template.format(*style.values, id=style_id).encode())
 
     def placemark(
         self,
@@ -84,24 +114,26 @@ class KmlWriter:
         data: Mapping[str, str] | None = None,
     ) -> None:
         """One feature. `visible` holds the first and last time at which it shows."""
-        placemark = Placemark(
-            geometry,
-            name=_escaped(name),
-            description=balloon_html and _escaped(balloon_html),
-            timespan=visible and simplekml.TimeSpan(*visible),
-            # simplekml.Data escapes names wrongly and values not at all.
-            extendeddata="".join(_data(*item) for item in data.items()) if data else None,
-        )
-        placemark.styleurl = f"#{style_id}"
+        cells = "".join(_data(*item) for item in (data or {}).items())
         self.features += 1
-        self._write(str(placemark))
+        self._write(_placemark(name, balloon_html, style_id, cells, geometry, visible))
+
+    def write_stamped(self, placemarks: Iterable[str]) -> None:
+        """Features from `stamp_placemarks`."""
+        for placemark in placemarks:
+            self.features += 1
+            self._stream.write(placemark.encode())
 
     def point(self, coordinate: Coordinate, altitude_mode: str) -> Geometry:
         """A Point."""
         self.vertices += 1
-        point = simplekml.Point(coords=[coordinate], altitudemode=altitude_mode)
-        _move_to_end(point, "coordinates")
-        return point
+        return _point(coordinate, altitude_mode)
+
+    def points(self, coordinates: Sequence[Coordinate], altitude_mode: str) -> Cells:
+        """The XML of a Point for each."""
+        self.vertices += len(coordinates)
+        stamp = _point_template(altitude_mode).format
+        return [stamp(*coordinate) for coordinate in coordinates]
 
     def lines(self, parts: Sequence[Sequence[Coordinate]], altitude_mode: str) -> Geometry:
         """A LineString, or several as one."""
@@ -138,10 +170,84 @@ class KmlWriter:
         self._write(closing)
 
     def _write(self, xml: str) -> None:
-        self._stream.write(f"{_NUMERIC_ID.sub('', xml)}\n".encode())
+        self._stream.write(f"{xml_of(xml)}\n".encode())
+
+
+def xml_of(element: Geometry) -> str:
+    """A geometry, or any other element, as it is written."""
+    return _NUMERIC_ID.sub("", str(element))
+
+
+def stamp_placemarks(
+    names: Cells,
+    geometries_xml: Cells,
+    *,
+    style_ids: Cells,
+    balloons_html: Cells,
+    data: Mapping[str, Cells],
+    visible: tuple[Cells, Cells] | None = None,
+) -> Iterator[str]:
+    """What `KmlWriter.placemark` writes, for whole columns. Empty cells of data are left out."""
+    columns = []
+    for name, cells in data.items():
+        before, _, after = _data(name, "{}").rpartition("{}")
+        columns.append([c and f"{before}{c}{after}" for c in escaped_cells(cells, _escaped)])
+    return map(
+        _placemark_template(is_timed=visible is not None).format,
+        escaped_cells(names, _escaped),
+        map(_escaped, balloons_html),
+        style_ids,
+        map("".join, zip(*columns, strict=True)),
+        geometries_xml,
+        *(visible or ()),
+    )
+
+
+@cache
+def _placemark_template(is_timed: bool) -> str:
+    visible = ("{5}", "{6}") if is_timed else None
+    return xml_of(_placemark("{0}", "{1}", "{2}", "{3}", "{4}", visible)) + "\n"
+
+
+@cache
+def _point_template(altitude_mode: str) -> str:
+    return xml_of(_point(("{0}", "{1}", "{2}"), altitude_mode))
+
+
+@cache
+def _style_template(build: Callable[..., simplekml.Style], value_count: int) -> str:
+    style = build(*(f"{{{index}}}" for index in range(value_count)))
+    style._id = "{id}"
+    return xml_of(style) + "\n"
+
+
+def _placemark(
+    name: str,
+    balloon_html: str | None,
+    style_id: str,
+    data_xml: str,
+    geometry: Geometry,
+    visible: tuple[str, str] | None,
+) -> str:
+    placemark = Placemark(
+        geometry,
+        name=_escaped(name),
+        description=balloon_html and _escaped(balloon_html),
+        timespan=visible and simplekml.TimeSpan(*visible),
+        extendeddata=data_xml or None,
+    )
+    placemark.styleurl = f"#{style_id}"
+    return str(placemark)
+
+
+def _point(coordinate: Coordinate, altitude_mode: str) -> simplekml.Point:
+    point = simplekml.Point(coords=[coordinate], altitudemode=altitude_mode)
+    _move_to_end(point, "coordinates")
+    return point
 
 
 def _data(name: str, value: str) -> str:
+    """simplekml.Data escapes names wrongly and values not at all."""
     return f'<Data name="{_escaped(name)}"><value>{_escaped(value)}</value></Data>'
 
 

@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import TYPE_CHECKING, BinaryIO
 
-from pacroute.formats.kml import looks as styles
+from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import KmlWriter
+from pacroute.formats.kml.balloons import balloon
 from pacroute.formats.kml.icons import IconAddress, embedded_address
-from pacroute.formats.kml.looks import balloon, framing_view
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
@@ -29,7 +29,8 @@ def write_game(
     """Write a folder for each kind of thing, with every digit and every extra cell."""
     outlines = game.obstacles.outlines() if game.obstacles else ()
     kml, places = KmlWriter(stream), game_points(game, outlines, game.ghosts)
-    with kml.document("Pacman game", framing_view(*places) if places.size else None):
+    view = looks.framing_view(*places) if places.size else None
+    with kml.document(options.title or "Pacman game", view):
         _define_styles(kml, game, icon_address)
         for title, pins in groupby(pin_records(game), lambda pin: _FOLDERS[pin[0]["type"]]):
             with kml.folder(title):
@@ -44,11 +45,11 @@ def write_game(
 def _define_styles(kml: KmlWriter, game: Game, icon_address: IconAddress) -> None:
     mover_colors = [*pacman_colors(len(game.pacmans)), *([GHOST_COLOR] if game.ghosts else [])]
     for color in dict.fromkeys(mover_colors):
-        kml.style(_style_id("pacman", color), styles.pacman_style(color, icon_address("pacman")))
-    fruit_style = styles.fruit_style(FRUIT_COLOR, icon_address("fruit"), len(game.fruits))
+        kml.style(_style_id("pacman", color), looks.pacman_style(color, icon_address))
+    fruit_style = looks.fruit_style(FRUIT_COLOR, icon_address, len(game.fruits))
     kml.style(_style_id("fruit", FRUIT_COLOR), fruit_style)
     if game.obstacles:
-        kml.style("obstacle", styles.obstacle_style(game.obstacles))
+        kml.style("obstacle", looks.obstacle_style(game.obstacles))
 
 
 def _style_id(kind: str, color: str) -> str:

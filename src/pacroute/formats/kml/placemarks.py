@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.escaping import from_xml_safe
 from pacroute.files.xml_nodes import Node, read_nodes
-from pacroute.formats.kml.looks import balloon
+from pacroute.formats.kml.balloons import balloon
 from pacroute.records.features import Feature, Rings, Vertex, folder_kind
 from pacroute.records.kinds import Kind
 

@@ -1,0 +1,78 @@
+"""The layout that plays: a folder for each Pacman, and one of fruits that vanish when eaten."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pacroute.formats.kml import looks
+from pacroute.formats.kml.adapter import stamp_placemarks, xml_of
+from pacroute.formats.kml.facts import Data, Visit, dwells
+from pacroute.formats.kml.layout import Layout, coordinates
+from pacroute.model.clock import milliseconds, time_stamps
+from pacroute.model.route import Route
+from pacroute.model.tracks import Track, with_increasing_times
+
+# A fruit that is eaten at the very start shows for this long, as no time span may be empty.
+_SHORTEST_SPAN_S = 0.001
+
+
+class Animation(Layout):
+    """Each Pacman has a track, and a line for the viewers that drop a track."""
+
+    line_width_px = 2.5  # thinner than the trail that the moving Pacman draws over it
+    has_map_links = False
+
+    @cached_property
+    def _end_s(self) -> float:
+        """A track needs two different times, even where nobody moves."""
+        return self.plan.makespan if milliseconds(self.plan.makespan) else 1.0
+
+    def time_span(self) -> tuple[str, str]:
+        begin, end = time_stamps(self.plan.start_time, [0, self._end_s])
+        return begin, end
+
+    def define_stop_styles(self, index: int, route: Route) -> None:
+        style = looks.fruit_style(route.color, self.icon_address, self.fruit_count)
+        self.kml.style(f"fruit-{index}", style)
+
+    def write_folders(self) -> None:
+        ids = [route.pacman.id for route in self.plan.routes]
+        movers = stamp_placemarks(
+            ids,
+            list(map(self._track_xml, self.tracks)),
+            style_ids=self.style_ids("pacman"),
+            balloons_html=self.route_balloons,
+            data=self.route_data("track"),
+        )
+        for name, mover, line in zip(ids, movers, self.route_lines(), strict=True):
+            with self.kml.folder(name):
+                self.kml.write_stamped((mover, line))
+        if self.fruit_count:
+            with self.kml.folder("Fruits"):
+                self.kml.write_stamped(self.stop_pins())
+                self.kml.write_stamped(self.skipped_pins())
+
+    def stamp_stops(self, some: Sequence[Visit], data: Data) -> Iterator[str]:
+        begin, first_end = time_stamps(self.plan.start_time, [0, _SHORTEST_SPAN_S])
+        return self.fruit_pins(
+            [visit.stop.fruit_index for visit in some],
+            self.stop_names(some),
+            style_ids=[f"fruit-{visit.route_index}" for visit in some],
+            data=data,
+            facts=[
+                ("Eaten by", data["pacman_id"]),
+                ("At", self.clock.phrases([visit.stop.elapsed_s for visit in some])),
+                ("Stop", data["stop"]),
+                ("Dwell", dwells(some)),
+            ],
+            visible=([begin] * len(some), [first_end if t == begin else t for t in data["time"]]),
+        )
+
+    def _track_xml(self, track: Track) -> str:
+        # Viewers hide a Pacman after its track's last time, so it waits there until the end.
+        lat, lon, alt = (np.append(column, column[-1]) for column in track[:3])
+        timed = with_increasing_times(Track(lat, lon, alt, np.append(track.elapsed_s, self._end_s)))
+        times = time_stamps(self.plan.start_time, timed.elapsed_s)
+        places = coordinates(timed.lat, timed.lon, timed.alt)
+        return xml_of(self.kml.track(times, places, self.altitude_mode))

@@ -1,0 +1,45 @@
+"""The HTML of balloons. Every part of it that a user wrote stays text."""
+
+from collections.abc import Iterable
+from html import escape
+
+from pacroute.formats.kml.adapter import Cells, escaped_cells
+from pacroute.model.plan import Plan
+from pacroute.records.briefing import overview, route_summary
+from pacroute.services import counted
+
+Facts = list[tuple[str, Cells]]
+"""Labels, each with a text for every balloon. Two may be alike, as users choose their own."""
+
+_MOST_LISTED_PACMANS = 50
+
+
+def balloon(title: str, facts: Iterable[tuple[str, str]]) -> str:
+    """For a game. The reader knows this very text, in files of every release, as no user's."""
+    lines = (f"<br>{escape(name)}: {escape(value)}" for name, value in facts)
+    return f"<b>{escape(title)}</b>{''.join(lines)}"
+
+
+def balloons(titles: Cells, facts: Facts, map_links: Cells | None = None) -> Cells:
+    """For a plan: each has a title, and a line for each of its facts that is not empty."""
+    columns = [[f"<b>{title}</b>" for title in escaped_cells(titles, _html)]]
+    for label, cells in facts:
+        opening = f"<br>{_html(label)}: "
+        columns.append([cell and opening + cell for cell in escaped_cells(cells, _html)])
+    if map_links:
+        columns.append([f'<br><a href="{escape(link)}">Open in a map</a>' for link in map_links])
+    return list(map("".join, zip(*columns, strict=True)))
+
+
+def summary_balloon(plan: Plan) -> str:
+    """The totals and the rules, then a line for each Pacman."""
+    totals = [f"{label}: {text}" for label, text in overview(plan).items()]
+    team = [f"{r.pacman.id}: {route_summary(r)}" for r in plan.routes[:_MOST_LISTED_PACMANS]]
+    if unlisted := len(plan.routes) - len(team):
+        team.append(f"and {counted(unlisted, 'more Pacman')}")
+    return "<br>".join(map(_html, [*totals, "", *team]))
+
+
+def _html(text: str) -> str:
+    """Viewers would fill in `$[name]`."""
+    return escape(text).replace("$", "&#36;")

@@ -1,0 +1,166 @@
+"""What a plan's placemarks tell, as columns of text: data for programs, and facts for people.
+
+The data have the names of the GeoJSON plan's properties, where it has one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat, tee
+from typing import NamedTuple
+
+import numpy as np
+
+from pacroute.formats.kml.adapter import Cells
+from pacroute.formats.kml.balloons import Facts
+from pacroute.model.clock import time_stamps
+from pacroute.model.pieces import Fruit, Pacman
+from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, Stop, clock_of, stops
+from pacroute.model.route import Route
+from pacroute.records.columns import Column, numbers_of
+from pacroute.records.flatten import pacman_facts, with_extra
+from pacroute.services import duration, length
+
+Data = dict[str, Cells]
+
+_GDAL_FIELDS = (
+    "name", "description", "timestamp", "begin", "end", "altitudemode", "tessellate", "extrude",
+    "visibility", "draworder", "icon", "snippet",
+)  # fmt: skip
+# Those of every kind of placemark, since one layer holds several kinds.
+_OWN_FIELDS = (
+    "kind", "pacman_id", "color", "stop", "fruit_id", "fruit_index", "time", "end_time", "arrive",
+    "leave", "elapsed_s", "dwell_s", "leg_m", "fruits", "time_s", "distance_m",
+    *(column.role for column in numbers_of(Pacman, Fruit) if column.is_in_plans),
+)  # fmt: skip
+_TAKEN = dict.fromkeys((*_GDAL_FIELDS, *_OWN_FIELDS))
+_UNDERSCORE_TO_GDAL = re.compile("[^0-9a-z]")
+
+
+class Visit(NamedTuple):
+    """A stop, the one after it, and the index of their route."""
+
+    route_index: int
+    stop: Stop
+    following: Stop | None
+
+
+class Told(NamedTuple):
+    """The columns of some placemarks."""
+
+    data: Data
+    facts: Facts
+
+
+def visits(plan: Plan) -> Iterator[Visit]:
+    """All stops, route by route."""
+    for index, route in enumerate(plan.routes):
+        if len(route.fruit_indices):
+            own, later = tee(stops(plan, route))
+            yield from map(Visit, repeat(index), own, chain(islice(later, 1, None), [None]))
+
+
+class PlanFacts:
+    """Makes the columns for one plan."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._fruits, self._clock = plan, plan.game.fruits, clock_of(plan)
+        of_pacmans = (name for route in plan.routes for name in route.pacman.extra)
+        self._pacman_extra = list(dict.fromkeys(of_pacmans))
+        self._data_names = _data_names([*self._fruits.extra, *self._pacman_extra])
+
+    def of_routes(self) -> tuple[Data, Told]:
+        """The data that only a whole route has, and what it shares with its start."""
+        routes, count = self._plan.routes, len(self._plan.routes)
+        times_s = [route.time_s for route in routes]
+        start_time, *end_times = time_stamps(self._plan.start_time, [0, *times_s])
+        leave, *arrivals = self._clock.texts([0, *times_s])
+        totals: Data = {
+            "end_time": end_times,
+            "arrive": arrivals,
+            "fruits": [str(len(route.fruit_indices)) for route in routes],
+            "time_s": [repr(round(time_s, SECOND_DECIMALS)) for time_s in times_s],
+            "distance_m": [repr(round(route.distance_m, METRE_DECIMALS)) for route in routes],
+        }
+        told = Told(_eaters(routes) | {"time": [start_time] * count, "leave": [leave] * count}, [])
+        numbers = [pacman_facts(route.pacman) for route in routes]
+        for column in numbers_of(Pacman):
+            _add_numbers(told, column, [each.get(column.role) for each in numbers])
+        told.facts.append(("Fruits", totals["fruits"]))
+        told.facts.append(("Distance", [length(route.distance_m) for route in routes]))
+        told.facts.append(("Time", list(map(duration, times_s))))
+        if self._clock.zone:
+            start, *ends = self._clock.phrases([0, *times_s])
+            told.facts.extend([("Start", [start] * count), ("End", ends)])
+        for name in self._pacman_extra:
+            self._add_extra(told, name, [route.pacman.extra.get(name, "") for route in routes])
+        return totals, told
+
+    def of_stops(self, some: Sequence[Visit]) -> Data:
+        """The data of these stops, but for that of their fruits."""
+        numbers, _, times, end_times, elapsed_s, dwell_s, legs_m = zip(
+            *(visit.stop for visit in some), strict=True
+        )
+        arrive = self._clock.texts(elapsed_s)
+        return {
+            **_eaters([self._plan.routes[visit.route_index] for visit in some]),
+            "stop": list(map(str, numbers)),
+            "time": times,
+            "end_time": end_times,
+            "arrive": arrive,
+            "leave": self._clock.texts(np.add(elapsed_s, dwell_s)) if any(dwell_s) else arrive,
+            "elapsed_s": list(map(repr, elapsed_s)),
+            "dwell_s": list(map(repr, dwell_s)),
+            "leg_m": list(map(repr, legs_m)),
+        }
+
+    def of_fruits(self, indices: list[int]) -> Told:
+        """What the game says of these fruits."""
+        fruits, rows = self._fruits, np.array(indices)
+        ids = fruits.ids[rows].tolist()
+        told = Told({"fruit_id": ids, "fruit_index": list(map(str, indices))}, [])
+        for column in numbers_of(Fruit):
+            if column.is_in_plans:
+                numbers = fruits.numbers(column.role)[rows]
+                cells = zip(numbers.tolist(), column.is_written(numbers).tolist(), strict=True)
+                _add_numbers(told, column, [n if is_written else None for n, is_written in cells])
+        for name, texts in fruits.extra.items():
+            self._add_extra(told, name, texts[rows].tolist())
+        return told
+
+    def _add_extra(self, told: Told, name: str, cells: Cells) -> None:
+        if any(cells):
+            told.data[self._data_names[name]] = cells
+            told.facts.append((name, cells))
+
+
+def dwells(some: Sequence[Visit]) -> Cells:
+    """How long each stop lasts, if at all."""
+    return [f"{visit.stop.dwell_s:.10g} s" if visit.stop.dwell_s else "" for visit in some]
+
+
+def _eaters(routes: Sequence[Route]) -> Data:
+    return {
+        "pacman_id": [route.pacman.id for route in routes],
+        "color": [route.color for route in routes],
+    }
+
+
+def _add_numbers(told: Told, column: Column, numbers: Sequence[float | None]) -> None:
+    if distinct := {number for number in numbers if number is not None}:
+        exact = {number: repr(number) for number in distinct}
+        told.data[column.role] = _looked_up(exact, numbers)
+        if column.role != "alt":  # which shows in where a thing is
+            texts = {number: column.text(number) for number in distinct}
+            told.facts.append((column.label, _looked_up(texts, numbers)))
+
+
+def _looked_up(texts: dict[float, str], numbers: Sequence[float | None]) -> Cells:
+    return ["" if number is None else texts[number] for number in numbers]
+
+
+def _data_names(extra_names: Sequence[str]) -> dict[str, str]:
+    """Each of the user's columns has one name in the whole file. To GDAL, `End time` is taken."""
+    read_as = {name: _UNDERSCORE_TO_GDAL.sub("_", name.lower()) for name in extra_names}
+    taken = _TAKEN | {name: None for name, field in read_as.items() if field in _TAKEN}
+    named = with_extra(taken, {name: name for name in read_as})
+    return {name: data_name for data_name, name in named.items() if name is not None}

@@ -1,0 +1,207 @@
+"""What the two layouts of a plan share: the document, the lines, the pins and the obstacles."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from pacroute.formats.kml import looks
+from pacroute.formats.kml.adapter import Cells, Coordinate, KmlWriter, stamp_placemarks, xml_of
+from pacroute.formats.kml.balloons import Facts, balloons, summary_balloon
+from pacroute.formats.kml.facts import Data, PlanFacts, Visit, visits
+from pacroute.formats.kml.icons import IconAddress
+from pacroute.geometry.geodesic import Floats
+from pacroute.model.colors import FRUIT_COLOR
+from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded, stop_name
+from pacroute.model.route import Route
+from pacroute.model.tracks import (
+    dense_track,
+    drawn_points,
+    polygon_rings,
+    split_at_date_line,
+)
+from pacroute.records.briefing import left_out_reason, map_link, title_of
+from pacroute.settings.table import WriteOptions
+
+_PINS_AT_ONCE = 2000  # bounds the memory that their columns take
+
+_Item = TypeVar("_Item")
+
+
+class Layout(ABC):
+    """Writes one plan. The reader knows a plan by the style ids `pacman-N` and `line-N`."""
+
+    line_width_px: ClassVar[float]
+    has_map_links: ClassVar[bool]
+
+    def __init__(
+        self, plan: Plan, kml: KmlWriter, options: WriteOptions, icon_address: IconAddress
+    ) -> None:
+        self.plan, self.kml, self.options, self.icon_address = plan, kml, options, icon_address
+        self.clock = clock_of(plan)
+        self._facts = PlanFacts(plan)
+        self.outlines = plan.game.obstacles.outlines() if plan.game.obstacles else ()
+        self._points = drawn_points(plan, self.outlines)
+        self.altitude_mode = options.altitude_mode or (
+            "relativeToGround" if self._points[2].any() else "clampToGround"
+        )
+        self.tracks = list(map(dense_track, plan.routes))
+        self.route_totals, self.pacmans_told = self._facts.of_routes()
+        self.pacman_titles = [f"Pacman {route.pacman.id}" for route in plan.routes]
+        self.route_balloons = balloons(self.pacman_titles, self.pacmans_told.facts)
+        # Of the fruits, only those that get a pin.
+        self.stop_counts = [0 if options.no_fruit else len(r.fruit_indices) for r in plan.routes]
+        self.skipped = () if options.no_fruit else plan.skipped_fruits
+        self.fruit_count = sum(self.stop_counts) + len(self.skipped)
+
+    @abstractmethod
+    def time_span(self) -> tuple[str, str] | None:
+        """The first and the last time of a layout that plays."""
+
+    @abstractmethod
+    def define_stop_styles(self, index: int, route: Route) -> None:
+        """Those of a route that has pins."""
+
+    @abstractmethod
+    def write_folders(self) -> None:
+        """All but that of the obstacles."""
+
+    @abstractmethod
+    def stamp_stops(self, some: Sequence[Visit], data: Data) -> Iterator[str]:
+        """The pins of these stops."""
+
+    def write(self) -> None:
+        """The whole document."""
+        lat, lon, alt = self._points
+        times = self.time_span()
+        with self.kml.document(
+            title_of(self.plan, self.options),
+            looks.framing_view(lat, lon, alt, times),
+            balloon_html=summary_balloon(self.plan),
+            style_id="summary",
+            uses_gx=times is not None,
+        ):
+            self._define_styles()
+            self.write_folders()
+            self._write_obstacles()
+
+    def route_lines(self) -> Iterator[str]:
+        """An untimed line for each route."""
+        lines = [
+            [coordinates(part.lat, part.lon, part.alt) for part in split_at_date_line(track)]
+            for track in self.tracks
+        ]
+        return stamp_placemarks(
+            [f"Route of {route.pacman.id}" for route in self.plan.routes],
+            [xml_of(self.kml.lines(parts, self.altitude_mode)) for parts in lines],
+            style_ids=self.style_ids("line"),
+            balloons_html=self.route_balloons,
+            data=self.route_data("route"),
+        )
+
+    def style_ids(self, stem: str) -> Cells:
+        """One for each route."""
+        return [f"{stem}-{index}" for index in range(len(self.plan.routes))]
+
+    def route_data(self, kind: str, with_totals: bool = True) -> Data:
+        """The data of one placemark for each route."""
+        totals = self.route_totals if with_totals else {}
+        return {"kind": [kind] * len(self.plan.routes), **totals, **self.pacmans_told.data}
+
+    def stop_pins(self) -> Iterator[str]:
+        """Those of all routes in turn. They are made together, as a route may have only a few."""
+        for some in _batches(() if self.options.no_fruit else visits(self.plan)):
+            data = {"kind": ["fruit"] * len(some), **self._facts.of_stops(some)}
+            yield from self.stamp_stops(some, data)
+
+    def stop_names(self, some: Sequence[Visit]) -> Cells:
+        """The names of their placemarks."""
+        ids, numbered = self.plan.game.fruits.ids, self.options.numbers_stops
+        return [stop_name(v.stop.number, ids[v.stop.fruit_index], numbered) for v in some]
+
+    def skipped_pins(self) -> Iterator[str]:
+        """Those of the fruits that nobody eats."""
+        for indices in _batches(self.skipped):
+            count = len(indices)
+            yield from self.fruit_pins(
+                indices,
+                self.plan.game.fruits.ids[indices].tolist(),
+                style_ids=["skipped"] * count,
+                data={"kind": ["skipped"] * count},
+                facts=[("Left out", [left_out_reason(self.plan)] * count)],
+            )
+
+    def fruit_pins(
+        self,
+        indices: list[int],
+        names: Cells,
+        *,
+        style_ids: Cells,
+        data: Data,
+        facts: Facts,
+        titles: Cells | None = None,
+        visible: tuple[Cells, Cells] | None = None,
+    ) -> Iterator[str]:
+        """Pins with these data and facts, and then the fruits' own."""
+        fruits, own = self.plan.game.fruits, self._facts.of_fruits(indices)
+        lat, lon, alt = fruits.lat[indices], fruits.lon[indices], fruits.alt[indices]
+        titles = titles or [f"Fruit {name}" for name in own.data["fruit_id"]]
+        links = list(map(map_link, lat.tolist(), lon.tolist())) if self.has_map_links else None
+        return stamp_placemarks(
+            names,
+            self.kml.points(coordinates(lat, lon, alt), self.altitude_mode),
+            style_ids=style_ids,
+            balloons_html=balloons(titles, facts + own.facts, links),
+            data=data | own.data,
+            visible=visible,
+        )
+
+    def _define_styles(self) -> None:
+        kml, address = self.kml, self.icon_address
+        kml.style("summary", looks.summary_style())
+        for index, route in enumerate(self.plan.routes):
+            kml.style(f"pacman-{index}", looks.pacman_style(route.color, address))
+            kml.style(f"line-{index}", looks.line_style(route.color, self.line_width_px))
+            if self.stop_counts[index]:
+                self.define_stop_styles(index, route)
+        if self.skipped:
+            kml.style("skipped", looks.fruit_style(FRUIT_COLOR, address, self.fruit_count))
+        if obstacles := self.plan.game.obstacles:
+            kml.style("obstacle", looks.obstacle_style(obstacles))
+
+    def _write_obstacles(self) -> None:
+        if (obstacles := self.plan.game.obstacles) and self.outlines:
+            with self.kml.folder(obstacles.title):
+                for outline in self.outlines:
+                    polygons = [list(map(_on_ground, rings)) for rings in polygon_rings(outline)]
+                    shape = self.kml.polygons(polygons)
+                    self.kml.placemark(outline.name, shape, style_id="obstacle")
+
+
+def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Sequence[Coordinate]:
+    """Places as they are written."""
+    return list(
+        zip(
+            _texts(lon, DEGREE_DECIMALS),
+            _texts(lat, DEGREE_DECIMALS),
+            _texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt),
+            strict=True,
+        )
+    )
+
+
+def _texts(values: Floats, decimals: int) -> list[str]:
+    form = f"%.{decimals}f"
+    return [(form % value).rstrip("0").rstrip(".") for value in rounded(values, decimals)]
+
+
+def _on_ground(ring: Floats) -> Sequence[Coordinate]:
+    return coordinates(ring[:, 1], ring[:, 0], np.zeros(len(ring)))
+
+
+def _batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, _PINS_AT_ONCE)):
+        yield batch
