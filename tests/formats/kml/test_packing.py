@@ -5,7 +5,19 @@ from PIL import Image
 
 import pacroute
 from tests.support.games import HARD_GAMES
-from tests.support.kml import find, valid_kml
+from tests.support.kml import both_layouts, find, valid_kml
+from tests.support.maps import written
+
+
+@both_layouts
+def test_a_kmz_holds_no_icon_that_it_does_not_use(itinerary):
+    plan = pacroute.solve(HARD_GAMES["shared spot"])
+    pins = [f"stop-{n}" for n in (1, 2, 3, 4)] if itinerary else ["fruit"]
+    for no_fruit, names in ((False, ["pacman", *pins]), (True, ["pacman"])):
+        with ZipFile(BytesIO(written(plan, "kmz", itinerary=itinerary, no_fruit=no_fruit))) as kmz:
+            icons = [f"icons/{name}.png" for name in names]
+            assert kmz.namelist() == ["doc.kml", *icons]
+            assert find(valid_kml(kmz.read("doc.kml")), "//k:href/text()") == icons
 
 
 def test_a_kmz_is_one_document_and_the_icons_that_it_names(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 import pacroute
 from pacroute.formats.kml import unpacking
+from tests.support.kml import both_layouts
 from tests.support.maps import LAKE, read, refusal, survey, survey_plan, warning_codes, written
 from tests.support.programs import run_program
 
@@ -160,8 +161,9 @@ def test_a_fault_is_named_with_its_line(text, code, line):
 
 
 @pytest.mark.parametrize("format", ["kml", "kmz"])
-def test_our_own_plan_is_no_game(format):
-    assert refusal(written(survey_plan(), format), format).code == "not-a-game"
+@both_layouts
+def test_our_own_plan_is_no_game(format, itinerary):
+    assert refusal(written(survey_plan(), format, itinerary=itinerary), format).code == "not-a-game"
 
 
 def test_links_inside_a_kmz_are_followed_once_and_other_documents_are_reported():
