@@ -89,9 +89,13 @@ def test_a_title_that_the_font_lacks_gets_one_warning(extension, tmp_path):
 
 
 @pytest.mark.usefixtures("few_frames")
-def test_a_plan_with_no_routes_shows_what_is_left_out(tmp_path):
-    pacroute.write(replace(eastward(), routes=(), skipped_fruits=(0, 1)), tmp_path / "a.gif")
-    assert is_color(frames_of(tmp_path / "a.gif")[-1][:, :780], "#ff5a4d").sum() > 50
+@pytest.mark.parametrize("kept_routes", [0, 1])
+def test_fruits_left_out_keep_their_colour_to_the_end(kept_routes, tmp_path):
+    plan = pacroute.solve(game_of([(0, 0, 1), (0, 0.01, 1)], [(0.003, 0.002), (0, 0.009)]))
+    partial = replace(plan, routes=plan.routes[:kept_routes], skipped_fruits=(1,))
+    pacroute.write(partial, tmp_path / "a.gif")
+    below_legend = frames_of(tmp_path / "a.gif")[-1][170:]
+    assert is_color(below_legend, "#ff5a4d").sum() > 50
 
 
 def test_close_colours_stay_exact_among_thousands():

@@ -20,6 +20,7 @@ from pacroute.formats.picture.gif import write_gif
 from pacroute.formats.picture.ground import Trail
 from pacroute.formats.picture.marks import OPEN_MOUTH_DEG, casing
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.plan import Plan, clock_of
 from pacroute.settings.table import WriteOptions
 
@@ -42,9 +43,10 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     with canvas.blank_figure(look, _DOTS_PER_INCH) as figure:
         board = Board(figure, plan, options, _CLOCK_ROOM_PT)
         film = _Film(board, times_s, readings)
-        rims = filter(None, (casing(color, look) for color in board.colors))
+        colors = [FRUIT_COLOR, *board.colors]
+        rims = filter(None, (casing(color, look) for color in colors))
         with canvas.missing_glyphs() as missing:
-            write_gif(film.frames(), durations_ms, [*look, *board.colors, *rims], stream)
+            write_gif(film.frames(), durations_ms, [*look, *colors, *rims], stream)
     if missing:
         canvas.warn_of_missing_glyphs("gif")
 
