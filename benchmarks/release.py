@@ -22,6 +22,7 @@ def commands(folder: Path) -> dict[str, list[object]]:
         "--help": ["--help"],
         "Greedy, 250 fruits to KML": ["solve", folder / "250.csv", *kml],
         "Greedy, 10,000 to KML": ["solve", folder / "10000.csv", *kml],
+        "The same, with --itinerary": ["solve", folder / "10000.csv", *kml, "--itinerary"],
         "Greedy, 100,000 to CSV": ["solve", folder / "100000.csv", *csv],
         "Convert 100,000 to CSV": ["convert", folder / "100000.csv", *csv],
         "Search, 1,000 fruits": ["solve", folder / "1000.csv", "--optimize"],
@@ -34,7 +35,7 @@ def main() -> None:
     parser.add_argument("release", type=Path, help="a virtual environment with all its extras")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    installs = [arguments.release / "bin/python", "-m", "pacroute"], PACROUTE
+    released = [arguments.release / "bin/python", "-m", "pacroute"]
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -45,10 +46,9 @@ def main() -> None:
             return measure(*install, *words).seconds
 
         for name, words in commands(folder).items():
-            # The first round fills the caches of bytecode and of the search.
-            rounds = [
-                [seconds(each, words) for each in installs] for _ in range(arguments.rounds + 1)
-            ]
+            # Both layouts are held against the release's default. The first round fills the caches.
+            turns = (released, [word for word in words if word != "--itinerary"]), (PACROUTE, words)
+            rounds = [[seconds(*turn) for turn in turns] for _ in range(arguments.rounds + 1)]
             then_s, now_s = map(statistics.median, zip(*rounds[1:], strict=True))
             rows.append([name, f"{then_s:.2f}", f"{now_s:.2f}", f"{now_s / then_s:.2f}"])
     print_table(["Work", "Release (s)", "This install (s)", "Ratio"], rows)

@@ -17,7 +17,7 @@ from pacroute.model.tracks import Track, with_increasing_times
 _SHORTEST_SPAN_S = 0.001
 
 
-class Animation(Layout):
+class AnimatedLayout(Layout):
     """Each Pacman has a track, and a line for the viewers that drop a track."""
 
     line_width_px = 2.5  # thinner than the trail that the moving Pacman draws over it

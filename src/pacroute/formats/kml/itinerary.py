@@ -23,7 +23,7 @@ _HIGHEST_DRAWN_NUMBER = 99
 _MOST_LAYERS, _MOST_LAYER_FEATURES = 10, 2000
 
 
-class Itinerary(Layout):
+class ItineraryLayout(Layout):
     """It has no times and no extension of Google's, which simpler viewers drop or refuse."""
 
     line_width_px = 4

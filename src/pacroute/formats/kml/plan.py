@@ -4,9 +4,9 @@ from typing import BinaryIO
 
 from pacroute.errors import warn
 from pacroute.formats.kml.adapter import KmlWriter
-from pacroute.formats.kml.animation import Animation
+from pacroute.formats.kml.animation import AnimatedLayout
 from pacroute.formats.kml.icons import IconAddress, embedded_address
-from pacroute.formats.kml.itinerary import Itinerary
+from pacroute.formats.kml.itinerary import ItineraryLayout
 from pacroute.model.plan import Plan
 from pacroute.settings.table import WriteOptions, named
 
@@ -22,7 +22,7 @@ def write_plan(
 ) -> None:
     """Write the animation, or the itinerary."""
     kml = KmlWriter(stream)
-    layout = Itinerary if options.itinerary else Animation
+    layout = ItineraryLayout if options.itinerary else AnimatedLayout
     layout(plan, kml, options, icon_address).write()
     if kml.features > _MOST_WEB_FEATURES or kml.vertices > _MOST_WEB_VERTICES:
         warn(
