@@ -102,3 +102,40 @@ def test_no_input_is_overwritten_and_a_game_is_no_plan(cli):
     again = cli("export", "game.csv", "list.csv", "--stops", "list.csv", "--json")
     assert again.json["error"]["code"] == "overwrites-input"
     assert cli("export", "game.csv", "game.csv", "--json").json["error"]["code"] == "not-routes"
+
+
+FOREIGN = (
+    "pacman_id,color,time,elapsed_s,lat,lon,event,fruit_id\n"
+    "Ana,Red,2030-06-01 09:00,0,0,0,start,\n"
+    "Ana,,,600,0,0.001,eat,007\n"
+    "Ana,,,900,0,0.001,leave,007\n"
+    "Ana,,,999,0,0,home,\n"
+)
+
+
+def test_another_programs_routes_keep_their_local_time_colour_and_waits(cli):
+    put("r.csv", FOREIGN)
+    flags = "--partial", "--time-zone=Asia/Tokyo", "--stops=s.csv", "-o", "a.kml", "--json"
+    summary = cli("export", "game.csv", "r.csv", *flags).json
+    assert [(r["color"], r["time_s"]) for r in summary["routes"]] == [
+        ("#ff0000", 999),
+        ("#1ec3ff", 0),
+    ]
+    [stop] = rows_of("s.csv")
+    assert (stop["arrive"], stop["leave"]) == ("2030-06-01 09:10:00", "2030-06-01 09:15:00")
+    kml = Path("a.kml").read_text()
+    assert "09:10:00 JST" in kml
+    assert "Return home" not in kml
+
+
+@pytest.mark.parametrize(
+    ("routes", "code", "line"),
+    [
+        (FOREIGN + "=Bo,,2030-06-01 13:00,0,0,1,start,\n", "wrong-start", 6),
+        (FOREIGN.replace("elapsed_s", "seconds"), "not-routes", 1),
+    ],
+)
+def test_times_that_cannot_be_kept_are_refused(cli, routes, code, line):
+    put("r.csv", routes)
+    error = cli("export", "game.csv", "r.csv", "--partial", "--json").json["error"]
+    assert (error["code"], error["file"], error["line"]) == (code, "r.csv", line)

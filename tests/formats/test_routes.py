@@ -22,7 +22,7 @@ HEADER, *ROWS = TEXT.splitlines(keepends=True)
 
 
 def read(data):
-    return read_routes(PlanRows(InputFile("routes.csv", data)), GAME)
+    return read_routes(PlanRows(InputFile("routes.csv", data)), GAME, Rules())
 
 
 def rows_of(plan):

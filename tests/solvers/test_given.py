@@ -5,6 +5,7 @@ import pytest
 
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError, plan_from_orders, read_plan, verify
+from pacroute.errors import note_handler
 from tests.support.command import SAMPLES
 from tests.support.games import HARD_GAMES, reference_distance
 from tests.support.maps import LAKE, survey, survey_plan
@@ -90,3 +91,15 @@ def test_verify_lists_each_problem():
         )
     )
     assert sorted(each.code for each in problems) == ["enters-zone", "not-home", "not-home"]
+
+
+def test_routes_in_utc_say_how_to_get_local_times(tmp_path):
+    pacroute.write(survey_plan(start_time="2030-06-01T09:00+02:00"), path := tmp_path / "r.csv")
+    token = note_handler.set((notes := []).append)
+    try:
+        read_plan(survey(), path, time_zone="+02:00")
+        assert notes == []
+        read_plan(survey(), path)
+    finally:
+        note_handler.reset(token)
+    assert ["time_zone" in each for each in notes] == [True]

@@ -118,7 +118,7 @@ def uses_standard_output(output_paths: Sequence[str], as_json: bool) -> bool:
     """Whether an output goes to standard output, which `--json` then cannot."""
     is_used = not {"-", "/dev/stdout"}.isdisjoint(output_paths)
     if is_used and as_json:
-        raise UsageError("--json and -o - would share standard output. Drop one of them.")
+        raise UsageError("--json and the output - would share standard output. Drop one of them.")
     return is_used
 
 

@@ -209,7 +209,7 @@ def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the routes with their times, the fruits and the obstacles."""
-    _write(plan_features(plan, fruits=not options.no_fruit, numbered=options.numbers_stops), stream)
+    _write(plan_features(plan, options), stream)
 
 
 def _write(features: Iterable[Json], stream: BinaryIO) -> None:

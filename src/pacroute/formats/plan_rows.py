@@ -60,7 +60,7 @@ class PlanRows:
 
 def read_visits(rows: PlanRows, game: Game) -> Iterator[Visit]:
     """Only the two ids and the order of the rows count: numbers and times may be stale."""
-    rows.require(("pacman_id", "fruit_id"), "plan", "--stops stops.csv")
+    rows.require(("pacman_id", "fruit_id"), "list of visits", "--stops stops.csv")
     pacman_ids, fruit_ids = _Ids(p.id for p in game.pacmans), _Ids(game.fruits.ids.tolist())
     for line, cells in rows:
         pacman, fruit = cells.get("pacman_id", ""), cells.get("fruit_id", "")

@@ -1,9 +1,9 @@
 """The routes CSV: one row a waypoint. What is read may come from any program."""
 
 import math
-import re
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import BinaryIO
 
@@ -18,10 +18,12 @@ from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
 from pacroute.model.plan import ROUTE_COLUMNS, Plan
 from pacroute.model.route import NO_FRUIT, Event, Waypoints
+from pacroute.model.rules import Rules
 from pacroute.records.numbers import parse_decimal
 from pacroute.settings import values
-from pacroute.settings.table import WriteOptions
+from pacroute.settings.table import WriteOptions, named
 from pacroute.solvers.given import not_in_game
+from pacroute.solvers.timing import Itinerary
 from pacroute.solvers.verify import Trail
 
 _REQUIRED = ("pacman_id", "elapsed_s", "lat", "lon", "event", "fruit_id")
@@ -34,7 +36,6 @@ _NUMBERS = {
 }
 _WHEN_EMPTY = {"alt": 0.0, "distance_m": math.nan}
 _EVENTS = {event.name.lower(): event for event in Event}
-_COLOR = re.compile("#[0-9a-f]{6}")
 _MOST_ERRORS = 100  # past it, the file is for another game
 
 
@@ -54,11 +55,13 @@ def _lines(plan: Plan) -> Iterator[str]:
 
 
 def holds_routes(rows: PlanRows) -> bool:
-    """Whether a table gives whole routes, and not just an order of visits."""
-    return set(_REQUIRED) <= set(rows.names)
+    """Whether a table means whole routes, and not just an order of visits."""
+    return "event" in rows.names and not {"elapsed_s", "time"}.isdisjoint(rows.names)
 
 
-def read_routes(rows: PlanRows, game: Game) -> tuple[list[Trail], list[PacrouteError]]:
+def read_routes(
+    rows: PlanRows, game: Game, rules: Rules
+) -> tuple[list[Trail], list[PacrouteError]]:
     """One trail for each Pacman of the game; or none, and what is wrong with the rows."""
     rows.require(_REQUIRED, "routes CSV", "-o routes.csv", optional=_NUMBERS)
     table = _Table(game)
@@ -71,7 +74,8 @@ def read_routes(rows: PlanRows, game: Game) -> tuple[list[Trail], list[PacrouteE
         if len(errors) == _MOST_ERRORS:
             message = f"Reading stops after {_MOST_ERRORS} errors. Are these this game's routes?"
             return [], [*errors, PacrouteError("too-many-errors", message, line=line)]
-    errors = errors or list(table.absentees())
+    if not (errors or rules.partial):
+        errors += table.absentees()
     return ([], errors) if errors else (table.trails(), [])
 
 
@@ -79,6 +83,7 @@ class _Table:
     """Each Pacman's rows so far, as numbers: those of _NUMBERS, the event, the fruit, the line."""
 
     def __init__(self, game: Game) -> None:
+        self._pacmans = game.pacmans
         self._first_rows: dict[str, dict[str, str]] = {}
         self._rows = {pacman.id: array("d") for pacman in game.pacmans}
         self._fruits = {name: index for index, name in enumerate(game.fruits.ids.tolist())}
@@ -97,11 +102,19 @@ class _Table:
     def absentees(self) -> Iterator[PacrouteError]:
         if absent := [pacman for pacman, rows in self._rows.items() if not rows]:
             others = f" (and {len(absent) - 1:,} more)" if len(absent) > 1 else ""
-            message = f"Pacman {quoted(absent[0])}{others} has no row. Each needs at least a start."
+            message = (
+                f"Pacman {quoted(absent[0])}{others} has no row. Each needs at least a start, "
+                f"unless {named('partial')} is given."
+            )
             yield PacrouteError("no-route", message)
 
     def trails(self) -> list[Trail]:
-        return [_trail(rows, self._first_rows[pacman]) for pacman, rows in self._rows.items()]
+        return [
+            _trail(self._rows[pacman.id], self._first_rows[pacman.id])
+            if self._rows[pacman.id]
+            else Trail(Itinerary(pacman).timed(np.zeros(len(self._fruits))))
+            for pacman in self._pacmans
+        ]
 
     def _fruit(self, cells: dict[str, str]) -> int:
         name = cells.get("fruit_id", "")
@@ -130,19 +143,20 @@ def _trail(rows: "array[float]", first: dict[str, str]) -> Trail:
         event=frozen(event, np.int8),
         fruit_index=frozen(fruit, np.int64),
     )
-    color = _COLOR.fullmatch(first.get("color", "").lower())
-    return Trail(
-        waypoints, line.astype(int).tolist(), color[0] if color else None, _start_time(first)
-    )
+    return Trail(waypoints, line.astype(int).tolist(), _color(first), _start_time(first))
+
+
+def _color(first_row: dict[str, str]) -> str | None:
+    with suppress(ValueError):
+        return values.color(first_row.get("color", ""))
+    return None
 
 
 def _start_time(first_row: dict[str, str]) -> datetime | None:
-    """A route begins at 0 s, so at its first row's time. Only a date with a zone can be trusted."""
-    try:
-        time = values.start_time(datetime.fromisoformat(first_row.get("time", "")))
-    except ValueError:
-        return None
-    return time if time.tzinfo else None
+    """A route begins at 0 s, so at its first row's time."""
+    with suppress(ValueError):
+        return values.start_time(datetime.fromisoformat(first_row.get("time", "")))
+    return None
 
 
 def _number(column: str, text: str) -> float:

@@ -152,12 +152,15 @@ def stops(plan: Plan, route: Route) -> Iterator[Stop]:
     )
 
 
+def way_home_m(route: Route) -> float | None:
+    """From the last stop to the start, if the route ends with that leg."""
+    points = route.waypoints
+    if points.event[-1] != Event.HOME:
+        return None
+    return route.distance_m - float(points.distance_m[points.event == Event.EAT].max(initial=0))
+
+
 def clock_of(plan: Plan) -> Clock:
     """The clock that people read this plan by."""
     is_timed = plan.start_time != DEFAULT_START_TIME
     return Clock(plan.start_time, plan.time_zone or (UTC if is_timed else None))
-
-
-def stop_name(number: int, fruit_id: str, numbered: bool) -> str:
-    """A fruit's label: in an itinerary, or in one Pacman's own file, `3. Oak`."""
-    return f"{number}. {fruit_id}" if numbered else fruit_id

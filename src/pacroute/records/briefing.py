@@ -1,13 +1,21 @@
 """What a team is told about a plan as a whole, in whichever format."""
 
 from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
 
 from pacroute.files.inputs import STANDARD_INPUT_NAME
+from pacroute.model.arrays import Texts
+from pacroute.model.fruits import Fruits
 from pacroute.model.plan import Plan, clock_of
-from pacroute.model.route import Route
+from pacroute.model.route import Event, Route
 from pacroute.model.rules import Rules
 from pacroute.services import counted, duration, length
 from pacroute.settings.table import WriteOptions, settings_of
+
+# These two are stated even when off, unless the routes have what they would bring about.
+_EVENTS_OF_RULES = {"return_home": Event.HOME, "dwell": Event.LEAVE}
 
 
 def title_of(plan: Plan, options: WriteOptions) -> str:
@@ -29,7 +37,10 @@ def overview(plan: Plan) -> dict[str, str]:
     for row in settings_of(Rules):
         value = getattr(plan.rules, row.name)
         text = f"{value:.10g} {row.valid.unit}" if row.valid else "yes" if value else "no"
-        if value or row.name in ("return_home", "dwell"):  # those two shape every plan
+        event = _EVENTS_OF_RULES.get(row.name)
+        if value or (
+            event is not None and not any(event in route.waypoints.event for route in plan.routes)
+        ):
             facts[row.label] = text
     return facts
 
@@ -38,6 +49,35 @@ def route_summary(route: Route) -> str:
     """`12 stops, 1.25 km, 14 min 3 s`."""
     stops = counted(len(route.fruit_indices), "stop")
     return f"{stops}, {length(route.distance_m)}, {duration(route.time_s)}"
+
+
+def name_column(fruits: Fruits) -> str | None:
+    """The user's column that names the fruits, where their ids come from another."""
+    return next((header for header in fruits.extra if header.lower() == "name"), None)
+
+
+def names_of(fruits: Fruits) -> Texts:
+    """What people call each fruit: its name if it has one, or else its id."""
+    if (header := name_column(fruits)) is None:
+        return fruits.ids
+    return np.where(fruits.extra[header] == "", fruits.ids, fruits.extra[header])
+
+
+class PinNames(NamedTuple):
+    """The text beside each fruit on a map."""
+
+    plain: Texts
+    are_numbered: bool = False
+
+    @classmethod
+    def of(cls, fruits: Fruits, options: WriteOptions) -> "PinNames":
+        """Programs find a pin by its id, so only an itinerary has the names for people."""
+        return cls(names_of(fruits) if options.itinerary else fruits.ids, options.numbers_stops)
+
+    def of_stop(self, number: int, fruit_index: int) -> str:
+        """In an itinerary, or in one Pacman's own file, `3. Oak`."""
+        name: str = self.plain[fruit_index]
+        return f"{number}. {name}" if self.are_numbered else name
 
 
 def left_out_reason(plan: Plan) -> str:

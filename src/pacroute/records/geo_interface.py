@@ -17,11 +17,11 @@ from pacroute.model.plan import (
     SECOND_DECIMALS,
     Plan,
     rounded,
-    stop_name,
     stops,
 )
 from pacroute.model.route import Route
 from pacroute.model.tracks import Track, dense_track, split_at_date_line
+from pacroute.records.briefing import PinNames
 from pacroute.records.flatten import (
     TYPE_WORDS,
     Json,
@@ -31,6 +31,7 @@ from pacroute.records.flatten import (
     pin_records,
     with_extra,
 )
+from pacroute.settings.table import WriteOptions
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
@@ -38,7 +39,9 @@ if TYPE_CHECKING:
 
 def features_of(subject: Any) -> Iterator[Json]:
     """Those of a Game or of a Plan."""
-    return plan_features(subject) if isinstance(subject, Plan) else game_features(subject)
+    if isinstance(subject, Plan):
+        return plan_features(subject, WriteOptions())
+    return game_features(subject)
 
 
 def game_features(game: Game) -> Iterator[Json]:
@@ -53,7 +56,7 @@ def game_features(game: Game) -> Iterator[Json]:
         yield feature(place, {**record, "marker-color": color, "marker-size": size})
 
 
-def plan_features(plan: Plan, *, fruits: bool = True, numbered: bool = False) -> Iterator[Json]:
+def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
     """Obstacles, routes, starts and fruits: the order in which to draw them."""
     if obstacles := plan.game.obstacles:
         for name, shape in obstacles.outlines():
@@ -62,11 +65,12 @@ def plan_features(plan: Plan, *, fruits: bool = True, numbered: bool = False) ->
         yield _route(plan, route)
     for route in plan.routes:
         yield _start(plan, route)
-    if fruits:
+    if not options.no_fruit:
+        names = PinNames.of(plan.game.fruits, options)
         for route in plan.routes:
-            yield from _stops(plan, route, numbered)
+            yield from _stops(plan, route, names)
         for index in plan.skipped_fruits:
-            own = {"kind": "skipped", "name": plan.game.fruits.ids[index]}
+            own = {"kind": "skipped", "name": names.plain[index]}
             yield _fruit(plan.game.fruits, index, own, FRUIT_COLOR)
 
 
@@ -114,13 +118,13 @@ def _start(plan: Plan, route: Route) -> Json:
     return feature(point(pacman.lat, pacman.lon), with_extra(own, pacman.extra))
 
 
-def _stops(plan: Plan, route: Route, numbered: bool) -> Iterator[Json]:
+def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
     fruits = plan.game.fruits
     for stop in stops(plan, route):
         own = {
             "kind": "fruit",
             **_pacman(route),
-            "name": stop_name(stop.number, fruits.ids[stop.fruit_index], numbered),
+            "name": names.of_stop(stop.number, stop.fruit_index),
             "stop": stop.number,
             "time": stop.time,
             "end_time": stop.leave_time,

@@ -48,7 +48,7 @@ def check_files(
 def _check_routes(path: str, game: Game, rules: Rules, findings: Findings) -> None:
     given = read_input(path)
     try:
-        trails, errors = read_routes(PlanRows(given), game)
+        trails, errors = read_routes(PlanRows(given), game, rules)
     except PacrouteError as error:
         raise error.at(file=given.file) from None
     findings.errors += [error.at(file=given.file) for error in errors] or trail_errors(

@@ -94,7 +94,7 @@ def _plan(
         rows = PlanRows(routes)
         if not holds_routes(rows):
             return plan_of_visits(game, read_visits(rows, game), options)
-        trails, errors = read_routes(rows, game)
+        trails, errors = read_routes(rows, game, options.rules)
         for error in errors:
             raise error
         return plan_of_trails(game, trails, options, routes.file)

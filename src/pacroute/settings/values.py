@@ -13,7 +13,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from pacroute.errors import PacrouteError
+from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE
 from pacroute.model.pieces import Pacman
@@ -65,27 +65,27 @@ def time_zone(given: tzinfo | str) -> tzinfo:
     raise ValueError(f"a zone such as {example}, or an offset such as +02:00")
 
 
-def colors(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
-    """Each id's `#rrggbb`, from a mapping or from texts such as `Van=red` and `Ana=#0af`."""
+def color(text: str) -> str:
+    """`#rrggbb`, from a hex value or a name of CSS."""
     import webcolors
 
+    if re.fullmatch("#?[0-9a-fA-F]+", text := text.replace(" ", "")):
+        return str(webcolors.normalize_hex("#" + text.removeprefix("#")))
+    return str(webcolors.name_to_hex(text))
+
+
+def colors(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
+    """Each id's `#rrggbb`, from a mapping or from texts such as `Van=red` and `Ana=#0af`."""
     texts = (given,) if isinstance(given, str) else given
     pairs = texts.items() if isinstance(texts, Mapping) else (t.rpartition("=")[::2] for t in texts)
     found: dict[str, str] = {}
-    for name, color in ((str(name).strip(), str(color).replace(" ", "")) for name, color in pairs):
+    for name, text in ((str(name).strip(), str(text)) for name, text in pairs):
         try:
-            is_hex = re.fullmatch("#?[0-9a-fA-F]+", color)
-            value = (
-                webcolors.normalize_hex("#" + color.removeprefix("#"))
-                if is_hex
-                else webcolors.name_to_hex(color)
-            )
+            value = color(text)
         except ValueError:
-            value = ""
-        if not (name and value) or found.setdefault(name, value) != value:
-            raise ValueError(
-                "each ID=COLOUR once, with a name such as red or a value such as #1e90ff"
-            )
+            raise ValueError(f"a colour such as red or #1e90ff, not {quoted(text)}") from None
+        if not name or found.setdefault(name, value) != value:
+            raise ValueError("ID=COLOUR, once for each Pacman")
     return found
 
 

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from pacroute.errors import PacrouteError, quoted, recorded_warnings, warn
+from pacroute.errors import PacrouteError, note, quoted, recorded_warnings, warn
 from pacroute.geometry.geodesic import odometer_m
 from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.rules import DEFAULT_START_TIME, Rules
-from pacroute.settings.table import PlanOptions
+from pacroute.settings.table import PlanOptions, named
 from pacroute.solvers.solve import playable_terrain
 from pacroute.solvers.timing import Itinerary, assemble_plan, plan_of
 from pacroute.solvers.verify import Trail, broken_rules, leftovers
@@ -54,11 +55,26 @@ def plan_of_trails(game: Game, trails: Sequence[Trail], options: PlanOptions, fi
             replace(way, distance_m=frozen(odometer_m(way.lat, way.lon, way.alt))) for way in ways
         ]
     colors = {p.id: t.color for p, t in zip(game.pacmans, trails, strict=True) if t.color}
-    stated = next((t.start_time for t in trails if t.start_time != DEFAULT_START_TIME), None)
-    options = replace(
-        options, colors={**colors, **options.colors}, start_time=options.start_time or stated
-    )
+    start_time = options.start_time or _shared_start_time(trails, options)
+    options = replace(options, colors={**colors, **options.colors}, start_time=start_time)
     return replace(plan_of(game, ways, options), warnings=tuple(warnings))
+
+
+def _shared_start_time(trails: Sequence[Trail], options: PlanOptions) -> datetime | None:
+    stated = [trail for trail in trails if trail.start_time]
+    start_time = stated[0].start_time if stated else None
+    for trail in stated:
+        if trail.start_time != start_time:
+            message = (
+                f"This route starts at {trail.start_time}, and another at {start_time}. Start all "
+                "at one time; one that sets off later waits at its start until a 'turn' row."
+            )
+            raise PacrouteError("wrong-start", message, line=trail.lines[0], column="time")
+    if start_time in (None, DEFAULT_START_TIME):
+        return None
+    if start_time and start_time.tzinfo == UTC and not options.time_zone:
+        note(f"These routes are timed in UTC. For local times, give {named('time_zone')}.")
+    return start_time
 
 
 def trail_errors(

@@ -167,7 +167,8 @@ def test_gdal_loses_no_column_whose_name_is_taken(itinerary, tmp_path):
     )
     [oak] = stops_by_gdal(pacroute.solve(game), tmp_path / "plan.kml", itinerary)
     assert set(cells.values()) <= set(oak.values())
-    assert (oak["Name"][-3:], oak["pacman_id"], oak["stop"]) == ("Oak", "Ana", "1")
+    assert (oak["pacman_id"], oak["stop"]) == ("Ana", "1")
+    assert oak["Name"] == ("1. cell 0" if itinerary else "Oak")
     assert (oak["Name_"], oak["END_"]) == ("cell 0", "cell 4")
 
 

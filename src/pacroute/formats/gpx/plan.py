@@ -25,14 +25,14 @@ from pacroute.model.plan import (
     Stop,
     clock_of,
     rounded,
-    stop_name,
     stops,
 )
 from pacroute.model.route import Event, Route, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
-from pacroute.records.briefing import left_out_reason, title_of
+from pacroute.records.briefing import PinNames, left_out_reason, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.flatten import fruit_facts, with_extra
+from pacroute.services import counted
 from pacroute.settings.table import WriteOptions
 
 
@@ -43,27 +43,26 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
 
 def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
     fruits = plan.game.fruits
+    names = PinNames.of(fruits, options)
     if options.title:
         yield metadata(title_of(plan, options))
     if not options.no_fruit:
         for route in plan.routes:
             for stop, when in zip(stops(plan, route), _arrivals(plan, route), strict=True):
-                yield _eaten_fruit(fruits, stop, when, route, options.numbers_stops)
+                yield _eaten_fruit(fruits, stop, when, route, names)
         for index in plan.skipped_fruits:
-            fields = {"name": fruits.ids[index], "desc": f"Left out: {left_out_reason(plan)}"}
+            fields = {"name": names.plain[index], "desc": f"Left out: {left_out_reason(plan)}"}
             yield _fruit(fruits, index, fields, {})
     for route in plan.routes:
-        yield line(
-            "rte", _heading(route), route.color, _route_points(plan, route, options.numbers_stops)
-        )
+        yield line("rte", _heading(route), route.color, _route_points(plan, route, names))
     for route in plan.routes:
         parts = split_at_date_line(with_increasing_times(dense_track(route)))
         yield line("trk", _heading(route), route.color, [_segment(plan, part) for part in parts])
 
 
-def _eaten_fruit(fruits: Fruits, stop: Stop, when: str, route: Route, numbered: bool) -> Element:
+def _eaten_fruit(fruits: Fruits, stop: Stop, when: str, route: Route, names: PinNames) -> Element:
     fields = {
-        "name": stop_name(stop.number, fruits.ids[stop.fruit_index], numbered),
+        "name": names.of_stop(stop.number, stop.fruit_index),
         "time": stop.time,
         "desc": f"Stop {stop.number} of {route.pacman.id}{when}{_stay(stop)}",
     }
@@ -93,11 +92,12 @@ def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, 
 
 
 def _heading(route: Route) -> dict[str, str]:
-    facts = f"{len(route.fruit_indices)} stops, {route.distance_m:.1f} m, {route.time_s:.1f} s"
+    made = counted(len(route.fruit_indices), "stop")
+    facts = f"{made}, {route.distance_m:.1f} m, {route.time_s:.1f} s"
     return {"name": route.pacman.id, "desc": facts}
 
 
-def _route_points(plan: Plan, route: Route, numbered: bool) -> Iterator[Element]:
+def _route_points(plan: Plan, route: Route, names: PinNames) -> Iterator[Element]:
     """The turns are there too: a device that led straight on would lead through a zone."""
     points, coming = route.waypoints, stops(plan, route)
     for event, (lat, lon, time, cells) in zip(
@@ -106,9 +106,7 @@ def _route_points(plan: Plan, route: Route, numbered: bool) -> Iterator[Element]
         fields = {"time": time, "name": event.name.title(), "type": event.name.lower()}
         if event == Event.EAT:
             stop = next(coming)
-            fields["name"] = stop_name(
-                stop.number, plan.game.fruits.ids[stop.fruit_index], numbered
-            )
+            fields["name"] = names.of_stop(stop.number, stop.fruit_index)
             fields["desc"] = f"Stop {stop.number}{_stay(stop)}"
         if event != Event.LEAVE:
             yield point("rtept", lat, lon, fields, cells)

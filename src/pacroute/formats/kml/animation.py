@@ -7,7 +7,7 @@ import numpy as np
 
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import stamp_placemarks, xml_of
-from pacroute.formats.kml.facts import Data, Visit, dwells
+from pacroute.formats.kml.facts import Data, RouteStop, dwells
 from pacroute.formats.kml.layout import Layout, coordinates
 from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.route import Route
@@ -53,7 +53,7 @@ class AnimatedLayout(Layout):
                 self.kml.write_stamped(self.stop_pins())
                 self.kml.write_stamped(self.skipped_pins())
 
-    def stamp_stops(self, some: Sequence[Visit], data: Data) -> Iterator[str]:
+    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
         begin, first_end = time_stamps(self.plan.start_time, [0, _SHORTEST_SPAN_S])
         return self.fruit_pins(
             [visit.stop.fruit_index for visit in some],

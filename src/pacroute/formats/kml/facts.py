@@ -36,7 +36,7 @@ _TAKEN = dict.fromkeys((*_GDAL_FIELDS, *_OWN_FIELDS))
 _UNDERSCORE_TO_GDAL = re.compile("[^0-9a-z]")
 
 
-class Visit(NamedTuple):
+class RouteStop(NamedTuple):
     """A stop, the one after it, and the index of their route."""
 
     route_index: int
@@ -51,12 +51,12 @@ class Told(NamedTuple):
     facts: Facts
 
 
-def visits(plan: Plan) -> Iterator[Visit]:
+def visits(plan: Plan) -> Iterator[RouteStop]:
     """All stops, route by route."""
     for index, route in enumerate(plan.routes):
         if len(route.fruit_indices):
             own, later = tee(stops(plan, route))
-            yield from map(Visit, repeat(index), own, chain(islice(later, 1, None), [None]))
+            yield from map(RouteStop, repeat(index), own, chain(islice(later, 1, None), [None]))
 
 
 class PlanFacts:
@@ -95,7 +95,7 @@ class PlanFacts:
             self._add_extra(told, name, [route.pacman.extra.get(name, "") for route in routes])
         return totals, told
 
-    def of_stops(self, some: Sequence[Visit]) -> Data:
+    def of_stops(self, some: Sequence[RouteStop]) -> Data:
         """The data of these stops, but for that of their fruits."""
         numbers, _, times, end_times, elapsed_s, dwell_s, legs_m = zip(
             *(visit.stop for visit in some), strict=True
@@ -133,7 +133,7 @@ class PlanFacts:
             told.facts.append((name, cells))
 
 
-def dwells(some: Sequence[Visit]) -> Cells:
+def dwells(some: Sequence[RouteStop]) -> Cells:
     """How long each stop lasts, if at all."""
     return [f"{visit.stop.dwell_s:.10g} s" if visit.stop.dwell_s else "" for visit in some]
 

@@ -9,11 +9,11 @@ from pacroute.errors import note
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import stamp_placemarks
 from pacroute.formats.kml.balloons import balloons
-from pacroute.formats.kml.facts import Data, Visit, dwells
+from pacroute.formats.kml.facts import Data, RouteStop, dwells
 from pacroute.formats.kml.layout import Layout, coordinates
-from pacroute.model.plan import stop_name
+from pacroute.model.plan import way_home_m
 from pacroute.model.route import Event, Route
-from pacroute.records.briefing import map_link
+from pacroute.records.briefing import map_link, name_column
 from pacroute.services import duration, length
 from pacroute.settings.table import named
 
@@ -50,19 +50,21 @@ class ItineraryLayout(Layout):
                 kml.write_stamped(self.skipped_pins())
         self._note_limits()
 
-    def stamp_stops(self, some: Sequence[Visit], data: Data) -> Iterator[str]:
-        names = self.stop_names(some)
+    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
+        names, fruits = self.stop_names(some), self.plan.game.fruits
+        indices = [visit.stop.fruit_index for visit in some]
         arrivals = departures = self.clock.phrases([visit.stop.elapsed_s for visit in some])
         if any(stays := dwells(some)):
             departures = self.clock.phrases([v.stop.elapsed_s + v.stop.dwell_s for v in some])
         return self.fruit_pins(
-            [visit.stop.fruit_index for visit in some],
+            indices,
             names,
             style_ids=[_stop_style_id(visit.route_index, visit.stop.number) for visit in some],
             data=data,
             titles=names,
             facts=[
                 ("Pacman", data["pacman_id"]),
+                ("Id", fruits.ids[indices].tolist() if name_column(fruits) else [""] * len(some)),
                 ("Arrive", arrivals),
                 ("Leave", departures),
                 ("Dwell", stays),
@@ -88,24 +90,19 @@ class ItineraryLayout(Layout):
         first = np.argmax(points.event == Event.EAT)
         if points.event[first] != Event.EAT:
             return ""
-        goal = self._stop_name(1, points.fruit_index.item(first))
+        goal = self.names.of_stop(1, points.fruit_index.item(first))
         return _leg(goal, points.distance_m.item(first), points.elapsed_s.item(first))
 
-    def _next_leg(self, visit: Visit) -> str:
+    def _next_leg(self, visit: RouteStop) -> str:
         index, stop, following = visit
         left_s = stop.elapsed_s + stop.dwell_s
         if following:
-            goal = self._stop_name(following.number, following.fruit_index)
+            goal = self.names.of_stop(following.number, following.fruit_index)
             return _leg(goal, following.leg_m, following.elapsed_s - left_s)
         route = self.plan.routes[index]
-        points = route.waypoints
-        if points.event[-1] != Event.HOME:
+        if (home_m := way_home_m(route)) is None:
             return "none, this is the last stop"
-        come_m = points.distance_m[points.event == Event.EAT].item(-1)
-        return _leg("home", route.distance_m - come_m, route.time_s - left_s)
-
-    def _stop_name(self, number: int, fruit_index: int) -> str:
-        return stop_name(number, self.plan.game.fruits.ids[fruit_index], numbered=True)
+        return _leg("home", home_m, route.time_s - left_s)
 
     def _note_limits(self) -> None:
         line_and_start = 2

@@ -10,11 +10,11 @@ import numpy as np
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import Cells, Coordinate, KmlWriter, stamp_placemarks, xml_of
 from pacroute.formats.kml.balloons import Facts, balloons, summary_balloon
-from pacroute.formats.kml.facts import Data, PlanFacts, Visit, visits
+from pacroute.formats.kml.facts import Data, PlanFacts, RouteStop, visits
 from pacroute.formats.kml.icons import IconAddress
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
-from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded, stop_name
+from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded
 from pacroute.model.route import Route
 from pacroute.model.tracks import (
     dense_track,
@@ -22,7 +22,7 @@ from pacroute.model.tracks import (
     polygon_rings,
     split_at_date_line,
 )
-from pacroute.records.briefing import left_out_reason, map_link, title_of
+from pacroute.records.briefing import PinNames, left_out_reason, map_link, title_of
 from pacroute.settings.table import WriteOptions
 
 _PINS_AT_ONCE = 2000  # bounds the memory that their columns take
@@ -41,6 +41,7 @@ class Layout(ABC):
     ) -> None:
         self.plan, self.kml, self.options, self.icon_address = plan, kml, options, icon_address
         self.clock = clock_of(plan)
+        self.names = PinNames.of(plan.game.fruits, options)
         self._facts = PlanFacts(plan)
         self.outlines = plan.game.obstacles.outlines() if plan.game.obstacles else ()
         self._points = drawn_points(plan, self.outlines)
@@ -69,7 +70,7 @@ class Layout(ABC):
         """All but that of the obstacles."""
 
     @abstractmethod
-    def stamp_stops(self, some: Sequence[Visit], data: Data) -> Iterator[str]:
+    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
         """The pins of these stops."""
 
     def write(self) -> None:
@@ -116,10 +117,9 @@ class Layout(ABC):
             data = {"kind": ["fruit"] * len(some), **self._facts.of_stops(some)}
             yield from self.stamp_stops(some, data)
 
-    def stop_names(self, some: Sequence[Visit]) -> Cells:
+    def stop_names(self, some: Sequence[RouteStop]) -> Cells:
         """The names of their placemarks."""
-        ids, numbered = self.plan.game.fruits.ids, self.options.numbers_stops
-        return [stop_name(v.stop.number, ids[v.stop.fruit_index], numbered) for v in some]
+        return [self.names.of_stop(v.stop.number, v.stop.fruit_index) for v in some]
 
     def skipped_pins(self) -> Iterator[str]:
         """Those of the fruits that nobody eats."""
@@ -127,7 +127,7 @@ class Layout(ABC):
             count = len(indices)
             yield from self.fruit_pins(
                 indices,
-                self.plan.game.fruits.ids[indices].tolist(),
+                self.names.plain[indices].tolist(),
                 style_ids=["skipped"] * count,
                 data={"kind": ["skipped"] * count},
                 facts=[("Left out", [left_out_reason(self.plan)] * count)],

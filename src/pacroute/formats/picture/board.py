@@ -18,8 +18,9 @@ from pacroute.formats.picture.room import Room
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
-from pacroute.model.plan import Plan, stop_name
+from pacroute.model.plan import Plan
 from pacroute.model.tracks import drawn_points, game_points
+from pacroute.records.briefing import PinNames, names_of
 from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
 
@@ -124,16 +125,18 @@ class Board:
 
     def _label_texts(self) -> tuple[str, list[Floats], list[str]]:
         """Names if they are asked for or few; failing that, numbers if stops have them."""
-        ids, numbered = self._game.fruits.ids, self._options.numbers_stops
+        fruits = self._game.fruits
+        names = names_of(fruits) if self._options.labels or self._options.itinerary else fruits.ids
         count = sum(len(dots.indices) for dots in self.dots)
         is_named = self._options.labels or count <= _MOST_NAMED_FRUITS
         points_pt: list[Floats] = []
         texts: list[str] = []
         for dots in self.dots:
-            are_stops = numbered and dots.eaten_s is not None
+            are_stops = self._options.numbers_stops and dots.eaten_s is not None
             stops = enumerate(dots.indices.tolist(), start=1)
             if is_named:
-                texts += [stop_name(n, captions.short(ids[index]), are_stops) for n, index in stops]
+                pins = PinNames(names, are_stops)
+                texts += [captions.short(pins.of_stop(*stop)) for stop in stops]
             elif are_stops and count <= _MOST_NUMBERED_STOPS:
                 texts += [str(number) for number, _ in stops]
             else:

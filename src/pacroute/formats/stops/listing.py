@@ -11,6 +11,7 @@ from pacroute.formats.stops import STOP_COLUMNS, plain_name
 from pacroute.model.clock import clock_text
 from pacroute.model.plan import Plan, Stop, clock_of, stops
 from pacroute.model.route import Route
+from pacroute.records.briefing import names_of
 from pacroute.records.flatten import with_extra
 from pacroute.settings.table import WriteOptions
 
@@ -31,29 +32,20 @@ class Entry(NamedTuple):
 
 
 def entries(plan: Plan, route: Route) -> Iterator[Entry]:
-    """A route's stops in order. A fruit's name is its id, unless it has a name besides."""
+    """A route's stops in order."""
     fruits, eaten, clock = plan.game.fruits, route.fruit_indices, clock_of(plan)
     made = list(stops(plan, route))
-    ids = fruits.ids[eaten].tolist()
     extra = [cells[eaten].tolist() for cells in fruits.extra.values()]
-    names = ids if (name_at := name_column(plan)) is None else extra[name_at]
     return map(
         Entry,
         made,
-        ids,
-        (name or fruit_id for name, fruit_id in zip(names, ids, strict=True)),
+        fruits.ids[eaten].tolist(),
+        names_of(fruits)[eaten].tolist(),
         clock.times([stop.elapsed_s for stop in made]),
         clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
         fruits.lat[eaten].tolist(),
         fruits.lon[eaten].tolist(),
         ([cells[at] for cells in extra] for at in range(len(made))),
-    )
-
-
-def name_column(plan: Plan) -> int | None:
-    """Which of the user's columns names the fruits, if their ids come from another."""
-    return next(
-        (at for at, key in enumerate(plan.game.fruits.extra) if key.lower() == "name"), None
     )
 
 

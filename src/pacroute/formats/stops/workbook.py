@@ -21,12 +21,19 @@ from pacroute.files.escaping import xml_safe
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
 from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.stops import STOP_COLUMNS
-from pacroute.formats.stops.listing import Cell, entries, extra_names, name_column, stop_rows
+from pacroute.formats.stops.listing import Cell, entries, extra_names, stop_rows
 from pacroute.formats.table.xlsx_writing import undated
 from pacroute.model.clock import clock_text
-from pacroute.model.plan import Plan, clock_of
-from pacroute.model.route import Event, Route
-from pacroute.records.briefing import left_out_reason, map_link, overview, route_summary, title_of
+from pacroute.model.plan import Plan, clock_of, way_home_m
+from pacroute.model.route import Route
+from pacroute.records.briefing import (
+    left_out_reason,
+    map_link,
+    name_column,
+    overview,
+    route_summary,
+    title_of,
+)
 from pacroute.settings.table import WriteOptions
 
 _ROUTE_HEADER = ("Stop", "Name", "Arrive", "Leave", "Leg (m)", "Lat", "Lon", "Map")
@@ -90,12 +97,14 @@ def _add_summary(sheet: "_Sheet", plan: Plan, title: str, names: Sequence[str]) 
 
 
 def _add_route(sheet: "_Sheet", plan: Plan, route: Route, title: str) -> None:
-    clock, pacman, points = clock_of(plan), route.pacman, route.waypoints
+    clock, pacman = clock_of(plan), route.pacman
     start, end = clock.times([0, route.time_s])
     home = pacman.lat, pacman.lon
     rows = [["", "Start", "", start, "", *sheet.place(*home)]]
     users_header = extra_names(plan, _ROUTE_HEADER)
-    if (name_at := name_column(plan)) is not None:  # shown under Name, so the id takes its place
+    name_header = name_column(plan.game.fruits)
+    name_at = list(plan.game.fruits.extra).index(name_header) if name_header else None
+    if name_at is not None:  # shown under Name, so the id takes its place
         users_header[name_at] = "Id"
     for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
         if name_at is not None:
@@ -103,9 +112,8 @@ def _add_route(sheet: "_Sheet", plan: Plan, route: Route, title: str) -> None:
         leg = sheet.cell(stop.leg_m, number_format="#,##0")
         own = stop.number, name, arrive, leave, leg, *sheet.place(lat, lon)
         rows.append([*own, *map(_users_cell, extra)])
-    if points.event[-1] == Event.HOME:
-        last_leg_m = route.distance_m - points.distance_m[points.event == Event.EAT].max(initial=0)
-        leg = sheet.cell(last_leg_m, number_format="#,##0")
+    if (home_m := way_home_m(route)) is not None:
+        leg = sheet.cell(home_m, number_format="#,##0")
         rows.append(["", "Home", end, "", leg, *sheet.place(*home)])
     times = f"Times are in {clock.zone}" if clock.zone else "Times count from the start"
     above = [
