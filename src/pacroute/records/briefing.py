@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacroute.files.inputs import STANDARD_INPUT_NAME
 from pacroute.model.arrays import Texts
@@ -56,11 +57,12 @@ def name_column(fruits: Fruits) -> str | None:
     return next((header for header in fruits.extra if header.lower() == "name"), None)
 
 
-def names_of(fruits: Fruits) -> Texts:
-    """What people call each fruit: its name if it has one, or else its id."""
+def names_of(fruits: Fruits, indices: NDArray[np.int64] | slice = slice(None)) -> Texts:
+    """What people call these fruits: each by its name if it has one, or else by its id."""
     if (header := name_column(fruits)) is None:
-        return fruits.ids
-    return np.where(fruits.extra[header] == "", fruits.ids, fruits.extra[header])
+        return fruits.ids[indices]
+    names = fruits.extra[header][indices]
+    return np.where(names == "", fruits.ids[indices], names)
 
 
 class PinNames(NamedTuple):

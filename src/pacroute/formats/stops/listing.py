@@ -40,7 +40,7 @@ def entries(plan: Plan, route: Route) -> Iterator[Entry]:
         Entry,
         made,
         fruits.ids[eaten].tolist(),
-        names_of(fruits)[eaten].tolist(),
+        names_of(fruits, eaten).tolist(),
         clock.times([stop.elapsed_s for stop in made]),
         clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
         fruits.lat[eaten].tolist(),
