@@ -14,6 +14,7 @@ from pacroute.formats.routes import read_routes
 from pacroute.model.rules import Rules
 from pacroute.settings.values import InputFile
 from pacroute.solvers.verify import broken_rules
+from pacroute.terrain import terrain_for
 from tests.support.games import HARD_GAMES, game_of
 
 GAME = game_of([(10, 20, 2), (10, 20.004, 1)], [(10, 20.001), (10, 20.003, 5)])
@@ -136,4 +137,4 @@ def test_damaged_bytes_give_no_other_exception(start, length, noise):
         trails, errors = read(data[:start] + noise + data[start + length :])
         assert bool(trails) != bool(errors)
         if trails:
-            list(broken_rules(GAME, trails, Rules()))
+            list(broken_rules(GAME, trails, terrain_for(GAME), Rules()))

@@ -16,6 +16,7 @@ from pacroute.solvers.given import trail_errors
 from pacroute.solvers.reachability import reachability_problems
 from pacroute.solvers.solve import check_playable
 from pacroute.terrain import terrain_for
+from pacroute.terrain.ground import Terrain
 
 
 @dataclass
@@ -35,9 +36,10 @@ def check_files(
         game = parse_game(read_input(game_path), reading)
         findings.figures.update(pacmans=len(game.pacmans), fruits=len(game.fruits))
         check_playable(game)
-        findings.errors += reachability_problems(game, terrain_for(game, rules.clearance), rules)
+        terrain = terrain_for(game, rules.clearance)
+        findings.errors += reachability_problems(game, terrain, rules)
         if routes_path is not None and not findings.errors:
-            _check_routes(routes_path, game, rules, findings)
+            _check_routes(routes_path, game, terrain, rules, findings)
     except (UsageError, MissingExtraError):
         raise
     except PacrouteError as error:
@@ -45,14 +47,16 @@ def check_files(
     return findings
 
 
-def _check_routes(path: str, game: Game, rules: Rules, findings: Findings) -> None:
+def _check_routes(
+    path: str, game: Game, terrain: Terrain, rules: Rules, findings: Findings
+) -> None:
     given = read_input(path)
     try:
         trails, errors = read_routes(PlanRows(given), game, rules)
     except PacrouteError as error:
         raise error.at(file=given.file) from None
     findings.errors += [error.at(file=given.file) for error in errors] or trail_errors(
-        game, trails, rules, given.file
+        game, trails, terrain, rules, given.file
     )
     if not findings.errors:
         makespan_s = max(float(trail.waypoints.elapsed_s[-1]) for trail in trails)

@@ -46,8 +46,8 @@ def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) ->
 def plan_of_trails(game: Game, trails: Sequence[Trail], options: PlanOptions, file: str) -> Plan:
     """The trails as they are, if they keep the rules. Options outrank their colours and clock."""
     with recorded_warnings() as warnings:
-        playable_terrain(game, options.rules)
-        for fault in trail_errors(game, trails, options.rules, file):
+        terrain = playable_terrain(game, options.rules)
+        for fault in trail_errors(game, trails, terrain, options.rules, file):
             raise fault
     ways = [trail.waypoints for trail in trails]
     if any(warning.code == "wrong-distance" for warning in warnings):
@@ -78,10 +78,10 @@ def _shared_start_time(trails: Sequence[Trail], options: PlanOptions) -> datetim
 
 
 def trail_errors(
-    game: Game, trails: Sequence[Trail], rules: Rules, file: str
+    game: Game, trails: Sequence[Trail], terrain: Terrain, rules: Rules, file: str
 ) -> Iterator[PacrouteError]:
     """The rules that a file's routes break. With a wrong distance they still solve the game."""
-    for fault in broken_rules(game, trails, rules):
+    for fault in broken_rules(game, trails, terrain, rules):
         fault.at(file=fault.file or file)
         if fault.code == "wrong-distance":
             warn(**fault.to_dict())

@@ -39,7 +39,8 @@ def plan_problems(plan: Plan) -> list[PacrouteError]:
         message = "The plan needs one route for each Pacman, in order."
         return [PacrouteError("wrong-pacmans", message)]
     trails = [Trail(route.waypoints) for route in plan.routes]
-    problems = list(broken_rules(plan.game, trails, plan.rules))
+    terrain = terrain_for(plan.game, plan.rules.clearance)
+    problems = list(broken_rules(plan.game, trails, terrain, plan.rules))
     if not problems and sorted(plan.skipped_fruits) != _uneaten_fruits(plan.game, trails):
         return [
             PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
@@ -47,12 +48,13 @@ def plan_problems(plan: Plan) -> list[PacrouteError]:
     return problems
 
 
-def broken_rules(game: Game, trails: Sequence[Trail], rules: Rules) -> Iterator[PacrouteError]:
+def broken_rules(
+    game: Game, trails: Sequence[Trail], terrain: Terrain, rules: Rules
+) -> Iterator[PacrouteError]:
     """Each rule that a trail breaks, at its first step. There is one trail for each Pacman.
 
     Waiting is allowed, and so is any detour: this judges validity, not quality.
     """
-    terrain = terrain_for(game, rules.clearance)
     dwell_s = game.fruits.dwell_s(rules.dwell)
     is_eaten, fruit_places = np.zeros(len(game.fruits), dtype=bool), game.fruits.places
     for pacman, trail in zip(game.pacmans, trails, strict=True):
