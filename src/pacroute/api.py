@@ -62,6 +62,8 @@ def read_game(
     crs: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    skip_incomplete: bool = False,
+    ignore_polygons: bool = False,
 ) -> Game:
     """Read a game from CSV, TSV, xlsx, GeoJSON, KML, KMZ or GPX.
 

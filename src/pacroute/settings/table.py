@@ -80,6 +80,12 @@ class ReadOptions:
         metavar="ROLE=NAME",
         label="Column names",
     )
+    skip_incomplete: bool = setting(
+        "Leave out the rows and places that have no position, or half of one.", False
+    )
+    ignore_polygons: bool = setting(
+        "The polygons in the game's file are no zones: an outline of the area, say.", False
+    )
 
     first_team_index: int | None = None  # while a team is read: how many Pacmans come before it
 
