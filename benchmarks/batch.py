@@ -1,4 +1,4 @@
-"""Many small games to KML and CSV: a batch, against one job and against `solve` for each."""
+"""Many small games to KML and CSV: a batch, against one job, `solve` for each, and a rerun."""
 
 import argparse
 import os
@@ -33,6 +33,11 @@ def batch_s(games: Path, out: Path, *flags: str) -> float:
     return measure(*PACROUTE, "batch", games, "--out-dir", out, *flags).seconds
 
 
+def unchanged_s(games: Path, out: Path) -> float:
+    batch_s(games, out, "--incremental")
+    return measure(*PACROUTE, "batch", games, "--out-dir", out, "--incremental").seconds
+
+
 def solve_s(game: Path, out: Path) -> float:
     return measure(*PACROUTE, "solve", game, "-o", out / "a.kml", "-o", out / "a.csv").seconds
 
@@ -47,14 +52,15 @@ def main() -> None:
         games.mkdir()
         paths = write_games(games, arguments.games)
         rounds = [
-            (batch_s(games, out), batch_s(games, out, "--jobs", "1"))
+            (batch_s(games, out), batch_s(games, out, "--jobs", "1"), unchanged_s(games, out))
             for _ in range(arguments.repeats)
         ]
         sample_s = [solve_s(path, out) for path in paths[:SOLVE_SAMPLE]]
-    parallel_s, serial_s = map(min, zip(*rounds, strict=True))
+    parallel_s, serial_s, rerun_s = map(min, zip(*rounds, strict=True))
     seconds = {
         f"`batch`, {os.cpu_count()} cores": parallel_s,
         "`batch --jobs 1`": serial_s,
+        "`batch --incremental`, with nothing changed": rerun_s,
         f"`solve` on each, scaled from {len(sample_s)}": sum(sample_s) / len(sample_s) * len(paths),
     }
     print_table(

@@ -1,16 +1,15 @@
 """A new user's ways in. These tests install from the package index, into a scratch folder."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import PROJECT, SAMPLES
+from tests.support.command import SAMPLES
 from tests.support.kml import valid_kml
-from tests.support.programs import find_program
+from tests.support.programs import clone_project
 
 
 def run(*command, cwd):
@@ -25,10 +24,7 @@ def run(*command, cwd):
 def clone(tmp_path_factory):
     """A copy of the project in which the README's first command has run."""
     folder = tmp_path_factory.mktemp("clone")
-    for name in ("src", "sample_games"):
-        shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(PROJECT / name, folder)
+    clone_project(folder)
     lines = (folder / "README.md").read_text().splitlines()
     run("bash", "-c", next(line for line in lines if line.startswith("python3 ")), cwd=folder)
     return folder
@@ -46,9 +42,6 @@ def test_it_solves_a_game_outside_the_checkout(clone, source, tmp_path):
         run(pip, "wheel", "--no-deps", clone, cwd=tmp_path)
         [package] = tmp_path.glob("*.whl")
     else:
-        git = find_program("git"), "-c", "user.name=test", "-c", "user.email=test@example.org"
-        for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
-            run(*git, *step, cwd=clone)
         package = f"git+{clone.as_uri()}"
     run(pip, "install", "--force-reinstall", "--no-deps", package, cwd=tmp_path)
     outputs = "-o", "plan.kml", "-o", "plan.kmz", "-o", "plan.html"

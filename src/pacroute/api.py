@@ -18,9 +18,9 @@ from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game
 from pacroute.run.saving import ability_to_write, choose_outputs, render, save
 from pacroute.settings.table import (
+    FILE_SETTINGS,
     SETTINGS,
     AltitudeMode,
-    BatchOptions,
     JobOptions,
     ReadOptions,
     Theme,
@@ -187,29 +187,39 @@ def solve_files(
     paths: Paths,
     out_dir: PathLike,
     *,
-    to: str | Iterable[str] = "kml,csv",
+    to: str | Iterable[str] | None = None,
+    exclude: str | Iterable[str] | None = None,
+    force_exclude: bool | None = None,
+    check: bool | None = None,
+    incremental: bool | None = None,
+    prune: bool | None = None,
     root: PathLike | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
     summary: PathLike | None = None,
-    strict: bool = False,
-    allow: str | Iterable[str] = (),
+    strict: bool | None = None,
+    allow: str | Iterable[str] | None = None,
+    settings: PathLike | None = None,
+    no_settings: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
     """Solve files, folders and globs, and return the object that `pacroute batch --json` prints.
 
     A game that fails raises nothing: it is counted in `failed`, and has an `error`.
+    A keyword that is given outranks pacroute.toml.
 
     jobs: The cores to use, all by default; with an executor, the games handed to it at a time.
     executor: Runs the games instead of processes on this machine. It needs no access to the files.
     options: The keywords of `read_game`, `solve` and `write`; `format` is the inputs'.
     """
     from pacroute.run.batch import run_batch
+    from pacroute.run.settings import Settings
 
+    given = {row.name: None for row in FILE_SETTINGS} | locals() | options
     known = {name for each in (read_game, solve, write) for name in each.__kwdefaults__ or ()}
     if unknown := options.keys() - known:
         raise TypeError(f"solve_files() got an unexpected keyword argument {min(unknown)!r}")
-    report = run_batch(listed_paths(paths), loaded(BatchOptions, locals() | options), executor)
+    report = run_batch(listed_paths(paths), Settings(given), executor)
     for part in (*report["files"], report):
         for warning in part["warnings"]:
             warn(**warning)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 _LONGEST_QUOTE_CHARS = 60
 
@@ -106,12 +106,22 @@ def warn(
     _handler.get()(PacrouteWarning(code, message, file, line, column))
 
 
-note_handler: ContextVar[Callable[[str], None]] = ContextVar("notes", default=lambda _: None)
+class Note(NamedTuple):
+    """Advice. Unlike a warning, it can fail no build."""
+
+    message: str
+    file: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.message}" if self.file else self.message
 
 
-def note(advice: str) -> None:
-    """Advise someone at a terminal. Unlike a warning, it can fail no build."""
-    note_handler.get()(advice)
+note_handler: ContextVar[Callable[[Note], None]] = ContextVar("notes", default=lambda _: None)
+
+
+def note(advice: str, file: str | None = None) -> None:
+    """Advise someone at a terminal. A note on a file is shown in a log, too."""
+    note_handler.get()(Note(advice, file))
 
 
 @contextmanager

@@ -1,14 +1,12 @@
 import os
 import pty
-import shlex
 import subprocess
 from contextlib import suppress
 
 import pytest
 
 from tests.support.batches import BAD_GAME, error_codes, game_text, put, put_games, tree
-from tests.support.command import PACROUTE, PROJECT
-from tests.support.programs import find_program
+from tests.support.command import PACROUTE
 
 GHOST = "G,0,10,10,0,1,1\n"
 
@@ -110,21 +108,3 @@ def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_results(tmp_path):
                 pass
         assert [line[:2] for line in p.stdout] == [b"ok", b"ok", b"2 "]
     os.close(screen)
-
-
-def test_the_documented_workflow_fails_on_new_exports_and_a_bad_game(tmp_path):
-    script = (PROJECT / "docs/ci.md").read_text().split("run: |")[1].split("```")[0]
-    script = script.replace("pacroute", shlex.join(PACROUTE))
-    subprocess.run([find_program("git"), "init", "-q"], cwd=tmp_path, check=True)
-
-    def passes(script):
-        return not subprocess.run(
-            ["sh", "-ec", script], cwd=tmp_path, capture_output=True
-        ).returncode
-
-    put_games(tmp_path / "games/b.csv")
-    assert not passes(script), "the exports are new"
-    assert passes("git -c user.name=t -c user.email=t@invalid -c commit.gpgsign=0 commit -m t")
-    assert passes(script)
-    put(tmp_path / "games/b.csv", BAD_GAME)
-    assert not passes(script)

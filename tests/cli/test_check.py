@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import pacroute
-from tests.support.batches import HEADER, put
+from tests.support.batches import BAD_GAME, HEADER, put, put_games, tree
 from tests.support.games import HARD_GAMES
 
 GAME = HEADER + "P,Ana,0,0,0,2,0\nF,a,0,0.001,0,1,\nF,b,0,0.002,0,1,\n"
@@ -127,3 +127,56 @@ def test_the_zone_that_a_fruit_is_eaten_through_is_named(cli):
     assert (
         "'b' through zone 'shed' (game.csv, line 5)." in cli("check", "game.csv", "routes.csv").err
     )
+
+
+def test_many_games_are_each_checked_under_their_own_settings(cli):
+    put_games("in/a.csv", "in/drafts/c.csv")
+    put("in/b.csv", BAD_GAME + "F,1,10,200,0,1,\n")
+    put("in/pins.csv", "lat,lon\n10,10\n")
+    put("in/pacroute.toml", 'exclude = "drafts"\n[games."pins*"]\npacman = "10,10.001,1,0"')
+    cli("batch", "in/a.csv", "--out-dir", "in/out", "--to", "kml,csv,stops,geojson,gpx")
+    before, result = tree("in"), cli("check", "--games", "in", "gone.csv")
+    assert result.out.splitlines() == [
+        "failed  gone.csv: 1 error",
+        "ok      in/a.csv: 2 Pacmans, 4 fruits",
+        "failed  in/b.csv: 2 errors",
+        "ok      in/pins.csv: 1 Pacman, 1 fruit",
+        "4 games: 2 ok, 2 failed",
+    ]
+    assert (result.code, tree("in")) == (1, before)
+    assert result.err == cli("check", "gone.csv").err + cli("check", "in/b.csv").err
+    [entry] = cli("check", "--games", "in/b.csv", "--json").json["files"]
+    assert entry == {"input": "in/b.csv", **cli("check", "in/b.csv", "--json").json}
+
+
+def test_force_exclude_passes_over_named_files_that_a_scan_would(cli):
+    names = [
+        "drafts/a.csv",
+        "old/a.csv",
+        ".hidden/a.csv",
+        "~$a.csv",
+        "a.zones.kml",
+        "a.routes.csv",
+        "crew.csv",
+        "notes.txt",
+    ]
+    for name in [*names, "package.json"]:
+        put(name, BAD_GAME)
+    put("pacroute.toml", 'exclude = ["drafts", "old/**"]\n[games."b.csv"]\nteam = "crew.csv"')
+    put("old/pacroute.toml", "not even TOML")
+    put_games("a.csv", "b.csv")
+    cli("solve", "a.csv", "-o", "plan.kml", "-o", "plan.csv", "--stops", "stops.csv")
+    names += ["package.json", "plan.kml", "plan.csv", "stops.csv"]
+    result = cli("check", "--games", "--force-exclude", *names)
+    assert (result.code, result.out, result.err) == (0, "0 games: 0 ok, 0 failed\n", "")
+    assert cli("check", "--games", "drafts/a.csv", "plan.kml", "--json").json["failed"] == 2
+
+
+@pytest.mark.parametrize(
+    ("others", "code"), [(["b.csv"], 1), (["b.kml"], 1), (["b.csv", "c.csv"], 2)]
+)
+def test_a_second_game_is_not_taken_for_routes_without_a_word(cli, others, code):
+    put_games("a.csv", "b.csv")
+    cli("convert", "b.csv", "-o", "b.kml")
+    result = cli("check", "a.csv", *others)
+    assert (result.code, "To check several games, add --games." in result.err) == (code, True)

@@ -2,13 +2,16 @@ import re
 import signal
 import socket
 import subprocess
+from threading import Thread
 
 from playwright.sync_api import expect
 
 from pacroute import services
 from pacroute.editor import EditorServer
 from tests.support import pages
+from tests.support.batches import pond_text, put, put_games, tree
 from tests.support.command import PACROUTE
+from tests.support.editor import download, solve_in
 
 
 def test_it_serves_the_game_until_ctrl_c(browser, tmp_path):
@@ -64,3 +67,31 @@ def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):
     result = cli("edit", "--no-browser", "--tiles", "none")
     assert result.code == 3
     assert ".[editor]" in result.err
+
+
+def test_it_opens_on_the_games_settings_and_gives_the_commands_bytes(
+    browser, cli, monkeypatch, tmp_path
+):
+    put_games("a.csv")
+    put("pond.geojson", pond_text())
+    put(
+        "pacroute.toml",
+        'tiles = "none"\nbrowser = false\nreturn-home = true\nstart-time = 2030-06-01T09:00:00\n'
+        'time-zone = "+02:00"\n[games."a*"]\ndwell = "1min"\nzones = "pond.geojson"\n'
+        'color = "Ana=red"\nitinerary = true',
+    )
+    serve = EditorServer.run
+
+    def use_the_page(server):
+        (thread := Thread(target=serve, args=[server], daemon=True)).start()
+        with pages.watched_page(browser) as page:
+            page.goto(server.url)
+            expect(page.get_by_label("Dwell (s)", exact=True)).to_have_value("60")
+            solve_in(page)
+            download(page, "Download plan", tmp_path)
+        server._server.should_exit = True
+        thread.join()
+
+    monkeypatch.setattr(EditorServer, "run", use_the_page)
+    assert cli("edit", "a.csv").err == ""
+    assert list(tree("downloads").values()) == [cli("solve", "a.csv", "-o-", "--to=kml").raw]

@@ -6,14 +6,14 @@ import uvicorn
 
 from pacroute import Game
 from pacroute.editor import editor_app
-from pacroute.settings.table import Background
+from pacroute.settings.table import JobOptions, chosen
 from tests.support.pages import watched_page
 
 
 @pytest.fixture(scope="module")
 def port():
     """An empty editor with no tiles, served from this process."""
-    app = editor_app(Game(), Background(tiles="none"))
+    app = editor_app(Game(), chosen(JobOptions, {"tiles": "none"}))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=[[listener]], daemon=True)

@@ -3,6 +3,7 @@ import inspect
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,12 @@ from pacroute.model.rules import Rules
 from pacroute.settings.table import (
     SETTINGS,
     BatchOptions,
+    GameOptions,
     JobOptions,
     PlanOptions,
     ReadOptions,
+    ScanOptions,
+    SettingsChoice,
     SolveOptions,
     WriteOptions,
     chosen,
@@ -42,8 +46,9 @@ def test_the_public_functions_take_just_the_rows_of_their_groups():
     for function in (pacroute.plan_from_orders, pacroute.read_plan):
         assert keywords(function).keys() == names(PlanOptions) | {"zones"}
     assert keywords(pacroute.write).keys() == names(WriteOptions) | {"format"}
-    own = names(BatchOptions) - names(JobOptions) - {"out_dir"}
-    assert keywords(pacroute.solve_files).keys() == own | {"executor", "strict", "allow"}
+    own = set().union(*map(names, (BatchOptions, ScanOptions, SettingsChoice))) - {"out_dir"}
+    own |= names(GameOptions) - names(JobOptions)
+    assert keywords(pacroute.solve_files).keys() == own | {"executor"}
 
 
 @pytest.mark.parametrize(
@@ -68,7 +73,7 @@ def test_a_keywords_default_is_its_rows(function):
 
 
 def test_every_row_is_a_flag_under_its_heading(cli):
-    commands = ["solve", "batch", "generate", "edit", "maze solve", "maze compare"]
+    commands = ["solve", "batch", "check", "generate", "edit", "maze solve", "maze compare"]
     listed = set()
     for command in commands:
         for section in cli(*command.split(), "--help").out.split("\n\n"):
@@ -106,7 +111,7 @@ def test_a_workers_message_is_worded_for_whoever_started_the_batch(cli):
 
 
 def test_no_message_spells_out_a_flag_that_has_a_keyword():
-    flags = {row.flag for row in settings_of(BatchOptions)}
+    flags = {row.flag for group in (BatchOptions, GameOptions) for row in settings_of(group)}
     source, spelt = PROJECT / "src/pacroute", []
     for path in source.rglob("*.py"):
         if path.relative_to(source).parts[0] in ("cli", "maze", "settings"):
@@ -128,3 +133,44 @@ def test_a_plan_holds_its_frozen_rules():
 
 def test_a_seed_keeps_every_digit():
     assert chosen(SolveOptions, {"seed": 2**70 + 1}).seed == 2**70 + 1
+
+
+def test_every_switch_has_an_opposite_and_the_last_one_wins(cli):
+    switches = [row for row in SETTINGS.values() if row.type is bool]
+    assert [row.flag for row in switches if not row.opposite] == ["--no-settings"]
+    flags = ("--return-home", "--no-return-home", "--fruit", "--no-fruit", "--json")
+    shown = cli("settings", TINY, *flags).json["settings"]
+    assert shown["return-home"] == {"value": False, "source": "flag"}
+    assert shown["no-fruit"] == {"value": True, "source": "flag"}
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "value"),
+    [
+        ("dwell", "10min", 600),
+        ("dwell", " 1 h 30 min", 5400),
+        ("dwell", "0:01:30", 90),
+        ("dwell", "1e2", 100),
+        ("dwell", timedelta(minutes=2), 120),
+        ("time_limit", ".5 Minutes", 30),
+        ("speed", "3.6km/h", 1),
+        ("speed", "3600 knots", 1852),
+        ("clearance", "100ft", 30.48),
+    ],
+)
+def test_a_quantity_takes_the_units_that_a_cell_does(name, given, value):
+    assert SETTINGS[name].checked(given) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "flag",
+    ["--dwell=10m", "--dwell=1,5min", "--dwell=1:30", "--speed=3km", "--radius=1m2m", "--seed=1s"],
+)
+def test_a_unit_that_could_be_misread_is_refused(cli, flag):
+    result = cli("solve", TINY, flag)
+    assert (result.code, result.err.split(" is ")[0]) == (2, f"error: {flag.split('=')[0]}")
+
+
+def test_a_pacmans_speed_and_radius_take_units():
+    pacman = pacroute.read_game(TINY, pacmans="1,2,36km/h,10ft").pacmans[-1]
+    assert (pacman.speed, pacman.radius) == pytest.approx((10, 3.048))

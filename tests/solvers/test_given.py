@@ -95,7 +95,8 @@ def test_verify_lists_each_problem():
 
 def test_routes_in_utc_say_how_to_get_local_times(tmp_path):
     pacroute.write(survey_plan(start_time="2030-06-01T09:00+02:00"), path := tmp_path / "r.csv")
-    token = note_handler.set((notes := []).append)
+    notes = []
+    token = note_handler.set(lambda note: notes.append(str(note)))
     try:
         read_plan(survey(), path, time_zone="+02:00")
         assert notes == []

@@ -1,5 +1,6 @@
 """Folders of games, and ways to make a worker die."""
 
+import json
 import os
 import time
 from pathlib import Path
@@ -18,6 +19,12 @@ def game_text(number=0, fruits=4, pacmans=("Ana", "Bo")):
         for i in range(fruits)
     ]
     return HEADER + "\n".join(rows) + "\n"
+
+
+def pond_text(west=9.999):
+    """Zones that stand in the way of `game_text`'s routes, and hold none of its places."""
+    ring = [[west, 10.0015], [10.003, 10.0015], [10.003, 10.0018], [west, 10.0018]]
+    return json.dumps({"type": "Polygon", "coordinates": [[*ring, ring[0]]]})
 
 
 def put(path, text):

@@ -1,56 +1,72 @@
 """`pacroute batch`."""
 
-import sys
+from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import Argument
 from click.exceptions import Exit
 
 from pacroute.cli import console
-from pacroute.cli.flags import command, row
-from pacroute.errors import PacrouteError, PacrouteWarning
+from pacroute.cli.flags import obeying_command
 from pacroute.services import counted
-from pacroute.settings.table import BatchOptions
+from pacroute.settings.table import BatchOptions, GameOptions, ReportOptions, ScanOptions
+
+if TYPE_CHECKING:
+    from pacroute.run.settings import Settings
 
 
-@command(Argument(["paths"], nargs=-1, required=True), options=BatchOptions, as_json=row("as_json"))
-def batch(paths: Sequence[str], options: BatchOptions, as_json: bool) -> None:
+@obeying_command(
+    [Argument(["paths"], nargs=-1, required=True)],
+    BatchOptions,
+    GameOptions,
+    ScanOptions,
+    ReportOptions,
+)
+def batch(paths: Sequence[str], settings: "Settings") -> None:
     """Solve many games in parallel. A bad one costs only itself.
 
     PATHS are files, folders and globs.
     """
     from pacroute.run.batch import run_batch
+    from pacroute.run.batch.finding import common_folder
 
-    on_terminal = sys.stdout.isatty() and sys.stderr.isatty()
-    on_entry = _print_problems if as_json else partial(_print_entry, on_terminal=on_terminal)
-    with console.progress_bar() as progress:
-        report = run_batch(paths, options, None, on_entry, progress)
-    _print_problems(report)
+    as_json = console.report_as(settings.of_folder(common_folder(paths)).group(ReportOptions))
+    with console.noting(), console.progress_bar() as progress:
+        report = run_batch(paths, settings, None, _print_entry, progress)
+    console.print_problems(report)
     if as_json:
         console.print_json(report)
     else:
-        games = counted(len(report["files"]), "game")
-        print(f"{games}: {report['ok']:,} ok, {report['failed']:,} failed")
+        _print_totals(report)
     if report["failed"] or report["errors"]:
         raise Exit(console.EXIT_BAD_INPUT)
 
 
-def _print_entry(entry: dict[str, Any], on_terminal: bool) -> None:
+def _status(entry: dict[str, Any]) -> str:
     if "error" in entry:
-        line = f"failed  {entry['input']}: {entry['error']['code']}"
+        return "failed"
+    return "differs" if entry.get("outdated") else "skipped" if "unchanged" in entry else "ok"
+
+
+def _print_entry(entry: dict[str, Any]) -> None:
+    from pacroute.run.batch.outdated import makespans
+
+    if "error" in entry:
+        detail = entry["error"]["code"]
     else:
-        sizes = f"{counted(entry['pacmans'], 'Pacman')}, {counted(entry['fruits'], 'fruit')}"
-        line = f"ok      {entry['input']}: {sizes}, makespan {entry['makespan_s']:.3f} s"
-    # The bar keeps clear only of what is printed to standard error.
-    print(console.printable(line), file=sys.stderr if on_terminal else sys.stdout, flush=True)
-    _print_problems(entry)
+        detail = f"{console.sizes(entry)}, makespan {makespans(entry)}"
+    console.print_game(entry, _status(entry), detail)
 
 
-def _print_problems(part: dict[str, Any]) -> None:
-    """Those of one game's entry, or of the whole report."""
-    for warning in part["warnings"]:
-        console.print_problem(PacrouteWarning(**warning))
-    for error in [part["error"]] if "error" in part else part.get("errors", ()):
-        console.print_problem(PacrouteError(**error))
+def _print_totals(report: dict[str, Any]) -> None:
+    for path in report.get("pruned", ()):
+        print(f"deleted {console.printable(path)}")
+    counts = Counter(map(_status, report["files"]))
+    skipped = f" ({counts['skipped']:,} skipped)" if counts["skipped"] else ""
+    totals = f"{report['ok'] - counts['differs']:,} ok{skipped}, {report['failed']:,} failed"
+    if counts["differs"]:
+        totals += f", {counts['differs']:,} with exports that differ"
+    if stale := sum(error["code"] == "stale-output" for error in report["errors"]):
+        totals += f"; {counted(stale, 'stale export')}"
+    print(f"{counted(len(report['files']), 'game')}: {totals}")

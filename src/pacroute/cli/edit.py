@@ -1,28 +1,33 @@
 """`pacroute edit`."""
 
 import threading
+from typing import TYPE_CHECKING
 
 from click import Argument, echo
 from click.exceptions import Exit
 
 from pacroute.cli import console
-from pacroute.cli.flags import command, row
+from pacroute.cli.flags import obeying_command
 from pacroute.errors import UsageError
 from pacroute.files.inputs import read_input
 from pacroute.services import require_extra
-from pacroute.settings.table import Background, ReadOptions
-
-
-@command(
-    Argument(["game"], required=False),
-    port=row("port"),
-    no_browser=row("no_browser"),
-    reading=ReadOptions,
-    background=Background,
+from pacroute.settings.table import (
+    EditorOptions,
+    JobOptions,
+    ReadOptions,
+    SolveOptions,
+    WriteOptions,
+    settings_of,
 )
-def edit(
-    game: str | None, port: int, no_browser: bool, reading: ReadOptions, background: Background
-) -> None:
+
+if TYPE_CHECKING:
+    from pacroute.run.settings import Settings
+
+
+@obeying_command(
+    [Argument(["game"], required=False)], EditorOptions, ReadOptions, SolveOptions, WriteOptions
+)
+def edit(game: str | None, settings: "Settings") -> None:
     """Make, solve and watch a game on a map, in your browser.
 
     GAME is a game to begin with.
@@ -34,14 +39,18 @@ def edit(
     from pacroute.model.game import Game
     from pacroute.run.opening import parse_game
 
-    if game is None and reading != ReadOptions():
+    in_force = settings.of_game(game).passing_over("split")
+    if game is None:
+        in_force = in_force.passing_over(*(row.name for row in settings_of(ReadOptions)))
+    options, editor = in_force.group(JobOptions), in_force.group(EditorOptions)
+    if game is None and options.reading != ReadOptions():
         raise UsageError("The reading flags are for a GAME. Name one, or drop them.")
     with console.reporting():
-        first_game = Game() if game is None else parse_game(read_input(game), reading)
-    server = EditorServer(editor_app(first_game, background), port)
+        first_game = Game() if game is None else parse_game(read_input(game), options.reading)
+    server = EditorServer(editor_app(first_game, options), editor.port)
     try:
         echo(f"The editor is at {server.url} until you press Ctrl-C.")
-        if not no_browser:
+        if not editor.no_browser:
             # With a text browser, `open` returns only when that ends.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.run()

@@ -1,16 +1,25 @@
 """From rows of the table of settings to a command's flags, and to their headings in `--help`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import MISSING, replace
 from functools import partial
 from typing import Any
 
 import click
 
+from pacroute.cli import console
 from pacroute.errors import UsageError
 from pacroute.files.inputs import loaded
 from pacroute.settings.row import Setting
-from pacroute.settings.table import GROUPS, SETTINGS, settings_of
+from pacroute.settings.table import (
+    GROUPS,
+    SETTINGS,
+    ReportOptions,
+    SettingsChoice,
+    chosen,
+    settings_of,
+)
+from pacroute.settings.values import quantity
 
 _GENERAL = "Options"
 
@@ -27,32 +36,51 @@ def command(
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Make a function a command. Each keyword names its parameter for one row or a whole group."""
 
-    def decorate(function: Callable[..., None]) -> click.Command:
-        flags = [
-            _Flag(setting)
-            for taken in takes.values()
-            for setting in ([taken] if isinstance(taken, Setting) else settings_of(taken))
-        ]
-        run = partial(_run, function, takes, flags)
-        return _Command(
-            function.__name__, callback=run, params=[*arguments, *flags], help=function.__doc__
-        )
+    def parameters(given: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: taken.checked(given[taken.name])
+            if isinstance(taken, Setting)
+            else loaded(taken, given)
+            for name, taken in takes.items()
+        }
 
-    return decorate
+    return partial(_as_command, arguments, takes.values(), parameters)
 
 
-def _run(
+def obeying_command(
+    arguments: Sequence[click.Argument], *takes: Setting | type[Any]
+) -> Callable[[Callable[..., None]], click.Command]:
+    """The same for one that obeys pacroute.toml. It finds its flags in its parameter `settings`."""
+
+    def parameters(given: dict[str, Any]) -> dict[str, Any]:
+        from pacroute.run.settings import Settings
+
+        console.report_as(chosen(ReportOptions, given))  # the file itself may be at fault
+        return {"settings": Settings(given)}
+
+    return partial(_as_command, arguments, (*takes, SettingsChoice), parameters)
+
+
+def _as_command(
+    arguments: Sequence[click.Argument],
+    takes: Iterable[Setting | type[Any]],
+    parameters: Callable[[dict[str, Any]], dict[str, Any]],
     function: Callable[..., None],
-    takes: dict[str, Setting | type[Any]],
-    flags: list["_Flag"],
-    **parsed: Any,
-) -> None:
-    given = {flag.setting.name: flag.given(parsed.pop(flag.setting.name)) for flag in flags}
-    for name, taken in takes.items():
-        parsed[name] = (
-            taken.checked(given[taken.name]) if isinstance(taken, Setting) else loaded(taken, given)
-        )
-    function(**parsed)
+) -> click.Command:
+    rows = {
+        setting.name: setting
+        for taken in takes
+        for setting in ([taken] if isinstance(taken, Setting) else settings_of(taken))
+    }
+    flags = list(map(_Flag, rows.values()))
+
+    def run(**parsed: Any) -> None:
+        given = {flag.setting.name: flag.given(parsed.pop(flag.setting.name)) for flag in flags}
+        function(**parsed, **parameters(given))
+
+    return _Command(
+        function.__name__, callback=run, params=[*arguments, *flags], help=function.__doc__
+    )
 
 
 class _Flag(click.Option):
@@ -60,8 +88,11 @@ class _Flag(click.Option):
 
     def __init__(self, setting: Setting) -> None:
         self.setting, is_switch = setting, setting.type is bool
+        flags = "/".join(filter(None, (setting.flag, setting.opposite)))
+        unset: dict[str, Any] = {"default": None} if is_switch else {}  # neither on nor off
         super().__init__(
-            [setting.name, *filter(None, (setting.flag, setting.short_flag))],
+            [setting.name, *filter(None, (flags, setting.short_flag))],
+            **unset,
             is_flag=is_switch or None,  # False would make the value optional, and `-33,151` a flag
             multiple=not is_switch,
             required=setting.default is MISSING,
@@ -72,7 +103,9 @@ class _Flag(click.Option):
     def given(self, parsed: Any) -> Any:
         """What the user gave, or None."""
         setting = self.setting
-        if not parsed or setting.type is bool or setting.is_repeatable:
+        if setting.type is bool:
+            return parsed
+        if not parsed or setting.is_repeatable:
             return parsed or None
         if len(parsed) > 1:
             raise UsageError(
@@ -80,9 +113,9 @@ class _Flag(click.Option):
             )
         if setting.valid:
             try:
-                float(parsed[0])
+                float(quantity(parsed[0], setting.valid.unit))
             except ValueError:  # wrong usage, even for a setting that is data
-                raise setting.refusal(parsed[0], setting.valid.advice) from None
+                raise setting.number_refusal(parsed[0]) from None
         return parsed[0]
 
 

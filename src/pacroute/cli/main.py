@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from pacroute.cli import batch, check, console, convert, edit, generate, maze, solve
+from pacroute.cli import batch, check, console, convert, edit, generate, maze, settings, solve
 from pacroute.cli.flags import Commands
 from pacroute.errors import MissingExtraError, PacrouteError, UsageError, our_fault
 from pacroute.services import VERSION
@@ -21,6 +21,7 @@ from pacroute.settings.row import naming_flags
         batch.batch,
         convert.convert,
         check.check,
+        settings.settings,
         generate.generate,
         edit.edit,
         maze.maze,
@@ -36,7 +37,7 @@ def _pacroute() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    console.printed_warnings.clear()
+    console.begin(as_json="--json" in arguments)
     try:
         # Click's own runner would swallow Ctrl-C, which --json has to report.
         with naming_flags(), _pacroute.make_context("pacroute", list(arguments)) as context:
@@ -52,10 +53,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if os.environ.get("PACROUTE_TRACEBACK"):
             raise
         error, exit_code = _explain(cause)
-        console.print_problem(error)
-        if "--json" in arguments:
-            console.print_json({"error": error.to_dict(), "warnings": console.printed_warnings})
+        console.print_failure(error)
         return exit_code
+    finally:
+        console.end()
     return 0
 
 

@@ -77,7 +77,7 @@ def solve(
         written = save(plan, outputs, writing, inputs)
     moves = len(maze.grid.walk_of(plan.routes[0])) - 1
     if as_json:
-        console.print_json({"moves": moves, "warnings": console.printed_warnings})
+        console.print_json({"moves": moves, "warnings": console.printed_warnings()})
     elif not is_piped:
         print(f"Moves: {moves:,}", *(f"Wrote {console.printable(p)}" for p in written), sep="\n")
 

@@ -8,85 +8,81 @@ from click.exceptions import Exit
 
 from pacroute.cli import console
 from pacroute.cli.console import printable
-from pacroute.cli.flags import command, row
+from pacroute.cli.flags import obeying_command, row
 from pacroute.formats.registry import format_names
 from pacroute.services import duration
 from pacroute.settings.table import (
     JobOptions,
     PlanOptions,
     ReadOptions,
-    SolveOptions,
+    ReportOptions,
     Strictness,
     WriteOptions,
 )
 
 if TYPE_CHECKING:
     from pacroute.model.plan import Plan
+    from pacroute.run.settings import Settings
 
-_OUTPUTS = {
-    "paths": row("outputs", format_names("write_plan")),
-    "to": row("output_format"),
-    "stops": row("stops"),
-    "as_json": row("as_json"),
-}
+_OUTPUTS = (
+    row("outputs", format_names("write_plan")),
+    row("output_format"),
+    row("stops"),
+    ReportOptions,
+)
 
 
-@command(Argument(["game"]), **_OUTPUTS, options=JobOptions)
-def solve(game: str, options: JobOptions, **outputs: Any) -> None:
+@obeying_command([Argument(["game"])], *_OUTPUTS, JobOptions)
+def solve(game: str, settings: "Settings") -> None:
     """Plan who eats what, and write the routes.
 
     GAME is the game's file, or - for standard input.
     """
-    _write_plan(game, None, options, **outputs)
+    _write_plan(game, None, settings)
 
 
-@command(
-    Argument(["game"]),
-    Argument(["routes"]),
-    **_OUTPUTS,
-    strictness=Strictness,
-    planning=PlanOptions,
-    reading=ReadOptions,
-    writing=WriteOptions,
+@obeying_command(
+    [Argument(["game"]), Argument(["routes"])],
+    *_OUTPUTS,
+    Strictness,
+    PlanOptions,
+    ReadOptions,
+    WriteOptions,
 )
-def export(
-    game: str,
-    routes: str,
-    strictness: Strictness,
-    planning: PlanOptions,
-    reading: ReadOptions,
-    writing: WriteOptions,
-    **outputs: Any,
-) -> None:
+def export(game: str, routes: str, settings: "Settings") -> None:
     """Write a plan that was changed by hand, or made elsewhere.
 
     ROUTES is a routes CSV, whose positions and times are kept. Or it is any table with pacman_id
     and fruit_id, such as an edited stop list, whose rows give the order of the visits.
     """
     console.refuse_shared_input(game, routes)
-    solving = SolveOptions(**vars(planning))
-    options = JobOptions(reading=reading, solving=solving, writing=writing, strictness=strictness)
-    _write_plan(game, routes, options, **outputs)
+    _write_plan(game, routes, settings)
 
 
-def _write_plan(
-    game: str,
-    routes: str | None,
-    options: JobOptions,
-    paths: Sequence[str],
-    to: str | None,
-    stops: str | None,
-    as_json: bool,
-) -> None:
+def _write_plan(game: str, routes: str | None, settings: "Settings") -> None:
     from pacroute.run.job import solve_file
     from pacroute.run.saving import choose_outputs, choose_stop_list
+    from pacroute.run.settings import note_unused_zones
 
-    is_piped = console.uses_standard_output([*paths, stops or ""], as_json)
-    outputs = choose_outputs(paths, to, "write_plan") + choose_stop_list(stops)
+    in_force = settings.of_game(game)
+    paths, stops = in_force["outputs"], in_force["stops"]
+    targets = [*paths, *filter(None, [stops])]
+    if console.is_piped(targets):
+        in_force = in_force.passing_over("split", "as_json")
+    elif not targets:
+        in_force = in_force.passing_over("split")
+    as_json = console.report_as(in_force.group(ReportOptions))
+    is_piped = console.uses_standard_output(targets, as_json)
+    options = in_force.group(JobOptions)
+    outputs = choose_outputs(paths, in_force["output_format"], "write_plan")
+    outputs += choose_stop_list(stops)
     with console.reporting(options.strictness) as progress:
+        note_unused_zones(game, in_force)
         plan, files, interrupted = solve_file(game, options, outputs, progress, routes)
+    summary = plan.summary()
+    console.list_game({"input": game, **summary}, "ok")
     if as_json:
-        console.print_json({**plan.summary(), "warnings": console.printed_warnings})
+        console.print_json({**summary, "warnings": console.printed_warnings()})
     elif not is_piped:
         _print_summary(plan, [path for path, _ in files])
     if interrupted:

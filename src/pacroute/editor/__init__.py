@@ -22,7 +22,7 @@ from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
 from pacroute.records.flatten import Json
 from pacroute.services import Progress
-from pacroute.settings.table import Background
+from pacroute.settings.table import JobOptions
 
 _PAGE_HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
 
@@ -30,9 +30,9 @@ _LOOPBACK = "127.0.0.1"
 _GOODBYE_S = 1
 
 
-def editor_app(game: Game, background: Background) -> Starlette:
-    """The editor, which opens on this game."""
-    page, workshop = editor_page(game, background), Workshop(background)
+def editor_app(game: Game, options: JobOptions) -> Starlette:
+    """The editor, which opens on this game and these settings."""
+    page, workshop = editor_page(game, options), Workshop(options)
 
     async def show_page(_: Request) -> Response:
         return HTMLResponse(page, headers=_PAGE_HEADERS)

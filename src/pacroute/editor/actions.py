@@ -77,17 +77,22 @@ def _contents(game: Game) -> object:
 
 
 class Workshop:
-    """The actions that need a memory: the background of the command line, and the latest plans."""
+    """The actions that need a memory: the settings of the command line, and the latest plans."""
 
-    def __init__(self, background: Background) -> None:
-        self._background = background
+    def __init__(self, options: JobOptions) -> None:
+        self._options = options
         self._plans: OrderedDict[str, Plan] = OrderedDict()
         self._lock = Lock()
 
     def solve(self, request: Json, progress: Progress) -> Json:
         """Solve the game, and keep the plan for downloads."""
-        options = chosen(JobOptions, typed_in(SolveOptions, request["rules"]))
+        given, solving = typed_in(SolveOptions, request["rules"]), self._options.solving
+        if given["optimize"] and not given["effort"]:
+            given["time_limit"] = solving.time_limit
         game = game_of(request["game"], request["file"])
+        ids = {pacman.id for pacman in game.pacmans}  # the page may hold another game by now
+        colors = {name: color for name, color in solving.colors.items() if name in ids}
+        options = chosen(JobOptions, {**given, "colors": colors, "seed": solving.seed})
         plan = run_job(game, options, progress=progress).plan
         key = token_hex(8)
         with self._lock:
@@ -101,7 +106,7 @@ class Workshop:
         plan = self._plans.get(request["plan"])
         if plan is None:
             raise PacrouteError("no-plan", "The server no longer has this plan. Solve again.")
-        options = WriteOptions(background=self._background_in(request))
+        options = replace(self._options.writing, background=self._background_in(request))
         return {"data": b64encode(render(plan, request["format"], options)).decode()}
 
     def backdrop(self, request: Json) -> Json:
@@ -111,7 +116,7 @@ class Workshop:
     def _background_in(self, request: Json) -> Background:
         given = request["background"]
         if given is None:
-            return self._background
+            return self._options.writing.background
         background = chosen(Background, typed_in(Background, given))
         if not (image := given["image"]):
             return background

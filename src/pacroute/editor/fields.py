@@ -1,14 +1,14 @@
 """The page's form fields, from the table of settings, and the values that come back in them."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime, tzinfo
+from datetime import datetime, timezone, tzinfo
 from html import escape
 from string import Template
 from typing import Any
 
 from pacroute.geometry.ranges import Range
 from pacroute.settings.row import Setting
-from pacroute.settings.table import SETTINGS, PlanOptions, ReadOptions, settings_of
+from pacroute.settings.table import SETTINGS, PlanOptions, ReadOptions, SolveOptions, settings_of
 
 _TYPED_IN = (bool, int, float, str, datetime, tzinfo)
 
@@ -29,6 +29,22 @@ def with_fields(html: str) -> str:
 def typed_in(group: type[Any], form: Mapping[str, Any]) -> dict[str, Any]:
     """A form's values for a group. No request can give a setting that names a file to read."""
     return {row.name: form.get(row.name) for row in _plain(group)}
+
+
+def form_values(options: SolveOptions) -> dict[str, Any]:
+    """What the fields begin with: each setting that is not at its default, as it would be typed."""
+    values = {**vars(options), **vars(options.rules)}
+    return {
+        row.name: _as_typed(values[row.name])
+        for row in _plain(SolveOptions)
+        if values[row.name] != row.default
+    }
+
+
+def _as_typed(value: object) -> object:
+    if isinstance(value, timezone):
+        return datetime.now(value).strftime("%z")
+    return str(value) if isinstance(value, datetime | tzinfo) else value
 
 
 def with_unit(label: str, valid: Range | None) -> str:

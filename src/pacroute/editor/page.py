@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from pacroute.editor.answers import problem_json
 from pacroute.editor.document import document_of, inspector_fields
-from pacroute.editor.fields import with_fields
+from pacroute.editor.fields import form_values, with_fields
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
 from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
@@ -15,19 +15,20 @@ from pacroute.model.pieces import ROLES
 from pacroute.player import render_page
 from pacroute.player.scene import backdrop_of
 from pacroute.records.flatten import Json
-from pacroute.settings.table import Background
+from pacroute.settings.table import JobOptions
 
 _EDITOR = files("pacroute.editor") / "static"
 _COLORS_BEFORE_SOLVING = 256
 
 
-def editor_page(game: Game, background: Background) -> str:
+def editor_page(game: Game, options: JobOptions) -> str:
     """The page, open on this game."""
     data = {
         "file": PurePath(game.source.file or "game.csv").name,
         "game": document_of(game),
         "warnings": [problem_json(warning) for warning in game.source.warnings],
-        "backdrop": backdrop_of(background),
+        "backdrop": backdrop_of(options.writing.background),
+        "rules": form_values(options.solving),
         "colors": {"pacmans": pacman_colors(_COLORS_BEFORE_SOLVING), "fruit": FRUIT_COLOR},
         "zone_style": {"title": Zones.title, "color": Zones.color, "opacity": Zones.opacity},
         "formats": {

@@ -3,13 +3,13 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, get_args
 
 from pacroute.errors import PacrouteError
-from pacroute.files.limits import FILE_BYTES
+from pacroute.files.limits import FILE_BYTES, Limit
 from pacroute.settings.table import SETTINGS, Group, chosen, settings_of
 from pacroute.settings.values import InputFile
 
@@ -38,15 +38,15 @@ def listed_paths(paths: Paths) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in paths)
 
 
-def read_input(path: str) -> InputFile:
+def read_input(path: str, limit: Limit = FILE_BYTES) -> InputFile:
     """A whole file, or standard input for `-`."""
     name = STANDARD_INPUT_NAME if path == "-" else path
     try:
         if path == "-":
-            return InputFile(name, _read_within_limit(sys.stdin.buffer))
+            return InputFile(name, _read_within(limit, sys.stdin.buffer))
         with Path(path).open("rb") as stream:
-            FILE_BYTES.check(os.fstat(stream.fileno()).st_size)
-            return InputFile(name, _read_within_limit(stream))
+            limit.check(os.fstat(stream.fileno()).st_size)
+            return InputFile(name, _read_within(limit, stream))
     except PacrouteError as error:
         raise error.at(file=name) from None
     except FileNotFoundError:
@@ -56,17 +56,21 @@ def read_input(path: str) -> InputFile:
         raise PacrouteError("unreadable", message, name) from None
 
 
-def loaded(group: type[Group], given: Mapping[str, Any]) -> Group:
+def loaded(
+    group: type[Group], given: Mapping[str, Any], read: Callable[[str], InputFile] = read_input
+) -> Group:
     """`chosen`, after reading the files that the settings name. One named twice counts once."""
     files: dict[str, Any] = {}
     for row in settings_of(group):
         if InputFile in (row.type, *get_args(row.type)) and given.get(row.name) is not None:
-            read = _zone_files if row.is_repeatable else lambda path: read_input(os.fspath(path))
-            files[row.name] = read(given[row.name])
+            value = given[row.name]
+            files[row.name] = (
+                _zone_files(value, read) if row.is_repeatable else read(os.fspath(value))
+            )
     return chosen(group, {**given, **files})
 
 
-def _zone_files(given: Any) -> tuple[InputFile, ...]:
+def _zone_files(given: Any, read: Callable[[str], InputFile]) -> tuple[InputFile, ...]:
     """A shape becomes a GeoJSON file, so it is read and sent to workers like any other."""
     is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
     is_one = not is_several or hasattr(given, "__geo_interface__")
@@ -76,7 +80,7 @@ def _zone_files(given: Any) -> tuple[InputFile, ...]:
             files.append(InputFile("<zones>", _as_geojson(each)))
         elif (path := os.fspath(each)) not in paths:
             paths.add(path)
-            files.append(read_input(path))
+            files.append(read(path))
     return tuple(files)
 
 
@@ -91,10 +95,10 @@ def _as_geojson(shape: Any) -> bytes:
     ).encode()
 
 
-def _read_within_limit(stream: BinaryIO) -> bytes:
+def _read_within(limit: Limit, stream: BinaryIO) -> bytes:
     """A pipe has no size to ask for, and may never end."""
     whole = BytesIO()
     while block := stream.read(_BLOCK_BYTES):
-        FILE_BYTES.check(whole.tell() + len(block))
+        limit.check(whole.tell() + len(block))
         whole.write(block)
     return whole.getvalue()

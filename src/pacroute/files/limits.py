@@ -28,6 +28,7 @@ _CHECK = "Check that this is the right file."
 
 FILE_BYTES = Limit(1_000_000_000, "bytes in this file", _SPLIT)
 UNPACKED_BYTES = Limit(500_000_000, "bytes in this file once it is unpacked", _SPLIT)
+SETTINGS_BYTES = Limit(1_000_000, "bytes in this settings file", _CHECK)
 ROWS = Limit(5_000_000, "rows or points", _SPLIT)
 COLUMNS = Limit(16_384, "columns", _CHECK)
 CELLS = Limit(100_000_000, "cells", "Remove the columns that you do not need.")

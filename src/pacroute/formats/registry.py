@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from pacroute.errors import UsageError, quoted
 from pacroute.services import require_extra
+from pacroute.settings.table import named
 
 Ability = Literal["read_game", "write_game", "write_plan", "read_zones"]
 
@@ -51,6 +52,14 @@ class Format:
             raise _cannot(ability, self.name)
         if self.extra:
             require_extra(self.extra, f"The format {self.name}")
+
+    def batch_ending(self) -> str:
+        """How a batch names its plans in this format."""
+        if not (self.plan_ending or self.extensions):
+            raise UsageError(
+                f"A batch cannot write the format {self.name}. Drop it from {named('to')}."
+            )
+        return self.plan_ending or self.extensions[0]
 
     def load(self, ability: Ability) -> Callable[..., Any]:
         """Import the function for an ability."""
@@ -136,6 +145,17 @@ FORMATS = (
     ),
     Format("gif", (".gif",), write_plan="picture.film:write_plan", extra="plot"),
     Format("maze", (), write_plan="maze:write_plan"),
+)
+
+ZONES_ENDINGS = tuple(
+    f".zones{end}" for form in FORMATS if form.read_zones for end in form.extensions
+)
+"""How a game's zones are named, when they are kept beside it."""
+
+PLAN_ENDINGS = tuple(
+    form.batch_ending()
+    for form in FORMATS
+    if form.write_plan and (form.plan_ending or form.extensions)
 )
 
 

@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
+from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, Units, angles
 from pacroute.model.pieces import Fruit, Pacman, Quantity, quantities
-from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, Units, angles
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.geometry.units import squashed, words
 from pacroute.records.layout import CHOSEN, Layout
 from pacroute.records.names import EXACT
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import MOST_LISTED, Indices, Mask, Problems, Table
-from pacroute.records.units import squashed, words
 from pacroute.settings.table import named
 
 _MEANS = {"average", "mean"}

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.geometry.units import squashed, words
 from pacroute.records.names import EXACT, LOOSE, factor_in, meaning
 from pacroute.records.numbers import parse_decimal
-from pacroute.records.units import squashed, words
 from pacroute.settings.table import ReadOptions, named
 
 CHOSEN = EXACT - 1

@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, squashed, words
 from pacroute.records.columns import COLUMNS_BY_ROLE, MEASURE_ROLES, UNITS_OF_ROLE, joined
-from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, squashed, words
 
 EXACT, LOOSE = 0, 1
 

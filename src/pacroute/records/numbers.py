@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.records.units import DURATIONS, Units, squashed
+from pacroute.geometry.units import DURATIONS, Units, clock_s, squashed
 from pacroute.settings.table import named
 
 _LOOK_ALIKES = str.maketrans(
@@ -22,7 +22,6 @@ _UNGROUPED = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*+)(?:(?!\2)([.,])(\d*+))?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _WITH_UNIT = re.compile(r"([^a-zA-Z]++)([a-zA-Z].*)")
-_CLOCK = re.compile(r"(\d++):([0-5]\d):([0-5]\d(?:\.\d++)?)")
 _OTHER_MARK = {".": ",", ",": "."}
 
 _NUMBER = r"(\d++(?:[.,]\d++)?+)"
@@ -76,8 +75,8 @@ class Notation:
     def parse(self, cell: str, units: Units, factor: float) -> float:
         """The cell's number, times its own unit's factor or else `factor`. NaN if it has none."""
         text = plain_signs(cell)
-        if units is DURATIONS and (clock := _CLOCK.fullmatch(text)):
-            return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3])
+        if units is DURATIONS and (seconds := clock_s(text)) is not None:
+            return seconds
         if not _UNGROUPED.fullmatch(text) and (parts := _WITH_UNIT.fullmatch(text)):
             text, factor = parts[1].strip(), units.get(squashed(parts[2]), math.nan)
         return self._parse_bare(text) * factor

@@ -10,13 +10,13 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
+from pacroute.geometry.units import words
 from pacroute.model.arrays import TEXT, Texts
 from pacroute.records.cells import FAULTY, Cells
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
 from pacroute.records.projection import Projection
 from pacroute.records.table import MOST_LISTED, Indices, Table
-from pacroute.records.units import words
 from pacroute.settings.table import named
 
 Item = TypeVar("Item")

@@ -13,6 +13,9 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.geometry.ranges import Range
+from pacroute.settings.values import InputFile, quantity
+
+_EXAMPLE_WITH_UNIT = {"s": "10min", "m": "50ft", "m/s": "5km/h"}
 
 names_flags = ContextVar("names_flags", default=False)
 """Whether messages are for someone who gives flags, and not for a Python caller."""
@@ -36,6 +39,11 @@ class Setting:
     is_data: a number out of that range is bad input, as it is in a cell, and not wrong usage.
     parse: turns what the user gave into the value. Its ValueError finishes "Give ...".
     flag, keyword, label: its names on the command line, in Python and in the editor.
+    opposite: the flag that turns a switch off.
+    rivals: the settings that it replaces, if an earlier level gave them.
+    needs: the switch without which a settings file's value is passed over.
+    is_path: in a settings file, it starts at that file's folder.
+    leads_elsewhere: it says where to write or connect, so no settings file may give it.
     """
 
     name: str
@@ -54,6 +62,11 @@ class Setting:
     keyword: str
     label: str
     example: str = ""
+    opposite: str = ""
+    rivals: tuple[str, ...] = ()
+    needs: str = ""
+    is_path: bool = False
+    leads_elsewhere: bool = False
 
     @classmethod
     def of(cls, field: Field[Any], group: str) -> "Setting":
@@ -62,17 +75,26 @@ class Setting:
         if get_origin(kind) in (Union, UnionType):
             kind = get_args(kind)[0]
         valid = field.metadata.get("valid")
+        flag = field.metadata.get("flag", "--" + field.name.replace("_", "-"))
+        opposite = f"--{flag[5:]}" if flag.startswith("--no-") else f"--no-{flag[2:]}"
         implied: dict[str, Any] = {
             "group": group,
             "choices": get_args(kind) if get_origin(kind) is Literal else (),
             "is_repeatable": get_args(kind)[1:] == (...,),
-            "flag": "--" + field.name.replace("_", "-"),
+            "flag": flag,
+            "opposite": opposite if kind is bool else "",
+            "is_path": InputFile in (kind, *get_args(kind)),
             "metavar": (valid and valid.unit.upper()) or ("N" if kind is int else "NAME"),
             "keyword": field.name,
             "label": field.name.replace("_", " ").capitalize(),
         }
         default = field.default if field.default_factory is MISSING else field.default_factory()
         return cls(name=field.name, type=kind, default=default, **{**implied, **field.metadata})
+
+    @property
+    def key(self) -> str:
+        """Its name in a settings file."""
+        return self.flag.removeprefix("--")
 
     @property
     def shown_default(self) -> str:
@@ -116,6 +138,12 @@ class Setting:
         subject = self.flag if names_flags.get() else self.keyword
         return UsageError(f"{subject} is {given if is_number else quoted(given)}. Give {advice}.")
 
+    def number_refusal(self, given: object) -> UsageError:
+        """The error for what is no number, or out of its range."""
+        assert self.valid
+        example = _EXAMPLE_WITH_UNIT.get(self.valid.unit)
+        return self.refusal(given, self.valid.advice + (f", or as in {example}" if example else ""))
+
     def named(self, value: str | Mapping[str, str] = "") -> str:
         """How the reader of a message would give it, with a value if the message has one."""
         if names_flags.get():
@@ -131,9 +159,9 @@ class Setting:
 
     def _number(self, given: Any, valid: Range) -> Any:
         try:
-            number = valid.checked(given)
+            number = valid.checked(quantity(given, valid.unit))
         except PacrouteError as error:
-            refusal = self.refusal(given, valid.advice)
+            refusal = self.number_refusal(given)
             raise PacrouteError(error.code, refusal.message) if self.is_data else refusal from None
         if self.type is int and not number.is_integer():
             raise self.refusal(given, valid.advice)

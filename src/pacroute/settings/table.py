@@ -1,11 +1,11 @@
 """The table of settings. Each class is a group, and each of its fields is one row.
 
-The flags, their headings in `--help`, the editor's fields and the wording of errors all come from
-here. The rows of `Rules` stand in the model, since a Plan holds them.
+The flags, their headings in `--help`, the keys of pacroute.toml, the editor's fields and the
+wording of errors all come from here. The rows of `Rules` stand in the model: a Plan holds them.
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, tzinfo
 from itertools import combinations
@@ -31,6 +31,7 @@ _OUTPUT: dict[str, Any] = {
     "short_flag": "-o",
     "metavar": "OUT",
     "keyword": "path",
+    "leads_elsewhere": True,
 }
 
 
@@ -119,7 +120,8 @@ class ReadOptions:
             advice = "[NAME=]LAT,LON[,SPEED[,RADIUS]], such as Walker=48.5,11.2,1.4"
             raise SETTINGS["pacmans"].refusal(text, advice)
         lat, lon, own_speed, own_radius = (*parts, "", "")[:4]
-        speed, radius = own_speed or self.speed, own_radius or self.radius
+        speed = values.quantity(own_speed, SPEED.unit) if own_speed else self.speed
+        radius = values.quantity(own_radius, RADIUS.unit) if own_radius else self.radius
         subject = f"The Pacman {quoted(text)} of {named('pacmans')}"
         if speed is None:
             message = f"{subject} has no speed. Give LAT,LON,SPEED, or add {named('speed', 'M/S')}."
@@ -190,11 +192,15 @@ class SolveOptions(PlanOptions):
         valid=Range("effort", "a number above 0", ABOVE_ZERO),
         metavar="X",
         label="Search effort",
+        rivals=("time_limit",),
+        needs="optimize",
     )
     time_limit: float | None = setting(
         "Stop the search after so many seconds instead.",
         None,
         valid=Range("time limit", "seconds, above 0", ABOVE_ZERO, unit="s"),
+        rivals=("effort",),
+        needs="optimize",
     )
     seed: int = setting("The same seed gives the same result.", 0, valid=whole(0))
     workers: int | None = None
@@ -219,6 +225,7 @@ class Background:
         metavar="URL|none",
         label="Tile address",
         example="https://HOST/{z}/{x}/{y}.png",
+        leads_elsewhere=True,
     )
     attribution: str = setting(
         "The credit for your tiles or image.", "", metavar="TEXT", label="Credit"
@@ -285,15 +292,18 @@ class Strictness:
             raise error
 
     def sort_out(
-        self, warnings: Sequence[PacrouteWarning]
+        self, warnings: Sequence[PacrouteWarning], refused_codes: Collection[str] = ()
     ) -> tuple[list[PacrouteError], list[PacrouteWarning]]:
         """The errors that these warnings become, and those that stay warnings."""
         errors, allowed = [], []
         for warning in warnings:
-            if self.strict and warning.code not in self.allow:
+            is_refused = warning.code in refused_codes
+            if (self.strict or is_refused) and warning.code not in self.allow:
                 errors.append(error := PacrouteError(**warning.to_dict()))
                 strict, allow = named("strict"), named("allow", error.code)
-                error.message += f" {strict} makes this an error; {allow} accepts it."
+                error.message += (
+                    "" if is_refused else f" {strict} makes this an error; {allow} accepts it."
+                )
             else:
                 allowed.append(warning)
         return errors, allowed
@@ -310,21 +320,51 @@ class JobOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BatchOptions(JobOptions):
-    """What a batch does with each of its games."""
+class GameOptions(JobOptions):
+    """What a batch does with one of its games."""
 
-    out_dir: str = setting("The folder to write to.", parse=values.folder, metavar="DIR")
     to: tuple[str, ...] = setting(
         "The formats to write for each game.",
         ("kml", "csv"),
         parse=values.words,
         metavar="FORMAT,...",
     )
+
+    def __post_init__(self) -> None:
+        if not self.to:
+            raise UsageError(f"{named('to')} names no format. Give some, such as kml,csv.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScanOptions:
+    """Which files are passed over."""
+
+    exclude: tuple[str, ...] = setting(
+        "Pass over the games that match.", (), parse=values.patterns, metavar="GLOB"
+    )
+    force_exclude: bool = setting(
+        "Pass over a file that is named, too, if a folder's scan would. For hooks.", False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchOptions:
+    """What holds for a batch as a whole."""
+
+    out_dir: str = setting(
+        "The folder to write to.", parse=values.folder, metavar="DIR", leads_elsewhere=True
+    )
+    check: bool = setting(
+        "Write nothing, and fail if an export is missing, stale or would change.", False
+    )
+    incremental: bool = setting("Skip the games whose exports are up to date.", False)
+    prune: bool = setting("Delete the exports of games that are gone.", False)
     root: str | None = setting(
         "The folder whose tree is mirrored. By default the deepest that holds every path.",
         None,
         parse=os.fspath,
         metavar="DIR",
+        is_path=True,
     )
     jobs: int | None = setting(
         "Cores to use; all by default. On a cluster: games under way at a time.",
@@ -332,10 +372,56 @@ class BatchOptions(JobOptions):
         valid=whole(1),
         short_flag="-j",
     )
-    scheduler: str | None = setting("Run on this Dask cluster.", None, metavar="ADDRESS")
-    summary: str | None = setting(
-        "Write a table with a row for each game.", None, parse=values.csv_path, metavar="FILE.csv"
+    scheduler: str | None = setting(
+        "Run on this Dask cluster.", None, metavar="ADDRESS", leads_elsewhere=True
     )
+    summary: str | None = setting(
+        "Write a table with a row for each game.",
+        None,
+        parse=values.csv_path,
+        metavar="FILE.csv",
+        leads_elsewhere=True,
+    )
+    strictness: Strictness = field(default_factory=Strictness)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions:
+    """How a command tells what it found."""
+
+    as_json: bool = setting("Print one JSON object, on failure too.", False, flag="--json")
+    annotations: Literal["github"] | None = setting(
+        "Also mark problems at their file and line, and add a table to the job's summary.",
+        None,
+        metavar="STYLE",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditorOptions:
+    """How the editor is reached."""
+
+    port: int = setting("The port to listen on; 0 takes a free one.", 0, valid=whole(0, 65535))
+    no_browser: bool = setting("Only print the editor's address.", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsChoice:
+    """Which settings file holds."""
+
+    settings: str | None = setting(
+        "Take settings from this file, and not from the pacroute.toml nearest to each game.",
+        None,
+        parse=os.fspath,
+        metavar="FILE",
+    )
+    no_settings: bool = setting("Take settings from no file.", False, opposite="")
+
+    def __post_init__(self) -> None:
+        if self.settings == "":
+            raise SETTINGS["settings"].refusal("", "a file")
+        if self.settings and self.no_settings:
+            raise UsageError(f"Give {named('settings')} or {named('no_settings')}, not both.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -418,7 +504,9 @@ class CommandOptions:
         "A file to write ({formats}), or - for a pipe.", (), **_OUTPUT
     )
     output: str = setting("The file to write ({formats}), or - for a pipe.", "-", **_OUTPUT)
-    stops: str | None = setting("Write the list of stops, as .csv or .xlsx.", None, metavar="FILE")
+    stops: str | None = setting(
+        "Write the list of stops, as .csv or .xlsx.", None, metavar="FILE", leads_elsewhere=True
+    )
     output_format: str | None = setting(
         "The output's format, whatever its name.",
         None,
@@ -426,9 +514,7 @@ class CommandOptions:
         metavar="FORMAT",
         keyword="format",
     )
-    as_json: bool = setting("Print one JSON object, on failure too.", False, flag="--json")
-    port: int = setting("The port to listen on; 0 takes a free one.", 0, valid=whole(0, 65535))
-    no_browser: bool = setting("Only print the editor's address.", False)
+    games: bool = setting("Each path is a game, a folder or a glob, and none is routes.", False)
     size: int = setting("Rows and columns of the text, walls included.", valid=whole(5, 5001))
     loops: float = setting(
         "Open this share of the inner walls.",
@@ -448,8 +534,13 @@ class CommandOptions:
 GROUPS: dict[type[Any], str] = {
     CommandOptions: "Options",
     BatchOptions: "Options",
+    GameOptions: "Options",
+    ScanOptions: "Options",
+    ReportOptions: "Options",
+    EditorOptions: "Options",
     RandomGameOptions: "Options",
     Strictness: "Options",
+    SettingsChoice: "Options",
     Rules: "Rules",
     PlanOptions: "Clock",
     SolveOptions: "Search",
@@ -476,6 +567,17 @@ def settings_of(group: type[Any]) -> Iterator[Setting]:
             yield from settings_of(row.type)
         elif row.metadata:
             yield SETTINGS[row.name]
+
+
+FILE_SETTINGS = tuple(
+    {
+        row.name: row
+        for group in (GameOptions, ScanOptions, BatchOptions, ReportOptions, EditorOptions)
+        for row in settings_of(group)
+        if not row.leads_elsewhere or row.name == "tiles"  # only to turn them off
+    }.values()
+)
+"""The rows that a pacroute.toml may give."""
 
 
 def chosen(group: type[Group], given: Mapping[str, Any]) -> Group:

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -16,11 +16,14 @@ from zoneinfo import ZoneInfo, available_timezones
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE
+from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, clock_s, squashed
 from pacroute.model.pieces import Pacman
 
 NO_TILES = "none"
 RowColumn = tuple[int, int]
 
+_UNITS = {"s": DURATIONS, "m": LENGTHS, "m/s": SPEEDS}
+_NUMBER_AND_UNIT = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++)( *+[a-zA-Z][a-zA-Z/ ]*+)")
 _TILE_URL = re.compile(r"https?://[^\s/]+/\S+")
 _TILE_PLACEHOLDERS = {"z", "x", "y", "-y", "s", "r"}
 _IMAGE_SIGNATURES = {
@@ -36,6 +39,23 @@ class InputFile(NamedTuple):
 
     file: str
     data: bytes
+
+
+def quantity(given: Any, unit: str) -> Any:
+    """In `unit`, the number that `1h 30min`, `0:10:00` or `5 km/h` means. All else stays as is."""
+    units = _UNITS.get(unit, {})
+    if units is DURATIONS and isinstance(given, timedelta):
+        return given.total_seconds()
+    if not isinstance(given, str):
+        return given
+    text = given.strip()
+    if units is DURATIONS and (seconds := clock_s(text)) is not None:
+        return seconds
+    parts = _NUMBER_AND_UNIT.findall(text)
+    is_whole = "".join(map("".join, parts)) == text and (len(parts) == 1 or units is DURATIONS)
+    if parts and is_whole and all(squashed(name) in units for _, name in parts):
+        return sum(float(number) * units[squashed(name)] for number, name in parts)
+    return given
 
 
 def start_time(given: datetime | str) -> datetime:
@@ -116,6 +136,12 @@ def words(given: str | Iterable[str]) -> tuple[str, ...]:
     """From one text or several, each of which may list some with commas."""
     listed = given if isinstance(given, str) else ",".join(given)
     return tuple(filter(None, map(str.strip, listed.split(","))))
+
+
+def patterns(given: str | Iterable[str]) -> tuple[str, ...]:
+    """From one glob or several. An empty one is none."""
+    listed = (given,) if isinstance(given, str | os.PathLike) else given
+    return tuple(filter(None, map(os.fspath, listed)))
 
 
 def pacmans(given: Iterable[Pacman | str]) -> tuple[Pacman | str, ...]:

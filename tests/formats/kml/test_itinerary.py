@@ -132,7 +132,7 @@ def test_past_the_limits_of_my_maps_there_is_a_note_and_no_warning(
     pacmans, fruits, advice, recwarn
 ):
     plan, notes = pacroute.solve(game_of([(0, 0, 1)] * pacmans, [(0, 0.001)] * fruits)), []
-    token = note_handler.set(notes.append)
+    token = note_handler.set(lambda note: notes.append(str(note)))
     try:
         written(plan, "kml")
         written(plan, "kml", itinerary=True)

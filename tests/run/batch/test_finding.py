@@ -94,3 +94,23 @@ def test_a_summary_gets_its_folder_and_is_no_game_of_a_later_batch(batch):
     first = batch("in", summary="in/reports/results.csv")
     assert os.path.isfile("in/reports/results.csv")
     assert batch("in") == first
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exclude", "taken"),
+    [
+        (["in"], None, ["in/a.csv", "in/b.csv"]),
+        (["in/**/*.csv"], None, ["in/a.csv", "in/b.csv"]),
+        (["in/drafts/c.csv"], None, ["in/drafts/c.csv"]),
+        (["in"], "in/a*", ["in/b.csv", "in/drafts/c.csv"]),
+        (["in"], "", ["in/a.csv", "in/b.csv", "in/drafts/c.csv"]),
+        (["in/a.csv", "in/b.csv"], ["a.*"], ["in/b.csv"]),
+    ],
+)
+def test_exclude_holds_for_a_scan_and_its_flag_for_named_files_too(
+    batch, arguments, exclude, taken
+):
+    put_games("in/a.csv", "in/b.csv", "in/drafts/c.csv")
+    put("in/pacroute.toml", 'exclude = ["drafts/**"]')
+    report = batch(arguments, exclude=exclude)
+    assert ([file["input"] for file in report["files"]], report["warnings"]) == (taken, [])

@@ -104,8 +104,10 @@ def test_the_searches_share_out_eight_cores(batch, monkeypatch, games, jobs, pro
     shares = []
     monkeypatch.setattr(run, "usable_cores", lambda: 8)
     monkeypatch.setattr(run.ProcessCrew, "start", lambda _: None)
-    monkeypatch.setattr(
-        run, "carry_all", lambda _, given, crew, *rest: shares.append((crew, given.solving))
-    )
+
+    def note_shares(given, layout, ledger, crew, *rest):
+        shares.append((crew, given["in/0.csv"].solving))
+
+    monkeypatch.setattr(run, "carry_all", note_shares)
     batch("in", executor=None, jobs=jobs)
     assert [(crew.width, solving.workers) for crew, solving in shares] == [(processes, threads)]

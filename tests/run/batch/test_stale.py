@@ -56,3 +56,11 @@ def test_strict_makes_a_stale_output_an_error_unless_allowed(batch):
     put("out/gone.kml", "")
     assert list(stale(batch("in", strict=True), "errors")) == ["out/gone.kml"]
     assert batch("in", strict=True, allow="stale-output")["errors"] == []
+
+
+@pytest.mark.parametrize("part", ["in/sub/b.csv", "in/sub"])
+def test_a_batch_of_one_folder_does_not_call_the_others_outputs_stale(batch, part):
+    put_games("in/gone.csv")
+    batch("in", to="kml")
+    os.remove("in/gone.csv")
+    assert list(stale(batch(part, to="kml"))) == ["out/gone.kml"]

@@ -78,6 +78,7 @@ export function runSolving({ store, display, tools, messages, background }) {
     byId("download").disabled = byId("plan-format").disabled = !display.isFresh;
   }
 
+  fillIn(form, pageData.rules);
   byId("plan-format").append(...pageData.formats.plan.map(formatOption));
   byId("plan-format").value = "kml";
   form.addEventListener("submit", (event) => {
@@ -91,6 +92,21 @@ export function runSolving({ store, display, tools, messages, background }) {
     running?.abort();
     showState();
   });
+}
+
+/** Show the settings that the command was given. The server keeps a time limit itself. */
+function fillIn(form, { optimize, effort, time_limit, ...rules }) {
+  if (optimize) form.elements.optimize.value = "on";
+  if (effort || time_limit) {
+    const label = effort ? `As given (${effort})` : `For ${time_limit} s`;
+    form.elements.effort.add(new Option(label, effort ?? "", true, true));
+  }
+  for (const [name, value] of Object.entries(rules)) {
+    const field = form.elements[name];
+    if (!field) continue;
+    field[field.type === "checkbox" ? "checked" : "value"] = value;
+    field.closest("details")?.setAttribute("open", "");
+  }
 }
 
 function rulesIn(form) {

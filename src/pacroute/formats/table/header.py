@@ -6,12 +6,12 @@ from itertools import chain, dropwhile
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
+from pacroute.geometry.units import squashed
 from pacroute.records.columns import UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
 from pacroute.records.names import is_unnamed, meaning
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
-from pacroute.records.units import squashed
 from pacroute.settings.table import ReadOptions
 
 Place = TypeVar("Place")

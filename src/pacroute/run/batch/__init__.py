@@ -1,7 +1,8 @@
 """Many games at once. This process reads and writes the files; workers turn bytes into bytes."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -9,24 +10,26 @@ from functools import partial
 from typing import Any
 
 from pacroute.errors import PacrouteError, recorded_warnings
-from pacroute.files.outputs import check_writable, write_together
-from pacroute.formats.registry import format_named
-from pacroute.run.batch.couriers import carry_all, make_folder
-from pacroute.run.batch.finding import common_folder, endings, find_games
+from pacroute.files.outputs import bytes_of, check_writable, write_together
+from pacroute.run.batch.couriers import carry_all, failed_entry, make_folder
+from pacroute.run.batch.finding import Scan, common_folder
 from pacroute.run.batch.layout import Layout
+from pacroute.run.batch.ledger import Ledger
+from pacroute.run.batch.outdated import is_there, outdated_error, outdated_errors
 from pacroute.run.batch.processes import ProcessCrew
-from pacroute.run.batch.stale import warn_of_stale_outputs
+from pacroute.run.batch.stale import deal_with_stale_outputs
 from pacroute.run.batch.summary_csv import write_summary
 from pacroute.run.batch.task import Crew, Entry, search_warm_up
+from pacroute.run.settings import Settings, is_fault_of_a_named_file, note_unused_zones
 from pacroute.services import Progress, no_progress, require_extra, usable_cores
-from pacroute.settings.table import BatchOptions, named
+from pacroute.settings.table import BatchOptions, GameOptions, named
 
 _GAMES_PER_CORE = 4  # handed at a time to an executor, which does not tell how many workers it has
 
 
 def run_batch(
     arguments: Sequence[str],
-    options: BatchOptions,
+    settings: Settings,
     executor: Executor | None = None,
     on_entry: Callable[[Entry], None] = lambda _: None,
     progress: Progress = no_progress,
@@ -35,81 +38,134 @@ def run_batch(
 
     With no executor and no scheduler, the games go to processes on this machine.
     """
-    workers = executor or options.scheduler
-    entries: list[Entry] = []
-
-    def record(entry: Entry) -> None:
-        entries.append(entry)
-        on_entry(entry)
-
+    batch = settings.of_folder(common_folder(arguments)).group(BatchOptions)
     with recorded_warnings(lambda _: None) as warnings:
-        layout = _prepare(arguments, options)
-        if workers is None:
-            _carry_here(layout, options, record, progress)
-        else:
-            with _crew_on(workers, options.jobs) as crew:
-                carry_all(layout, _with_search_threads(options, 1), crew, record, progress)
-        warn_of_stale_outputs(entries, layout, options)
-    if options.summary:
-        write_together([(options.summary, partial(write_summary, entries))])
+        layout, faults = _prepare(arguments, settings, batch)
+        ledger = Ledger(layout) if batch.incremental or batch.prune or batch.check else None
+        try:
+            entries = _solve(layout, faults, ledger, executor, on_entry, progress)
+            pruned = deal_with_stale_outputs(entries, layout, settings, ledger)
+        finally:
+            if ledger and not batch.check:
+                ledger.save()
+    errors, warnings = batch.strictness.sort_out(warnings, {"stale-output"} if batch.check else ())
+    errors += [error for entry in entries for error in outdated_errors(entry)]
+    if batch.summary:
+        write = partial(write_summary, entries)
+        if not batch.check:
+            write_together([(batch.summary, write)])
+        elif not is_there(batch.summary, bytes_of(write)):
+            errors.append(outdated_error(batch.summary))
     failed = sum("error" in entry for entry in entries)
-    errors, warnings = options.strictness.sort_out(warnings)
     return {
         "ok": len(entries) - failed,
         "failed": failed,
         "files": entries,
+        **({"pruned": pruned} if batch.prune else {}),
         "errors": [error.to_dict() for error in errors],
         "warnings": [warning.to_dict() for warning in warnings],
     }
 
 
-def _prepare(arguments: Sequence[str], options: BatchOptions) -> Layout:
-    """Refuse whatever would spoil the whole batch, before any work."""
-    endings(options)  # a wrong format is the first thing to mend
-    if options.reading.format:
-        format_named(options.reading.format, "read_game")
-    games = find_games(arguments, options)
-    layout = Layout(games, options.root or common_folder(arguments), options)
+def _prepare(
+    arguments: Sequence[str], settings: Settings, batch: BatchOptions
+) -> tuple[Layout, dict[str, PacrouteError]]:
+    """Refuse whatever would spoil the whole batch, before any work.
+
+    A file that the settings name and that cannot be read is a fault only of the games that use it.
+    """
+    scan = Scan(settings, batch.out_dir)
+    games, faults = {}, {}
+    for game in scan.games(arguments, may_be_none=batch.prune and Ledger.is_in(batch.out_dir)):
+        in_force = settings.of_game(game)
+        try:
+            games[game] = in_force.group(GameOptions)
+            note_unused_zones(game, in_force)
+        except PacrouteError as error:
+            if not is_fault_of_a_named_file(error, in_force):
+                raise
+            games[game], faults[game] = GameOptions(to=in_force["to"]), error
+    scan.warn_of_idle_tables(list(games))
+    layout = Layout(games, batch.root or common_folder(arguments), batch, settings.named_files())
     layout.refuse_clashes()
-    make_folder(options.out_dir)
-    if options.summary:
-        make_folder(os.path.dirname(options.summary))
-        check_writable(options.summary)
-    return layout
+    if not batch.check:
+        make_folder(batch.out_dir)
+        if batch.summary:
+            make_folder(os.path.dirname(batch.summary))
+            check_writable(batch.summary)
+    return layout, faults
 
 
-def _carry_here(
-    layout: Layout, options: BatchOptions, on_entry: Callable[[Entry], None], progress: Progress
-) -> None:
-    """With fewer games than cores, the searches share out those that are left."""
-    if options.solving.optimize:
-        require_extra("search", named("optimize"))
-    jobs = options.jobs or usable_cores()
-    with closing(ProcessCrew(min(jobs, len(layout.stems)))) as crew:
-        crew.start()
-        if options.solving.optimize:
-            # One worker fills the cache, so that the others do not all compile the same code.
-            progress("Loading the search (the first time, compiling it)", 0)
-            with suppress(PacrouteError):
-                crew.perform(search_warm_up())
-        threads = max(1, min(jobs, usable_cores()) // crew.width)
-        carry_all(layout, _with_search_threads(options, threads), crew, on_entry, progress)
+def _solve(
+    layout: Layout,
+    faults: Mapping[str, PacrouteError],
+    ledger: Ledger | None,
+    executor: Executor | None,
+    on_entry: Callable[[Entry], None],
+    progress: Progress,
+) -> list[Entry]:
+    """Every game's entry, in order. No worker starts unless a game needs one."""
+    ready: deque[Entry] = deque()
+    to_solve = {}
+    for game, options in layout.games.items():
+        if game in faults:
+            ready.append(failed_entry(game, faults[game]))
+        elif ledger and layout.batch.incremental and (entry := ledger.recall(game)):
+            ready.append({**entry, "unchanged": True})
+        else:
+            to_solve[game] = options
+    entries: list[Entry] = []
+
+    def record(solved: Entry | None) -> None:
+        while ready and (solved is None or ready[0]["input"] < solved["input"]):
+            entries.append(ready.popleft())
+            on_entry(entries[-1])
+        if solved:
+            entries.append(solved)
+            on_entry(solved)
+
+    if to_solve:
+        with _crew_for(to_solve, layout.batch, executor, progress) as (crew, threads):
+            games = {game: _with_search_threads(each, threads) for game, each in to_solve.items()}
+            carry_all(games, layout, ledger, crew, record, progress)
+    record(None)
+    return entries
 
 
 @contextmanager
-def _crew_on(workers: Executor | str, jobs: int | None) -> Iterator[Crew]:
-    if isinstance(workers, str):
-        from pacroute.run.batch.cluster import cluster_crew
-
-        with cluster_crew(workers, jobs) as crew:
-            yield crew
-    else:
+def _crew_for(
+    games: Mapping[str, GameOptions],
+    batch: BatchOptions,
+    executor: Executor | None,
+    progress: Progress,
+) -> Iterator[tuple[Crew, int]]:
+    """The workers, and how many threads each search may have."""
+    jobs = batch.jobs
+    if executor is not None:
         from pacroute.run.batch.executors import ExecutorCrew
 
         width = jobs or _GAMES_PER_CORE * usable_cores()
-        yield (crew := ExecutorCrew(workers, width, spare_cores=min(width, usable_cores())))
-        crew.warn_if_broken()
+        yield (lent := ExecutorCrew(executor, width, spare_cores=min(width, usable_cores()))), 1
+        lent.warn_if_broken()
+    elif batch.scheduler is not None:
+        from pacroute.run.batch.cluster import cluster_crew
+
+        with cluster_crew(batch.scheduler, jobs) as cluster:
+            yield cluster, 1
+    else:
+        if searches := any(options.solving.optimize for options in games.values()):
+            require_extra("search", named("optimize"))
+        cores = jobs or usable_cores()
+        with closing(ProcessCrew(min(cores, len(games)))) as crew:
+            crew.start()
+            if searches:
+                # One worker fills the cache, so that the others do not all compile the same code.
+                progress("Loading the search (the first time, compiling it)", 0)
+                with suppress(PacrouteError):
+                    crew.perform(search_warm_up())
+            # With fewer games than cores, the searches share out those that are left.
+            yield crew, max(1, min(cores, usable_cores()) // crew.width)
 
 
-def _with_search_threads(options: BatchOptions, threads: int) -> BatchOptions:
+def _with_search_threads(options: GameOptions, threads: int) -> GameOptions:
     return replace(options, solving=replace(options.solving, workers=threads))

@@ -1,7 +1,7 @@
 """Threads that each carry one game at a time: from the disk to a worker, and its outputs back."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextvars import copy_context
 from functools import partial
@@ -11,14 +11,17 @@ from pacroute.errors import PacrouteError
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import write_together
 from pacroute.run.batch.layout import Layout
+from pacroute.run.batch.ledger import Ledger
+from pacroute.run.batch.outdated import differences
 from pacroute.run.batch.task import Crew, Entry, Reply, Task
 from pacroute.services import Progress
-from pacroute.settings.table import BatchOptions
+from pacroute.settings.table import GameOptions
 
 
 def carry_all(
+    games: Mapping[str, GameOptions],
     layout: Layout,
-    options: BatchOptions,
+    ledger: Ledger | None,
     crew: Crew,
     on_entry: Callable[[Entry], None],
     progress: Progress,
@@ -28,8 +31,9 @@ def carry_all(
     trips: list[Future[Entry]] = []
     reported = 0
     try:
-        for game in layout.stems:  # the context says how messages name a setting
-            trips.append(couriers.submit(copy_context().run, _carry, game, layout, options, crew))
+        for game, options in games.items():  # the context says how messages name a setting
+            carry = partial(_carry, game, options, layout, ledger, crew)
+            trips.append(couriers.submit(copy_context().run, carry))
         progress(f"0 of {len(trips):,} games", 0)
         for done, _ in enumerate(as_completed(trips), 1):
             progress(f"{done:,} of {len(trips):,} games", done / len(trips))
@@ -38,7 +42,8 @@ def carry_all(
                 on_entry(trips[reported - 1].result())
     except KeyboardInterrupt:
         couriers.shutdown(wait=False, cancel_futures=True)
-        crew.interrupt() if options.solving.optimize else crew.close()
+        searches = any(options.solving.optimize for options in games.values())
+        crew.interrupt() if searches else crew.close()
         couriers.shutdown()
         for trip in trips[reported:]:
             if not trip.cancelled() and trip.exception() is None:
@@ -59,17 +64,34 @@ def make_folder(path: str) -> None:
         raise PacrouteError("unwritable", message, path) from None
 
 
-def _carry(game: str, layout: Layout, options: BatchOptions, crew: Crew) -> Entry:
+def failed_entry(game: str, error: PacrouteError) -> Entry:
+    """The entry of a game that no worker was given."""
+    return _entry(game, Reply.failure(error))
+
+
+def _carry(
+    game: str, options: GameOptions, layout: Layout, ledger: Ledger | None, crew: Crew
+) -> Entry:
     reply = Reply(result={"warnings": []})
     try:
-        reply = crew.perform(Task(read_input(game), layout.outputs(game), options))
+        reply = crew.perform(Task(given := read_input(game), layout.outputs(game), options))
+        if reply.files and options.writing.split:
+            layout.refuse_inputs(reply.files)
+        if reply.files and layout.batch.check:
+            return _entry(game, reply) | differences(
+                reply, ledger.makespan_s(game) if ledger else None
+            )
         if reply.files:
-            if options.writing.split:
-                layout.refuse_inputs(reply.files)
             make_folder(os.path.dirname(layout.stems[game]))
             write_together([(path, partial(_put, data)) for path, data in reply.files.items()])
+            if ledger:
+                ledger.record(given, reply)
     except PacrouteError as error:
         reply = Reply.failure(error, reply.result["warnings"])
+    return _entry(game, reply)
+
+
+def _entry(game: str, reply: Reply) -> Entry:
     if fault := reply.result.get("error"):
         fault["file"] = fault["file"] or game
     return {"input": game, "outputs": list(reply.files), **reply.result}

@@ -2,61 +2,154 @@
 
 import glob
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings, warn
 from pacroute.files.inputs import read_input
-from pacroute.files.outputs import is_same_file
-from pacroute.formats.registry import FORMATS, Format, format_named, format_names, format_of
+from pacroute.formats.registry import ZONES_ENDINGS, format_named, format_names, format_of
 from pacroute.formats.stops import holds_stops
 from pacroute.run.batch.summary_csv import is_summary
-from pacroute.run.opening import parse_game, side_inputs
-from pacroute.settings.table import BatchOptions, ReadOptions, named
+from pacroute.run.opening import parse_game
+from pacroute.run.settings import Settings
+from pacroute.settings.globs import WILDCARD
+from pacroute.settings.table import ReadOptions, named
 
-_ROUTES_ENDING = format_named("csv", "write_plan").plan_ending
-_WILDCARD = re.compile(r"[*?[]")
-_ZONES_ENDINGS = tuple(
-    f".zones{end}" for form in FORMATS if form.read_zones for end in form.extensions
-)
+ROUTES_ENDING = format_named("csv", "write_plan").plan_ending
 
 
-def endings(options: BatchOptions) -> dict[str, Format]:
-    """From the ending of each of a game's outputs to its format."""
-    if not options.to:
-        raise UsageError(f"{named('to')} names no format. Give some, such as kml,csv.")
-    found = {}
-    for form in (format_named(name, "write_plan") for name in options.to):
-        if not (form.plan_ending or form.extensions):
-            raise UsageError(
-                f"A batch cannot write the format {form.name}. Drop it from {named('to')}."
-            )
-        found[form.plan_ending or form.extensions[0]] = form
-    return found
+class Scan:
+    """Finds games, and passes over whatever else lies among them. `out_dir` is a batch's."""
 
+    def __init__(self, settings: Settings, out_dir: str | None = None) -> None:
+        self._settings, self._out_dir = settings, out_dir
+        self._has_excluded = False
+        self._insisted_on: set[str] = set()
 
-def find_games(arguments: Sequence[str], options: BatchOptions) -> list[str]:
-    """Each game once, sorted. A path that cannot be read is listed too, and fails in its turn."""
-    if "-" in arguments or "" in arguments:
-        raise UsageError("A batch takes files, folders and globs. For a pipe, use 'solve -'.")
-    found = {argument: list(_expand(argument, options)) for argument in arguments}
-    remedy = f"Check the path. A scan takes these formats: {format_names('read_game')}."
-    if not any(found.values()):
-        places = ", ".join(map(quoted, arguments[:3])) or "an empty list of paths"
-        raise PacrouteError("no-input", f"No game is found in {places}. {remedy}")
-    for argument, paths in found.items():
-        if not paths:
-            warn("no-input", f"No game is found here. {remedy}", argument)
-    spellings = sorted((path for paths in found.values() for path in paths), reverse=True)
-    return sorted({os.path.abspath(path): path for path in spellings}.values())
+    def games(self, arguments: Sequence[str], may_be_none: bool = False) -> list[str]:
+        """Each game once, sorted. A path that cannot be read is listed, and fails in its turn."""
+        if "-" in arguments or "" in arguments:
+            raise UsageError("Give files, folders and globs. For a pipe, use 'solve -'.")
+        found = {argument: list(self._expand(argument)) for argument in arguments}
+        # Only now have all the settings files been read.
+        named_files = set(map(_inode, self._settings.named_files())) - {None}
+        for argument, paths in found.items():
+            if not (_is_searched(argument) or self._is_forced(argument)):
+                self._insisted_on.update(paths)
+            elif named_files:
+                found[argument] = [path for path in paths if _inode(path) not in named_files]
+        if not may_be_none:
+            self._report_empty(found)
+        spellings = sorted((path for paths in found.values() for path in paths), reverse=True)
+        return sorted({os.path.abspath(path): path for path in spellings}.values())
+
+    def insists_on(self, game: str) -> bool:
+        """Whether the user named this very file, and so must hear if it is no game."""
+        return game in self._insisted_on
+
+    def warn_of_idle_tables(self, games: Sequence[str]) -> None:
+        """Name each table that matches no game, be it one of these or one that was left out."""
+        for file in self._settings.files.values():
+            for table, pattern in file.tables.items():
+                around = walk(pattern.base, self._is_in_output_below(pattern.base))
+                if not any(map(pattern.matches, games)) and not any(
+                    pattern.matches(path) and has_game_name(path) and os.path.isfile(path)
+                    for path in around
+                ):
+                    message = (
+                        f"No game matches {quoted(table.pattern)}, so its settings are not used. "
+                        "Mend the glob, which starts at this file's folder, or delete the table."
+                    )
+                    warn("unused-table", message, file.path, file.line_of(table))
+
+    def _report_empty(self, found: dict[str, list[str]]) -> None:
+        empty = [each for each, paths in found.items() if not paths and not self._is_forced(each)]
+        remedy = f"Check the path. A scan takes these formats: {format_names('read_game')}."
+        if self._has_excluded:
+            remedy += f" It passes over what {named('exclude')} matches."
+        if len(empty) == len(found):
+            places = ", ".join(map(quoted, empty[:3])) or "an empty list of paths"
+            raise PacrouteError("no-input", f"No game is found in {places}. {remedy}")
+        for argument in empty:
+            if _is_searched(argument) and not self._is_excluded(argument):
+                warn("no-input", f"No game is found here. {remedy}", argument)
+
+    def _expand(self, argument: str) -> Iterator[str]:
+        if not _is_searched(argument):
+            if self._takes_named(argument):
+                yield _tidy(argument)
+            return
+        base = _base(argument)
+        is_output = self._is_in_output_below(base)
+
+        def skips(path: str) -> bool:
+            return is_output(path) or self._is_excluded(path)
+
+        for match in _matches(argument, base) if _is_glob(argument) else [argument]:
+            if is_output(match):
+                continue
+            if os.path.isdir(match):
+                paths = [p for p in walk(match, skips) if has_game_name(p) or os.path.isdir(p)]
+            else:
+                paths = [match] if self._glob_takes(argument, match) else []
+            yield from (_tidy(path) for path in paths if not self._is_passed_over(path))
+
+    def _takes_named(self, path: str) -> bool:
+        """A shell turns a glob into names, so the flag's patterns hold for those too."""
+        if self._is_forced(path):
+            below = PurePath(os.path.relpath(path))
+            folders = (str(folder) for folder in reversed(below.parents[:-1]))
+            is_skipped = any(map(_is_clutter, below.parts)) or any(map(self._is_excluded, folders))
+            return has_game_name(path) and not (is_skipped or self._is_passed_over(path))
+        return not ("exclude" in self._settings.flags.values and self._is_excluded(path))
+
+    def _glob_takes(self, pattern: str, path: str) -> bool:
+        """`*.txt` means those files, while `*` means the games among them."""
+        suffix = PurePath(pattern).suffix
+        is_meant = self._settings.of_game(path)["format"] or (
+            suffix and not WILDCARD.search(suffix)
+        )
+        is_wanted = has_game_name(path) or bool(is_meant and not _is_companion(path))
+        return is_wanted and _is_file_or_broken_link(path)
+
+    def _is_passed_over(self, path: str) -> bool:
+        """What is excluded, and what an earlier run wrote among the games."""
+        if self._is_excluded(path):
+            return True
+        if (form := format_of(path)) and form.name in ("csv", "tsv", "xlsx") and holds_stops(path):
+            return True
+        if path.lower().endswith(".csv"):
+            return is_summary(path)
+        if self._out_dir is None:
+            return _is_other_json(path)
+        return is_within(path, self._out_dir) and _is_plan(path)
+
+    def _is_excluded(self, path: str) -> bool:
+        patterns = self._settings.of_folder(os.path.dirname(path)).globs("exclude")
+        is_excluded = any(pattern.matches(path) for pattern in patterns)
+        self._has_excluded |= is_excluded
+        return is_excluded
+
+    def _is_forced(self, argument: str) -> bool:
+        """Whether it names a file that is to be taken only if a scan would take it."""
+        is_on = self._settings.flags.values.get("force_exclude")
+        if is_on is None:  # only now, since a file that is passed over may have bad settings
+            is_on = self._settings.of_folder(os.path.dirname(argument))["force_exclude"]
+        return bool(is_on) and not _is_searched(argument)
+
+    def _is_in_output_below(self, base: str) -> Callable[[str], bool]:
+        if (out_dir := self._out_dir) is None or is_within(base, out_dir):
+            return lambda _: False
+        return lambda path: is_within(path, out_dir)
 
 
 def common_folder(arguments: Sequence[str]) -> str:
     """The deepest folder that holds all the arguments, whatever they hold today."""
     try:
-        return os.path.commonpath([os.path.abspath(_base(argument)) for argument in arguments])
+        folder = os.path.commonpath([os.path.abspath(_base(each)) for each in arguments or [""]])
+        return folder if any(map(os.path.isabs, arguments)) else os.path.relpath(folder)
     except ValueError:
         raise UsageError("The paths are on different drives. Run a batch for each.") from None
 
@@ -91,50 +184,26 @@ def has_game_name(path: str) -> bool:
     return form is not None and form.can("read_game") and not _is_companion(path)
 
 
-def _expand(argument: str, options: BatchOptions) -> Iterator[str]:
-    if not _is_glob(argument) and not os.path.isdir(argument):
-        yield _tidy(argument)
-        return
-    base = _base(argument)
-    holds_output = not is_within(base, options.out_dir)
-
-    def is_output(path: str) -> bool:
-        return holds_output and is_within(path, options.out_dir)
-
-    for match in _matches(argument, base) if _is_glob(argument) else [argument]:
-        if is_output(match):
-            continue
-        if os.path.isdir(match):
-            paths = [p for p in walk(match, is_output) if has_game_name(p) or os.path.isdir(p)]
-        else:
-            paths = [match] if _glob_takes(argument, match, options) else []
-        yield from (_tidy(path) for path in paths if not _is_known_to_be_no_game(path, options))
-
-
 def _matches(pattern: str, base: str) -> Iterator[str]:
     for match in glob.iglob(pattern, recursive=True):
         if not any(map(_is_clutter, PurePath(match).relative_to(base).parts)):
             yield match
 
 
-def _glob_takes(pattern: str, path: str, options: BatchOptions) -> bool:
-    """`*.txt` means those files, while `*` means the games among them."""
-    suffix = PurePath(pattern).suffix
-    is_meant = options.reading.format is not None or (suffix != "" and not _WILDCARD.search(suffix))
-    is_wanted = has_game_name(path) or (is_meant and not _is_companion(path))
-    return is_wanted and _is_file_or_broken_link(path)
+def _inode(path: str) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
 
 
-def _is_known_to_be_no_game(path: str, options: BatchOptions) -> bool:
-    """The files that the settings name, and what an earlier run wrote among the games."""
-    if any(is_same_file(path, named_file) for named_file in side_inputs(options)):
-        return True
-    if (form := format_of(path)) and form.name in ("csv", "tsv", "xlsx") and holds_stops(path):
-        return True
-    if path.lower().endswith(".csv"):
-        return is_summary(path)
-    is_named_like_output = path.endswith(tuple(endings(options)))
-    return is_named_like_output and is_within(path, options.out_dir) and _is_plan(path)
+def _is_other_json(path: str) -> bool:
+    """A repository holds much JSON that is no map."""
+    with suppress(OSError):
+        if path.lower().endswith(".json"):
+            data = Path(path).read_bytes().replace(b"\0", b"")  # UTF-16 too
+            return b'"Feature' not in data and b'"coordinates"' not in data
+    return False
 
 
 def _is_plan(path: str) -> bool:
@@ -148,13 +217,17 @@ def _is_plan(path: str) -> bool:
 
 def _base(argument: str) -> str:
     if _is_glob(argument):
-        fixed = takewhile(lambda part: not _WILDCARD.search(part), PurePath(argument).parts)
+        fixed = takewhile(lambda part: not WILDCARD.search(part), PurePath(argument).parts)
         return str(PurePath(*fixed))
     return argument if os.path.isdir(argument) else str(PurePath(argument).parent)
 
 
+def _is_searched(argument: str) -> bool:
+    return _is_glob(argument) or os.path.isdir(argument)
+
+
 def _is_glob(argument: str) -> bool:
-    return _WILDCARD.search(argument) is not None and not os.path.lexists(argument)
+    return WILDCARD.search(argument) is not None and not os.path.lexists(argument)
 
 
 def _is_clutter(name: str) -> bool:
@@ -164,7 +237,7 @@ def _is_clutter(name: str) -> bool:
 
 def _is_companion(path: str) -> bool:
     """A game's routes or zones, kept beside it."""
-    return path.lower().endswith((_ROUTES_ENDING, *_ZONES_ENDINGS))
+    return path.lower().endswith((ROUTES_ENDING, *ZONES_ENDINGS))
 
 
 def _is_file_or_broken_link(path: str) -> bool:

@@ -2,18 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
 from pacroute.files.inputs import read_input
-from pacroute.formats.registry import Output
-from pacroute.run.batch.finding import endings
-from pacroute.run.opening import parse_game, side_inputs
+from pacroute.formats.registry import Format, Output, format_named
+from pacroute.run.opening import parse_game
 from pacroute.run.split import pacman_labels, part_path
-from pacroute.settings.table import BatchOptions, named
+from pacroute.settings.table import BatchOptions, GameOptions, named
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 
@@ -21,16 +20,23 @@ _IGNORES_CASE = sys.platform in ("darwin", "win32")
 class Layout:
     """The tree below `root`, mirrored in the output folder."""
 
-    def __init__(self, games: Sequence[str], root: str, options: BatchOptions) -> None:
-        self.root, self._options, self._endings = root, options, endings(options)
+    def __init__(
+        self,
+        games: Mapping[str, GameOptions],
+        root: str,
+        batch: BatchOptions,
+        side_inputs: Iterable[str],
+    ) -> None:
+        self.games, self.root, self.batch = games, root, batch
         # No worker has a game until this is done, so each folder is resolved only once.
         self._real_folder, self._mirror = cache(os.path.realpath), cache(self._new_mirror)
         self.stems = {game: self._stem(game) for game in games}
-        self._inputs = set(map(self._identity, [*games, *side_inputs(options)]))
+        self._inputs = set(map(self._identity, [*games, *side_inputs]))
 
     def outputs(self, game: str) -> tuple[Output, ...]:
         """What the game writes, before any split."""
-        return tuple(Output(self.stems[game] + end, form) for end, form in self._endings.items())
+        formats = endings(self.games[game].to)
+        return tuple(Output(self.stems[game] + end, form) for end, form in formats.items())
 
     def is_input(self, path: str) -> bool:
         """Whether the batch reads this file."""
@@ -48,8 +54,8 @@ class Layout:
     def refuse_clashes(self) -> None:
         """Raise if one file would be written twice, or over an input."""
         claims = list(self._claims())
-        if self._options.summary:
-            claims.append((self._options.summary, named("summary")))
+        if self.batch.summary:
+            claims.append((self.batch.summary, named("summary")))
         self.refuse_inputs(path for path, _ in claims)
         writers: dict[str, str] = {}
         for path, writer in claims:
@@ -59,29 +65,29 @@ class Layout:
 
     def _claims(self) -> Iterator[tuple[str, str]]:
         games = [game for game in self.stems if os.path.isfile(game)]
-        if not self._options.writing.split:
-            yield from ((output.path, game) for game in games for output in self.outputs(game))
-            return
+        split = {game for game in games if self.games[game].writing.split}
+        for game in games:
+            yield from ((output.path, game) for output in self.outputs(game) if game not in split)
         # Split names depend on the Pacmans, so read the few games whose names could meet.
         by_stem: dict[str, list[str]] = {}
         for game in games:
             by_stem.setdefault(folded(self.stems[game]), []).append(game)
         rivals = {
             rival
-            for game in games
+            for game in (games if split else ())
             for stem in possible_stems(folded(self.stems[game]))
             for other in by_stem.get(stem, ())
             if other != game
             for rival in (game, other)
         }
-        for game in sorted(rivals):
+        for game in sorted(rivals & split):
             for label in self._labels(game):
                 yield from ((part_path(output.path, label), game) for output in self.outputs(game))
 
     def _labels(self, game: str) -> list[str]:
         # Its faults and warnings are reported when its turn comes.
         with suppress(PacrouteError), recorded_warnings(lambda _: None):
-            return pacman_labels(parse_game(read_input(game), self._options.reading).pacmans)
+            return pacman_labels(parse_game(read_input(game), self.games[game].reading).pacmans)
         return []
 
     def _stem(self, game: str) -> str:
@@ -100,7 +106,7 @@ class Layout:
         for resolve in (os.path.abspath, os.path.realpath):
             with suppress(ValueError):
                 below = PurePath(resolve(folder)).relative_to(resolve(self.root))
-                return self._options.out_dir / below
+                return self.batch.out_dir / below
         return None
 
     def _identity(self, path: str) -> str:
@@ -109,6 +115,13 @@ class Layout:
             return folded(os.path.realpath(path))
         folder, name = os.path.split(path)
         return folded(os.path.join(self._real_folder(folder), name))
+
+
+@cache
+def endings(formats: tuple[str, ...]) -> dict[str, Format]:
+    """From the ending of each of a game's outputs to its format."""
+    forms = (format_named(name, "write_plan") for name in formats)
+    return {form.batch_ending(): form for form in forms}
 
 
 def possible_stems(stem: str) -> Iterator[str]:

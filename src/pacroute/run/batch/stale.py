@@ -1,61 +1,111 @@
 """Outputs of earlier runs that no longer stand for a game."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
 
 from pacroute.errors import warn
-from pacroute.run.batch.finding import endings, has_game_name, is_within, walk
-from pacroute.run.batch.layout import Layout, folded, possible_stems
+from pacroute.run.batch.finding import has_game_name, is_within, walk
+from pacroute.run.batch.layout import Layout, endings, folded, possible_stems
+from pacroute.run.batch.ledger import Ledger
 from pacroute.run.batch.task import Entry
-from pacroute.settings.table import BatchOptions
+from pacroute.run.settings import Settings
 
 
-def warn_of_stale_outputs(entries: Sequence[Entry], layout: Layout, options: BatchOptions) -> None:
-    """Name each file of the batch's formats that it did not write, and no other game explains."""
-    written = {folded(path) for entry in entries for path in entry["outputs"]}
-    failed = {layout.stems[entry["input"]]: entry["input"] for entry in entries if "error" in entry}
-    is_left_out = _games_left_out(layout, options)
-    for path, stem in _exports(layout, options):
-        if folded(path) in written or layout.is_input(path):
-            continue
-        stems = list(possible_stems(stem)) if options.writing.split else [stem]
-        if game := next(filter(None, map(failed.get, stems)), None):
+def deal_with_stale_outputs(
+    entries: Sequence[Entry], layout: Layout, settings: Settings, ledger: Ledger | None
+) -> list[str]:
+    """Under `--prune`, delete and list those that the ledger vouches for. Warn of the rest."""
+    stale, pruned = dict(_stale_outputs(entries, layout, settings)), []
+    unexplained = [path for path, failing_game in stale.items() if not failing_game]
+    given = [path for entry in entries for path in entry["outputs"]]
+    for path in ledger.orphans(unexplained, given) if ledger else ():
+        if stale.setdefault(path, None) is None and layout.batch.prune and not layout.batch.check:
+            with suppress(OSError):
+                os.remove(path)
+                pruned.append(path)
+                del stale[path]
+                _remove_empty_folders(path, layout.batch.out_dir)
+    for path in sorted(stale):
+        if game := stale[path]:
             message = f"This is left from an earlier run, and {game!r} now fails. Mend the game."
-            warn("stale-output", message, path)
-        elif not any(map(is_left_out, stems)):
+        else:
             message = "No game of this batch gives this file. If it is an old output, delete it."
-            warn("stale-output", message, path)
+        warn("stale-output", message, path)
+    return pruned
 
 
-def _exports(layout: Layout, options: BatchOptions) -> list[tuple[str, str]]:
+def _remove_empty_folders(path: str, out_dir: str) -> None:
+    """Raises OSError at the first that is not empty."""
+    for folder in PurePath(path).relative_to(out_dir).parents[:-1]:
+        os.rmdir(out_dir / folder)
+
+
+def _stale_outputs(
+    entries: Sequence[Entry], layout: Layout, settings: Settings
+) -> Iterator[tuple[str, str | None]]:
+    """Each file of the batch's formats that it does not give, and that no other game explains.
+
+    With it comes its game, if that now fails.
+    """
+    given = {folded(path) for entry in entries for path in entry["outputs"]}
+    failed = {layout.stems[entry["input"]]: entry["input"] for entry in entries if "error" in entry}
+    left_out = _games_left_out(layout)
+    for path, stem in _exports(layout, settings):
+        if folded(path) in given or layout.is_input(path):
+            continue
+        for each in possible_stems(stem):
+            game = failed.get(each) or left_out(each)
+            if game and (each == stem or settings.of_game(game)["split"]):
+                if each in failed:
+                    yield path, game
+                break
+        else:
+            yield path, None
+
+
+def _exports(layout: Layout, settings: Settings) -> list[tuple[str, str]]:
     """Each path that ends like an output, and its stem."""
-    holds_root = not is_within(options.out_dir, layout.root)
-    files = walk(options.out_dir, lambda folder: holds_root and is_within(folder, layout.root))
-    known = endings(options)
+    out_dir = layout.batch.out_dir
+    holds_root = not is_within(out_dir, layout.root)
+    files = walk(out_dir, lambda folder: holds_root and is_within(folder, layout.root))
+    formats = {game.to for game in layout.games.values()} or {settings.of_folder(layout.root)["to"]}
+    known = {ending for each in formats for ending in endings(each)}
     return [
-        (path, path.removesuffix(ending))
+        (path, path.removesuffix(max(fitting, key=len)))
         for path in sorted(str(PurePath(file)) for file in files)
-        for ending in known
-        if ending == max(filter(path.endswith, known), key=len, default=None)
+        if (fitting := list(filter(path.endswith, known)))
     ]
 
 
-def _games_left_out(layout: Layout, options: BatchOptions) -> Callable[[str], bool]:
-    """Tells whether an output's stem belongs to a game that exists, but is not in this batch."""
+def _games_left_out(layout: Layout) -> Callable[[str], str | None]:
+    """Finds the game of an output's stem among those that exist, but are not in this batch."""
+    out_dir = layout.batch.out_dir
+    takes_any_name = any(game.reading.format for game in layout.games.values())
+    roots = [PurePath(os.path.abspath(layout.root))]
+    # An earlier batch of more games had a higher root.
+    while not layout.batch.root and not is_within(out_dir, str(roots[-1])) and roots[-1].name:
+        roots.append(roots[-1].parent)
 
     @cache
-    def stems_in(folder: PurePath) -> set[str]:
-        files = walk(str(folder), skips=lambda _: True)
+    def games_in(root: PurePath, below: str) -> dict[str, str]:
+        files = walk(str(root / below), lambda _: True) if os.path.isdir(root / below) else ()
         return {
-            PurePath(path).stem
+            PurePath(path).stem: path
             for path in files
-            if (has_game_name(path) or options.reading.format) and not layout.is_input(path)
+            if (has_game_name(path) or takes_any_name) and not is_accounted_for(path, root)
         }
 
-    def is_left_out(stem: str) -> bool:
-        game = PurePath(layout.root, os.path.relpath(stem, options.out_dir))
-        return os.path.isdir(game.parent) and game.name in stems_in(game.parent)
+    def is_accounted_for(path: str, root: PurePath) -> bool:
+        """This batch's own games; and from a higher root, the outputs themselves."""
+        if root == roots[0]:
+            return layout.is_input(path)
+        return is_within(path, out_dir) and not layout.is_input(path)
 
-    return is_left_out
+    def left_out(stem: str) -> str | None:
+        below, name = os.path.split(os.path.relpath(stem, out_dir))
+        return next(filter(None, (games_in(root, below).get(name) for root in roots)), None)
+
+    return left_out

@@ -1,4 +1,4 @@
-"""The units that a header or a cell may name, as factors to metres, seconds and degrees."""
+"""The units that a header, a cell or a flag may name, as factors to metres, seconds and degrees."""
 
 import math
 import re
@@ -50,10 +50,18 @@ DURATIONS = _units(
     ("h hr hrs hour hours", 3600),
 )
 
+_CLOCK = re.compile(r"(\d++):([0-5]\d):([0-5]\d(?:\.\d++)?)")
+
 _ANGLES = _units(
     ("d dd deg degree degrees dec decimal decimaldegrees dms wgs84", 1),
     ("rad radians", 180 / math.pi),
 )
+
+
+def clock_s(text: str) -> float | None:
+    """The seconds of `1:30:00`, or None for other text."""
+    clock = _CLOCK.fullmatch(text)
+    return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3]) if clock else None
 
 
 def angles(positive: str, negative: str) -> Units:
