@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pacroute.errors import PacrouteError, warn
 from pacroute.files.inputs import PathLike, Paths, ZoneSources, listed_paths, loaded, read_input
 from pacroute.formats.registry import format_of
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
@@ -86,6 +87,14 @@ def solve(
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
+    max_time: float | str | None = None,
+    trips: int | str = 1,
+    turnaround: float | str = 0.0,
+    every: float | str | None = None,
+    end: Position | str | None = None,
+    capacity: float | None = None,
+    fly_at: float | None = None,
+    climb_rate: float = 2.5,
     optimize: bool = False,
     effort: float | None = None,
     time_limit: float | None = None,
@@ -116,6 +125,14 @@ def plan_from_orders(
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
+    max_time: float | str | None = None,
+    trips: int | str = 1,
+    turnaround: float | str = 0.0,
+    every: float | str | None = None,
+    end: Position | str | None = None,
+    capacity: float | None = None,
+    fly_at: float | None = None,
+    climb_rate: float = 2.5,
 ) -> Plan:
     """The plan in which each Pacman visits these fruits in order. Ways and times are worked out.
 
@@ -146,6 +163,14 @@ def read_plan(
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
+    max_time: float | str | None = None,
+    trips: int | str = 1,
+    turnaround: float | str = 0.0,
+    every: float | str | None = None,
+    end: Position | str | None = None,
+    capacity: float | None = None,
+    fly_at: float | None = None,
+    climb_rate: float = 2.5,
 ) -> Plan:
     """The plan in a routes CSV, or in any table with `pacman_id` and `fruit_id`.
 

@@ -13,6 +13,10 @@ SPEED = Range("speed", "metres a second, above 0", ABOVE_ZERO, unit="m/s")
 RADIUS = Range("radius", "metres, from 0 up", 0, unit="m")
 WEIGHT = Range("weight", "a finite number")
 DWELL = Range("dwell", "seconds, from 0 up", 0, unit="s")
+MAX_TIME = Range("longest trip", "seconds, above 0", ABOVE_ZERO, unit="s")
+TURNAROUND = Range("turnaround", "seconds, from 0 up", 0, unit="s")
+EVERY = Range("time between departures", "seconds, from 1 up", 1, unit="s")
+CAPACITY = Range("capacity", "a number from 0 up", 0)
 
 
 def clean_text(value: object) -> str:

@@ -25,6 +25,8 @@ class Event(IntEnum):
     EAT = 2
     LEAVE = 3
     HOME = 4
+    WAIT = 5
+    END = 6
 
 
 class Waypoint(NamedTuple):

@@ -7,8 +7,9 @@ from dataclasses import MISSING, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import Range
-from pacroute.model.pieces import DWELL
+from pacroute.model.pieces import CAPACITY, DWELL, EVERY, MAX_TIME, TURNAROUND
 
 DEFAULT_START_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -38,5 +39,31 @@ class Rules:
         "Leave out the fruits that nobody can reach.", False, label="Skip unreachable fruits"
     )
     partial: bool = setting(
-        "Let a plan made elsewhere leave fruits out.", False, label="Partial plan"
+        "If not all can be done, eat the most weight and list what is left.",
+        False,
+        label="Partial plan",
+    )
+    max_time: float | None = setting(
+        "The longest trip, with waiting and dwell.", None, valid=MAX_TIME
+    )
+    trips: float = setting("How many trips each may make, or any.", 1, metavar="N|any")
+    turnaround: float = setting("The least time at home between trips.", 0.0, valid=TURNAROUND)
+    every: float | None = setting(
+        "Trips set off only at multiples of this: 24h makes working days.", None, valid=EVERY
+    )
+    end: Position | None = setting(
+        "Where each Pacman's last trip ends.", None, metavar="LAT,LON", example="48.5,11.2"
+    )
+    capacity: float | None = setting(
+        "The most load on one trip.", None, valid=CAPACITY, metavar="X"
+    )
+    fly_at: float | None = setting(
+        "Fly so high above the launch, to the fruits at altitude 0 too, and land after each trip.",
+        None,
+        valid=Range("flying height", "metres, from 1 to 10,000", 1, 1e4, "m"),
+    )
+    climb_rate: float = setting(
+        "The speed straight up and down when it flies, if its own is not lower.",
+        2.5,
+        valid=Range("climb rate", "metres a second, from 0.01 up", 0.01, unit="m/s"),
     )

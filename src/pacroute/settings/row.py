@@ -13,9 +13,10 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.geometry.ranges import Range
-from pacroute.settings.values import InputFile, quantity
+from pacroute.settings.values import InputFile, position, quantity, trip_count
 
 _EXAMPLE_WITH_UNIT = {"s": "10min", "m": "50ft", "m/s": "5km/h"}
+_PARSERS_OF_RULES = {"trips": trip_count, "end": position}  # the model itself parses nothing
 
 names_flags = ContextVar("names_flags", default=False)
 """Whether messages are for someone who gives flags, and not for a Python caller."""
@@ -84,6 +85,7 @@ class Setting:
             "flag": flag,
             "opposite": opposite if kind is bool else "",
             "is_path": InputFile in (kind, *get_args(kind)),
+            "parse": _PARSERS_OF_RULES.get(field.name),
             "metavar": (valid and valid.unit.upper()) or ("N" if kind is int else "NAME"),
             "keyword": field.name,
             "label": field.name.replace("_", " ").capitalize(),

@@ -3,6 +3,7 @@
 A ValueError says what to give instead.
 """
 
+import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -117,9 +118,20 @@ def numbers(text: str) -> tuple[float, ...]:
         raise ValueError("numbers, with commas between") from None
 
 
-def position(text: str) -> Position:
+def trip_count(given: float | str) -> float:
+    """A whole number, or infinity for `any`."""
+    if (text := str(given).strip().lower()) in ("any", "inf"):
+        return math.inf
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0*)?", text):
+        raise ValueError("a whole number from 1 up, or any")
+    return int(float(text))
+
+
+def position(given: Position | str) -> Position:
     """From `LAT,LON`."""
-    degrees = numbers(text)
+    if isinstance(given, Position):
+        return given
+    degrees = numbers(str(given))
     if len(degrees) != 2 or not (LATITUDE.holds(degrees[0]) and LONGITUDE.holds(degrees[1])):
         raise ValueError("LAT,LON within 90 and 180 degrees, such as 48.5,11.2")
     return Position(lat=degrees[0], lon=degrees[1])

@@ -63,6 +63,15 @@ class Itinerary:
         """Go straight back to the start."""
         self._add(self.pacman.position, Event.HOME)
 
+    def end_at(self, end: Position) -> None:
+        """Go straight to where its work ends."""
+        self._add(end, Event.END)
+
+    @property
+    def eats(self) -> bool:
+        """Whether it has a fruit yet."""
+        return Event.EAT in self._events
+
     def _add(self, position: Position, event: Event, fruit: int = NO_FRUIT) -> None:
         self.here = position
         self._coordinates.extend((position.lat, position.lon, position.alt))
