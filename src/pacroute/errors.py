@@ -1,9 +1,11 @@
 """One family of errors and one of warnings, each with a stable code and a place in a file."""
 
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from inspect import currentframe
 from typing import Any, Self
 
 _LONGEST_QUOTE_CHARS = 60
@@ -88,7 +90,12 @@ WarningHandler = Callable[[PacrouteWarning], None]
 
 
 def _through_warnings_module(warning: PacrouteWarning) -> None:
-    warnings.warn(warning, stacklevel=3)
+    """Point at the line that called pacroute, however deep the warning arose."""
+    modules = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(currentframe())
+    )
+    own = [level for level, name in enumerate(modules, 1) if name.split(".")[0] == __package__]
+    warnings.warn(warning, stacklevel=own[-1] + 1)
 
 
 # A context variable, since `warnings.catch_warnings` mixes up the warnings of parallel threads.
