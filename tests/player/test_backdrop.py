@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from pacroute import Map, Position, solve
 from pacroute.run.saving import render
-from pacroute.settings.table import WriteOptions
+from pacroute.settings.table import WriteOptions, chosen
 from tests.support import pages
 from tests.support.command import SAMPLES
 from tests.support.games import game_of
@@ -34,8 +34,8 @@ def test_a_replay_from_disk_asks_openstreetmap_for_nothing(show, page):
     assert asked == []
 
 
-def serve_replay(page):
-    replay = render(PLAN, "html", WriteOptions())
+def serve_replay(page, **options):
+    replay = render(PLAN, "html", chosen(WriteOptions, options))
     page.route(
         "http://127.0.0.1/", lambda route: route.fulfill(body=replay, content_type="text/html")
     )
@@ -70,6 +70,30 @@ def test_a_served_replay_credits_openstreetmap_and_sends_a_referer(page):
     expect(page.locator(".credit")).to_have_text("© OpenStreetMap contributors")
     assert {request.headers["referer"] for request in asked} == {"http://127.0.0.1/"}
     assert len({request.url.split("/")[3] for request in asked}) == 1  # one zoom level
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("http://tile.openstreetmap.org", "https://tile.openstreetmap.org"),
+        ("http://A.Tile.OSM.org:80", "https://a.tile.osm.org"),
+        ("https://tile.openstreetmap.de", "https://tile.openstreetmap.de"),
+    ],
+)
+def test_every_name_of_openstreetmap_gets_https_and_the_credit(page, given, used):
+    asked = answer_tiles(page, "**/*.png")
+    page.add_init_script(CLAIM_TO_BE_ONLINE)
+    serve_replay(page, tiles=given + "/{z}/{x}/{y}.png")
+    expect(page.locator(".credit")).to_have_text("© OpenStreetMap contributors")
+    assert {request.url.rsplit("/", 3)[0] for request in asked} == {used}
+
+
+def test_a_damaged_image_is_reported_on_the_page(cli, page, tmp_path):
+    (tmp_path / "site.png").write_bytes(pages.plain_png(PAPER).replace(b"IHDR", b"XXXX"))
+    placing = "--top-left=52,-1", "--bottom-right=51,1"
+    cli("solve", SAMPLES / "tiny.csv", "-o", "a.html", "--image", "site.png", *placing)
+    page.goto((tmp_path / "a.html").as_uri())
+    expect(page.locator(".credit")).to_contain_text("damaged")
 
 
 def test_a_light_route_has_a_dark_edge_on_light_tiles(show, page):

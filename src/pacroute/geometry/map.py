@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from pacroute.errors import PacrouteError
 from pacroute.geometry.frames import azimuth_elevation_distance
-from pacroute.geometry.geodesic import distance
+from pacroute.geometry.geodesic import Floats, distance, wrapped_deg
 from pacroute.geometry.points import Position
 
 
@@ -55,12 +57,8 @@ class Map:
 
     def to_pixel(self, position: Position) -> Pixel:
         """The pixel of a position, which may lie outside the image."""
-        middle_lon = self.top_left.lon + self._east_span_deg / 2
-        east_of_middle_deg = math.remainder(position.lon - middle_lon, 360)
-        return Pixel(
-            x=(0.5 + east_of_middle_deg / self._east_span_deg) * self.width,
-            y=(self.top_left.lat - position.lat) / self._south_span_deg * self.height,
-        )
+        x, y = pixels_of(self, np.array(position.lat), np.array(position.lon))
+        return Pixel(float(x), float(y))
 
     def distance_m(self, a: tuple[float, float], b: tuple[float, float]) -> float:
         """Metres on the ground between two pixels."""
@@ -69,3 +67,12 @@ class Map:
     def angle_deg(self, a: tuple[float, float], b: tuple[float, float]) -> float:
         """The direction from pixel a to pixel b on the ground, clockwise from north."""
         return azimuth_elevation_distance(self.to_position(a), self.to_position(b)).azimuth_deg
+
+
+def pixels_of(image: Map, lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
+    """The x and the y of many places, which may lie outside the image."""
+    east_of_middle_deg = wrapped_deg(lon - (image.top_left.lon + image._east_span_deg / 2))
+    return (
+        (0.5 + east_of_middle_deg / image._east_span_deg) * image.width,
+        (image.top_left.lat - lat) / image._south_span_deg * image.height,
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pacroute.errors import PacrouteError
 from pacroute.formats.picture import captions
 from pacroute.formats.picture.arrows import place_arrows
+from pacroute.formats.picture.backdrop import draw_backdrop
 from pacroute.formats.picture.canvas import LOOKS
 from pacroute.formats.picture.ground import Ground
 from pacroute.formats.picture.labels import Labeller, Surroundings
@@ -55,6 +56,7 @@ class Board:
         if not len(lat):
             raise PacrouteError("empty", "There is nothing to draw. Add a row.", game.source.file)
         self.ground = ground = Ground(figure, LOOKS[options.theme], lat, lon)
+        draw_backdrop(ground, options.background)
         self.marks = Marks(ground, game)
         self.dots: list[Dots] = []
         self._keys: list[captions.Key] = []

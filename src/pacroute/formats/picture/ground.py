@@ -16,7 +16,7 @@ from pyproj import Proj
 
 from pacroute.formats.picture.canvas import POINTS_PER_INCH, Look
 from pacroute.geometry.frames import middle_and_reach
-from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.geodesic import WGS84, Floats
 from pacroute.model.obstacles import Obstacles, Outline
 from pacroute.model.route import Route
 from pacroute.model.tracks import dense_track
@@ -74,6 +74,18 @@ class Ground:
         """One row (right, up) for each place."""
         from_middle_m: Floats = self._metres(lat, lon) - self._middle_m
         return from_middle_m * self.pt_per_m + self.size_pt / 2
+
+    def raster(self, pixels_per_pt: float) -> tuple[Floats, Floats]:
+        """The latitude and longitude of each pixel, row by row from the top; NaN off the globe."""
+        counts = np.ceil(self.size_pt * pixels_per_pt)
+        right_m, up_m = (
+            ((np.arange(count) + 0.5) / count - 0.5) * side_pt / self.pt_per_m + middle_m
+            for count, side_pt, middle_m in zip(counts, self.size_pt, self._middle_m, strict=True)
+        )
+        x_m, y_m = np.meshgrid(right_m, up_m[::-1])
+        lon, lat = self._projection(x_m, y_m, inverse=True)
+        is_on_globe = np.hypot(x_m, y_m) < math.pi * WGS84.b
+        return np.where(is_on_globe, lat, np.nan), np.where(is_on_globe, lon, np.nan)
 
     def trail(self, route: Route) -> Trail:
         """The route as it is drawn."""

@@ -67,7 +67,8 @@ class Marks:
             for first in range(0, len(points_pt) - 1, _LONGEST_STROKE_POINTS):
                 strokes.append(points_pt[first : first + _LONGEST_STROKE_POINTS + 1])
                 colors.append(color)
-        cased = [index for index, color in enumerate(colors) if casing(color, self._look)]
+        is_on_image = bool(self._ground.axes.images)  # which may have any colour
+        cased = [at for at, color in enumerate(colors) if is_on_image or casing(color, self._look)]
         rounded: dict[str, Any] = {"capstyle": "round", "joinstyle": "round", "snap": False}
         under = LineCollection(
             [strokes[index] for index in cased],

@@ -2,10 +2,10 @@
 import { element } from "player/dom.js";
 import { WORLD, wrapped } from "player/projection.js";
 
-const OSM_ADDRESS = /^https?:\/\/([^/]+\.)?openstreetmap\.org\//;
 const OSM_COPYRIGHT = "https://www.openstreetmap.org/copyright";
 const LOOPBACK_ADDRESS = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 const REFERRER_POLICY = "strict-origin-when-cross-origin";
+const DAMAGED_IMAGE = "The background image is damaged. Export it again.";
 const DEEPEST_TILE_ZOOM = 19;
 
 export class Backdrop {
@@ -34,6 +34,10 @@ export class Backdrop {
     this.#data = data;
     this.#image = data.image && element("img", { src: data.image.url });
     this.#image?.addEventListener("load", () => this.#stage.repaint());
+    this.#image?.addEventListener("error", () => {
+      if (this.#data === data) this.show({ ...data, image: null, attribution: DAMAGED_IMAGE });
+      this.#showCredit(true, false);
+    });
     this.#layTiles();
     this.#stage.repaint();
   }
@@ -68,8 +72,7 @@ export class Backdrop {
   }
 
   async #layTiles() {
-    const url = this.#data.tiles;
-    const isOsm = OSM_ADDRESS.test(url);
+    const { tiles: url, is_osm_server: isOsm, shows_osm: showsOsm } = this.#data;
     this.#tiles?.remove();
     this.#tiles = null;
     this.#showCredit(Boolean(this.#image), false);
@@ -89,13 +92,13 @@ export class Backdrop {
     if (!isWanted() || (!navigator.onLine && !LOOPBACK_ADDRESS.test(url))) return;
     // The browser logs every tile that fails. OpenStreetMap has one for every place, so one tells.
     if (isOsm && !((await loads(middleTile(url, map))) && isWanted())) return;
-    tiles.once("tileload", () => this.#showCredit(true, isOsm)).addTo(map);
+    tiles.once("tileload", () => this.#showCredit(true, showsOsm)).addTo(map);
   }
 
-  #showCredit(isShown, isOsm) {
+  #showCredit(isShown, showsOsm) {
     const link = element("a", { href: OSM_COPYRIGHT, target: "_blank" }, "OpenStreetMap");
     const own = this.#data.attribution;
-    const osm = isOsm ? ["© ", link, " contributors", own && " · "] : [];
+    const osm = showsOsm ? ["© ", link, " contributors", own && " · "] : [];
     this.#credit.replaceChildren(...osm, own);
     this.#credit.hidden = !isShown || !this.#credit.textContent;
   }
