@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from pacroute.errors import PacrouteError
 from pacroute.files.escaping import without_formula_guard
+from pacroute.files.foreign import refuse_foreign
 from pacroute.formats.stops import plain_name
 from pacroute.formats.table.text_rows import TextRows
 from pacroute.model.game import Game
@@ -24,6 +25,7 @@ class PlanRows:
     """Gives each row that is not empty, once: its line, and its cells by name."""
 
     def __init__(self, given: InputFile) -> None:
+        refuse_foreign(given, "CSV")
         self._rows: Iterator[Row]
         self._is_text = not given.data.startswith(b"PK")
         if self._is_text:

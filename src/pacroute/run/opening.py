@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.files.foreign import refuse_foreign
 from pacroute.files.limits import FILE_BYTES
 from pacroute.formats.registry import format_named, format_of
 from pacroute.settings.table import JobOptions, MazeReadOptions, ReadOptions
@@ -20,40 +21,51 @@ _CODES_OF_UNMARKED_MAZES = ("no-mouse", "no-cheese")
 
 
 def parse_game(given: InputFile, options: ReadOptions) -> "Game":
-    """The game in a file. Its name, or else its start, gives the format."""
-    file, data = given
-    name = options.format or _format_name(data, file)
-    read = format_named(name, "read_game").load("read_game")
+    """The game in a file, with the team and the zones that the options add."""
+    from pacroute.records.doubts import warn_of_doubtful_places
+
     with recorded_warnings() as warnings:
-        try:
-            FILE_BYTES.check(len(data))
-            game: Game = read(data, file, options)
-        except PacrouteError as error:
-            if error.code == "missing-column":  # as a table, a maze has no columns
-                _refuse_maze(data, file)
-            raise error.at(file=file) from None
-    game = game.with_source(replace(game.source, file=file, warnings=tuple(warnings)))
-    if options.team:
-        game = _with_team(game, options.team, options)
+        game, team = _read(given, options), None
+        if options.team:
+            team = _read_team(options.team, options, len(game.pacmans))
+            game = replace(game, pacmans=(*game.pacmans, *team.pacmans))
+        warn_of_doubtful_places(game, team)
+    game = game.with_source(replace(game.source, warnings=tuple(warnings)))
     return with_zones(game, options.zones) if options.zones else game
 
 
-def _with_team(game: "Game", file: InputFile, options: ReadOptions) -> "Game":
+def _read(given: InputFile, options: ReadOptions) -> "Game":
+    """The file's name, or else its start, gives the format."""
+    refuse_foreign(given)
+    file, data = given
+    name = options.format or _format_name(data, file)
+    read = format_named(name, "read_game").load("read_game")
+    try:
+        FILE_BYTES.check(len(data))
+        game: Game = read(data, file, options)
+    except PacrouteError as error:
+        if error.code == "missing-column":  # as a table, a maze has no columns
+            _refuse_maze(data, file)
+        raise error.at(file=file) from None
+    return game.with_source(replace(game.source, file=file))
+
+
+def _read_team(given: InputFile, options: ReadOptions, first_index: int) -> "Game":
     reading = ReadOptions(
         speed=options.speed,
         radius=options.radius,
         encoding=options.encoding,
-        first_team_index=len(game.pacmans),
+        skip_incomplete=options.skip_incomplete,
+        first_team_index=first_index,
     )
-    team = parse_game(file, reading)
+    team = _read(given, reading)
     if team.obstacles or not team.pacmans:
         message = (
             "A team is a row for each Pacman, and nothing else. Give one with a name, "
             "a place and a speed."
         )
-        raise PacrouteError("not-a-team", message, file.file)
-    source = replace(game.source, warnings=(*game.source.warnings, *team.source.warnings))
-    return replace(game, pacmans=(*game.pacmans, *team.pacmans), source=source)
+        raise PacrouteError("not-a-team", message, given.file)
+    return team
 
 
 def with_zones(game: "Game", files: Iterable[InputFile]) -> "Game":
@@ -80,6 +92,7 @@ def _format_name(data: bytes, file: str) -> str:
 
 def parse_zones(given: InputFile) -> "list[Zone]":
     """The polygons of a GeoJSON, KML or KMZ file."""
+    refuse_foreign(given)
     try:
         read = format_named(_format_name(given.data, given.file), "read_zones").load("read_zones")
         zones: list[Zone] = read(given.data, given.file)
