@@ -1,15 +1,17 @@
 """From a feature's polygons to zones."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.model.obstacles import Box, Zone
 from pacroute.model.pieces import WEIGHT
-from pacroute.records.features import Feature, Vertex, keys_with_role
+from pacroute.records.features import Feature, keys_with_role
 from pacroute.records.flatten import BOX
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import cell_text
@@ -20,43 +22,46 @@ from pacroute.settings.table import ReadOptions
 _SAME_CORNER_DEG = 1e-9  # other programs round the last digits
 
 
-class ZoneReader:
-    """Makes zones of one file's features. Heights are dropped: a zone blocks at every altitude."""
+def read_zones(features: Sequence[Feature], file: str, options: ReadOptions) -> list[Zone]:
+    """One for each polygon. Heights are dropped: a zone blocks at every altitude."""
+    drawn = [(each.line, ring) for each in features for rings in each.polygons for ring in rings]
+    rings = [np.reshape([(at.x, at.y) for at in ring], (-1, 2)) for _, ring in drawn]
+    if options.swap_lat_lon:
+        rings = [ring[:, ::-1] for ring in rings]
+    if options.crs and rings:
+        from pacroute.records.outlines import in_degrees  # a game of pins alone needs no Shapely
 
-    def __init__(self, file: str, options: ReadOptions) -> None:
-        self._file, self._swap = file, options.swap_lat_lon
-        self._projection = Projection(options.crs) if options.crs else None
+        lines = np.array([line for line, _ in drawn])
+        rings = in_degrees(rings, Projection(options.crs), file, lines)
+    remaining = iter(rings)
+    return [zone for feature in features for zone in _zones(feature, remaining, file)]
 
-    def zones(self, feature: Feature) -> list[Zone]:
-        """One for each polygon, all with the feature's name."""
-        cells = {key: text for key, cell in feature.cells.items() if (text := cell_text(cell))}
-        for key in keys_with_role(cells, "type"):
-            if kind_of(cells[key]) == Kind.BOX:
-                del cells[key]
-        name = _take_name(feature, cells)
-        try:
-            polygons = [[self._corners(ring) for ring in rings] for rings in feature.polygons]
-        except PacrouteError as error:
-            error.message = f"Zone {quoted(name)}: {error.message}" if name else error.message
-            raise error.at(line=feature.line) from None
-        place: dict[str, Any] = {"id": name, "line": feature.line, "file": self._file}
-        if box := _box(cells.get(BOX)):
-            del cells[BOX]
-        extra = {extra_name(key): text for key, text in cells.items()}
-        drawn = [Zone(outline=each[0], holes=each[1:], extra=extra, **place) for each in polygons]
-        if box:
-            boxed = replace(Zone.from_box(**box._asdict(), **place), extra=extra)
-            if not drawn or _is_as_drawn(boxed, drawn):
-                return [boxed]
-        return drawn
 
-    def _corners(self, ring: list[Vertex]) -> list[Position]:
-        east, north = np.reshape([(vertex.x, vertex.y) for vertex in ring], (-1, 2)).T
-        if self._swap:
-            east, north = north, east
-        if self._projection:
-            north, east = self._projection.to_lat_lon(north=north, east=east)
-        return [Position(lat=lat, lon=lon) for lat, lon in zip(north, east, strict=True)]
+def _zones(feature: Feature, rings: Iterator[Floats], file: str) -> list[Zone]:
+    """A feature's zones, all with its name. It takes its own `rings`, as rows of (lon, lat)."""
+    cells = {key: text for key, cell in feature.cells.items() if (text := cell_text(cell))}
+    for key in keys_with_role(cells, "type"):
+        if kind_of(cells[key]) == Kind.BOX:
+            del cells[key]
+    name = _take_name(feature, cells)
+    try:
+        polygons = [
+            [[Position(lat=lat, lon=lon) for lon, lat in next(rings)] for _ in polygon]
+            for polygon in feature.polygons
+        ]
+    except PacrouteError as error:
+        error.message = f"Zone {quoted(name)}: {error.message}" if name else error.message
+        raise error.at(line=feature.line) from None
+    place: dict[str, Any] = {"id": name, "line": feature.line, "file": file}
+    if box := _box(cells.get(BOX)):
+        del cells[BOX]
+    extra = {extra_name(key): text for key, text in cells.items()}
+    drawn = [Zone(outline=each[0], holes=each[1:], extra=extra, **place) for each in polygons]
+    if box:
+        boxed = replace(Zone.from_box(**box._asdict(), **place), extra=extra)
+        if not drawn or _is_as_drawn(boxed, drawn):
+            return [boxed]
+    return drawn
 
 
 def is_area(feature: Feature) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import chain, repeat
 from typing import Any
@@ -13,6 +14,7 @@ from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.model.pieces import clean_text
 from pacroute.records.assembly import game_from_table
+from pacroute.records.doubts import warn_of_doubtful_places
 from pacroute.records.names import as_extra, extra_key, meaning
 from pacroute.records.table import Table
 from pacroute.settings.table import ReadOptions, chosen
@@ -23,10 +25,37 @@ _LARGEST_EXACT_WHOLE = 2**53
 
 def game_from_keywords(records: Any, keywords: Mapping[str, Any]) -> Game:
     """`Game.from_records`."""
+    options = chosen(ReadOptions, keywords)
     if hasattr(records, "to_dict"):  # iterating over a DataFrame would give its column names
-        records = records.to_dict("records")
+        records, options = _frame_records(records, options)
     rows = list(records)
-    return game_from_records(rows, chosen(ReadOptions, keywords), lines=range(1, len(rows) + 1))
+    game = game_from_records(rows, options, lines=range(1, len(rows) + 1))
+    warn_of_doubtful_places(game)
+    return game
+
+
+def _frame_records(frame: Any, options: ReadOptions) -> tuple[list[dict[Any, Any]], ReadOptions]:
+    """A frame's rows with its named index, and how to read them."""
+    levels = frame.index.names if hasattr(frame, "reset_index") else ()
+    if hidden := [name for name in levels if name is not None and name not in frame.columns]:
+        frame = frame.reset_index(hidden)
+    rows = frame.to_dict("records")
+    if options.crs or "lat" in options.columns or not _has_foreign_points(frame):
+        return rows, options
+    column = frame.geometry.name
+    for at, row in enumerate(rows):
+        point = row.pop(column)
+        x, y = (point.x, point.y) if point else (None, None)
+        rows[at] = point_record({cell_text(key): row[key] for key in row}, lat=y, lon=x)
+    return rows, replace(options, crs=frame.crs.to_wkt())
+
+
+def _has_foreign_points(frame: Any) -> bool:
+    """Whether it is a GeoDataFrame of points, in another system than WGS84."""
+    crs = getattr(frame, "crs", None) if hasattr(frame, "to_crs") else None
+    if crs is None or crs.equals("EPSG:4326", ignore_axis_order=True):
+        return False
+    return all(shape.geom_type == "Point" for shape in frame.geometry if shape)
 
 
 def game_from_records(
