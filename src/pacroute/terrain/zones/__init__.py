@@ -24,7 +24,14 @@ from pacroute.terrain.fruit_index import FruitIndex, Ruler
 from pacroute.terrain.ground import Barriers, Places, Terrain
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
-from pacroute.terrain.zones.edges import Indices, require_few_given_corners
+from pacroute.terrain.zones.crossings import fewest_crossings
+from pacroute.terrain.zones.edges import (
+    MOST_WALLS,
+    Indices,
+    TooManyMadeCorners,
+    require_few_given_corners,
+    require_few_made_corners,
+)
 from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
 from pacroute.terrain.zones.legs import Spot, first_trespass, stays_out, turns_between
 from pacroute.terrain.zones.view import View
@@ -45,9 +52,15 @@ class ZonedGround(Terrain):
             sum(len(ring) for zone in zones for ring in (zone.outline, *zone.holes))
         )
         self._zones, self._clearance_m, self._game_file = zones, clearance_m, game_file
-        self._shapes = all_grown(zones, clearance_m)
-        self._area = Area(self._shapes)
-        self._walls = Walls(self._area.edges())
+        try:
+            require_few_made_corners(fewest_crossings(zones, clearance_m), MOST_WALLS)
+            self._shapes = all_grown(zones, clearance_m)
+            self._area = Area(self._shapes)
+            self._walls = Walls(self._area.edges())
+        except TooManyMadeCorners as error:
+            if clearance_m:
+                error.message += f" A lower {named('clearance')} takes fewer to round each corner."
+            raise
         self._spot = lru_cache(_REMEMBERED_POINTS)(self._new_spot)
         self._sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
         self._view = lru_cache(16)(self._new_view)

@@ -32,14 +32,18 @@ def require_few_given_corners(count: int) -> None:
         )
 
 
+class TooManyMadeCorners(PacrouteError):
+    """The zones as given are within the limit, but not what a way must go round."""
+
+
 def require_few_made_corners(count: int, most: int) -> None:
-    """Refuse zones whose curves take too many corners to follow."""
+    """Refuse zones whose crossings and curves take too many corners to follow."""
     if count > most:
-        raise PacrouteError(
+        raise TooManyMadeCorners(
             "too-many-corners",
-            f"The zones need more than {MOST_CORNERS:,} corners, the limit, since long edges curve "
-            "on the globe and a clearance rounds each corner. Clip the zones to the game's "
-            "surroundings, simplify them, or lower the clearance.",
+            f"The zones need more than {MOST_CORNERS:,} corners, the limit, since each crossing "
+            "of two edges is one, and long edges curve on the globe. Simplify the zones, or leave "
+            "out those that are far from the game.",
         )
 
 
