@@ -3,7 +3,7 @@ import pickle
 import pytest
 import shapely
 
-from pacroute import PacrouteError, PacrouteWarning, Position
+from pacroute import Game, PacrouteError, PacrouteWarning, Position
 from pacroute.model.obstacles import Zone, Zones
 from tests.support.zones import Field, polygon
 
@@ -77,3 +77,11 @@ def test_a_box_with_no_area_warns_and_is_kept_but_not_drawn():
 def test_zones_survive_pickling_for_workers():
     zones = Zones([box(1, 2, 3, 4), Field().polygon(SQUARE, extra={"depth": "3"})])
     assert pickle.loads(pickle.dumps(zones)) == zones
+
+
+def test_a_game_refuses_obstacles_that_it_would_walk_through():
+    box = shapely.box(0, 0, 1, 1)
+    for given in (box, [box], "zones.geojson"):
+        with pytest.raises(PacrouteError, match="zones="):
+            Game(obstacles=given)
+    assert Game(obstacles=[]) == Game()

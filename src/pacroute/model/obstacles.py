@@ -1,12 +1,12 @@
 """What Pacmans must go round. A zone is a polygon whose edges are straight in degrees."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, runtime_checkable
 
-from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.errors import PacrouteError, UsageError, quoted, warn
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import LazySequence
 from pacroute.model.pieces import WEIGHT, Extra, clean_text
@@ -22,6 +22,7 @@ class Outline(NamedTuple):
     shape: "MultiPolygon"
 
 
+@runtime_checkable
 class Obstacles(Protocol):
     """No-go zones, or the walls of a grid."""
 
@@ -39,6 +40,18 @@ class Obstacles(Protocol):
 
     def outlines(self) -> Sequence[Outline]:
         """Their shapes."""
+
+
+def checked_obstacles(given: object) -> Obstacles | None:
+    """What a Game may hold. Anything else would be walked through."""
+    if given is None or isinstance(given, Obstacles):
+        return given
+    if isinstance(given, Sized) and not len(given):
+        return None
+    raise UsageError(
+        f"`obstacles=` takes only those of another Game, and no {type(given).__name__}. "
+        "Give polygons as zones: solve(game, zones=...)."
+    )
 
 
 class Box(NamedTuple):
