@@ -47,3 +47,11 @@ def test_a_game_may_replace_its_file_but_its_routes_may_not(tmp_path):
     assert pacroute.read_game(path) == game
     GameToCSV(game).write(path)
     assert path.read_text() == GameToCSV(game).to_string()
+
+
+@pytest.mark.parametrize("exporter", [pacroute.Game2KML, pacroute.GameToCSV])
+def test_an_exporter_warns_of_another_format_s_extension(tmp_path, exporter):
+    exporter(pacroute.Game()).write(tmp_path / "a.txt")
+    with pytest.warns(pacroute.PacrouteWarning, match="For GPX, use pacroute.write") as caught:
+        exporter(pacroute.Game()).write(tmp_path / "a.gpx")
+    assert caught[0].filename == __file__

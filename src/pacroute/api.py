@@ -241,6 +241,12 @@ class _Exporter:
         """Write the file, whole or not at all."""
         known = format_of(os.fspath(path))
         name = known.name if known and known.name in self._formats else self._formats[0]
+        if known and known.name != name:
+            message = (
+                f"{type(self).__name__} writes {name.upper()}, whatever the extension. "
+                f"For {known.name.upper()}, use pacroute.write."
+            )
+            warn("wrong-extension", message, os.fspath(path))
         save(self._subject, choose_outputs([os.fspath(path)], name, self._ability), self._options)
 
 

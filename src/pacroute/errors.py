@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, NamedTuple, Self
 from inspect import currentframe
+from typing import Any, NamedTuple, Self
 
 _LONGEST_QUOTE_CHARS = 60
 

@@ -9,9 +9,6 @@ import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError
 from pacroute.formats.geojson import read_zones
 from pacroute.model.obstacles import Zone
-from pacroute.run.opening import parse_game
-from pacroute.settings.table import ReadOptions
-from pacroute.settings.values import InputFile
 from tests.support.maps import (
     AWKWARD_TEXT,
     LAKE,
@@ -191,14 +188,10 @@ def test_a_zone_that_was_drawn_as_a_line_is_refused():
 def test_a_saved_place_with_no_coordinates_is_not_sought_in_the_gulf_of_guinea():
     cafe = feature(google_maps_url="u", location={"name": "Cafe"})
     unlocated = feature(coordinates=(0, 0), google_maps_url="u")
-    with pytest.warns(pacroute.PacrouteWarning, match="Left out: 1 unlocated place"):
-        found = parse_game(
-            InputFile(
-                "Saved Places.json",
-                collection(cafe, unlocated, feature(coordinates=(0, 0), name="Buoy")).encode(),
-            ),
-            ReadOptions(),
-        )
+    buoy = feature(coordinates=(0, 0), name="Buoy")
+    found = read(collection(cafe, unlocated, buoy), "geojson")
+    assert warning_codes(found) == ["ignored-feature", "doubtful-position"]
+    assert "Left out: 1 unlocated place" in found.source.warnings[0].message
     assert [(fruit.id, fruit.lat) for fruit in found.fruits] == [("Cafe", 48.5), ("Buoy", 0)]
 
 

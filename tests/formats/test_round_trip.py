@@ -54,7 +54,7 @@ def games(draw):
 def test_a_game_comes_back_with_every_digit_and_letter(format, game):
     back = read(written(game, format), format)
     assert back == game
-    assert set(warning_codes(back)) <= {"ghosts"}
+    assert set(warning_codes(back)) <= {"ghosts", "doubtful-position", "doubtful-altitude"}
 
 
 def box(lat, lon, far_lat, far_lon):

@@ -13,6 +13,7 @@ from pacroute.geometry.points import Position
 from pacroute.model.game import Game, zones_of
 from pacroute.model.plan import Plan
 from pacroute.player.scene import backdrop_of, scene_of
+from pacroute.records.doubts import warn_of_doubtful_places
 from pacroute.records.flatten import Json
 from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game, parse_zones
@@ -93,6 +94,7 @@ class Workshop:
         ids = {pacman.id for pacman in game.pacmans}  # the page may hold another game by now
         colors = {name: color for name, color in solving.colors.items() if name in ids}
         options = chosen(JobOptions, {**given, "colors": colors, "seed": solving.seed})
+        warn_of_doubtful_places(game)
         plan = run_job(game, options, progress=progress).plan
         key = token_hex(8)
         with self._lock:

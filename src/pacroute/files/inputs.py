@@ -85,11 +85,11 @@ def _zone_files(given: Any, read: Callable[[str], InputFile]) -> tuple[InputFile
 
 
 def _as_geojson(shape: Any) -> bytes:
-    if getattr(shape, "crs", None) and hasattr(shape, "to_crs"):  # GeoPandas keeps its own system
-        shape = shape.to_crs("EPSG:4326")
     geo = getattr(shape, "__geo_interface__", shape)
     if not isinstance(geo, Mapping):
         raise SETTINGS["zones"].refusal(shape, "a path, or a shape with __geo_interface__")
+    if crs := getattr(shape, "crs", None):  # GeoPandas keeps its own system
+        geo = {**geo, "crs": crs.to_wkt() if hasattr(crs, "to_wkt") else str(crs)}
     return json.dumps(
         dict(geo), default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
     ).encode()

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, BinaryIO
 
+from pyproj.crs import is_wkt
+
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.files.json_objects import JsonScanner
 from pacroute.files.limits import NESTING, ROWS
@@ -25,7 +27,7 @@ from pacroute.settings.table import ReadOptions, WriteOptions
 _PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
 
 _WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
-# Only a registered code is passed on: PROJ would match any other word to some system's name.
+# Only WKT or a registered code is passed on: PROJ would match any other word to some system's name.
 _CODE = re.compile(r"\b(EPSG|ESRI|OGC)[:/](?:[0-9.]*[:/])?([0-9]+|CRS[0-9]+)\b")
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
@@ -194,10 +196,11 @@ def _checked_system(name: str | None) -> str | None:
     """A file's name for a system, as `--crs` would take it."""
     if name is None:
         return None
-    if found := _CODE.search(name.upper()):
+    found = _CODE.search(name.upper())
+    if system := name if is_wkt(name) else found and f"{found[1]}:{found[2]}":
         with suppress(UsageError):
-            Projection(code := f"{found[1]}:{found[2]}")
-            return code
+            Projection(system)
+            return system
     message = f"The crs {quoted(name)} is unknown. Export the file in EPSG:4326."
     raise PacrouteError("bad-crs", message)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.model.fruits import Fruits
-from pacroute.model.obstacles import Obstacles, Zone, Zones
+from pacroute.model.obstacles import Obstacles, Zone, Zones, checked_obstacles
 from pacroute.model.pieces import Fruit, Ghost, Pacman
 
 Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
@@ -79,7 +79,7 @@ class Game(OnMap):
         vars(self).update(
             pacmans=pacmans,
             fruits=fruits,
-            obstacles=obstacles,
+            obstacles=checked_obstacles(obstacles),
             ghosts=tuple(ghosts),
             source=replace(source, warnings=(*source.warnings, *warnings)),
         )

@@ -13,8 +13,8 @@ from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
 from pacroute.model.route import Route
 from pacroute.model.tracks import dense_track
 from pacroute.player import data_url
+from pacroute.settings.backgrounds import NO_TILES, image_type, is_osm_server, shows_osm
 from pacroute.settings.table import Background, WriteOptions
-from pacroute.settings.values import NO_TILES, image_type
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon, Polygon
@@ -118,6 +118,8 @@ def backdrop_of(background: Background) -> dict[str, Any]:
     tiles = background.tiles or (NO_TILES if image else OPENSTREETMAP)
     return {
         "tiles": None if tiles == NO_TILES else tiles,
+        "is_osm_server": is_osm_server(tiles),
+        "shows_osm": shows_osm(tiles),
         "attribution": background.attribution,
         "image": image,
     }

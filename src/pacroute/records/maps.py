@@ -8,7 +8,7 @@ from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import CORNERS, ROWS
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.records.areas import ZoneReader, is_area
+from pacroute.records.areas import is_area, read_zones
 from pacroute.records.features import (
     Feature,
     folder_kind,
@@ -33,8 +33,7 @@ def game_from_features(features: Iterable[Feature], file: str, options: ReadOpti
     remedy = "Give each place as a point, and each zone as a polygon."
     _report(left_out, remedy, file, is_all=not pins and not areas)
     _warn_of_unasked_zones(areas, file)
-    reader = ZoneReader(file, options)
-    zones = [zone for area in areas for zone in reader.zones(area)]
+    zones = read_zones(areas, file, options)
     rows = list(pin_rows(pins, file, options))
     lines = [line for line, _ in rows]
     if len(pins) > 1 and len(set(lines)) == 1:
@@ -50,8 +49,7 @@ def zones_from_features(
     pins, areas, left_out = _sort(features, refuse_plan=False)
     left_out += [("point", pin.line) for pin in pins]
     _report(left_out, "Draw each zone as a polygon.", file, is_all=not areas)
-    reader = ZoneReader(file, ReadOptions(crs=crs))
-    return [zone for area in areas for zone in reader.zones(area)]
+    return read_zones(areas, file, ReadOptions(crs=crs))
 
 
 def in_degrees(options: ReadOptions, file: str) -> ReadOptions:

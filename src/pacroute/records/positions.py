@@ -175,6 +175,8 @@ class Positions:
                 f"{fault}. Check {named('crs')}, and whether the axes need {named('swap_lat_lon')}."
             )
             warn("doubtful-crs", message, self._file, self._cells.table.line(row))
+        lines = self._cells.table.lines[rows]
+        projection.warn_of_guesses(north=north, east=east, file=self._file, lines=lines)
         return lat, lon
 
 

@@ -16,6 +16,7 @@ from pacroute.files.outputs import (
 from pacroute.formats.registry import Ability, Format, Output, format_named, format_names, format_of
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
+from pacroute.records.doubts import warn_of_image_elsewhere
 from pacroute.run.split import part_path, split_plan
 from pacroute.settings.table import SETTINGS, WriteOptions, named
 
@@ -89,6 +90,9 @@ def writers(
     subject: Game | Plan, outputs: Sequence[Output], options: WriteOptions
 ) -> list[tuple[str, Writer]]:
     """Each file's path, and the function that fills it. This touches no disk."""
+    warn_of_image_elsewhere(
+        subject.game if isinstance(subject, Plan) else subject, options.background
+    )
     if not options.split:
         return [(path, partial(_write, subject, format, options)) for path, format in outputs]
     if not isinstance(subject, Plan):

@@ -12,11 +12,11 @@ from glob import glob
 from typing import Any
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.settings.backgrounds import NO_TILES
 from pacroute.settings.globs import Glob
 from pacroute.settings.levels import TABLES, Level
 from pacroute.settings.row import Setting, naming_flags
 from pacroute.settings.table import FILE_SETTINGS, SETTINGS, GameOptions, settings_of
-from pacroute.settings.values import NO_TILES
 
 FILE_NAME = "pacroute.toml"
 

@@ -9,16 +9,19 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, tzinfo
 from itertools import combinations
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pacroute.errors import PacrouteError, PacrouteWarning, UsageError, quoted
 from pacroute.geometry.points import TEMPELHOF, Position
 from pacroute.geometry.ranges import ABOVE_ZERO, Range
 from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman, clean_text
 from pacroute.model.rules import DEFAULT_START_TIME, Rules, setting
-from pacroute.settings import values
+from pacroute.settings import backgrounds, values
 from pacroute.settings.row import Setting, whole
 from pacroute.settings.values import InputFile, RowColumn
+
+if TYPE_CHECKING:
+    from pacroute.geometry.map import Map
 
 Group = TypeVar("Group")
 AltitudeMode = Literal["clampToGround", "relativeToGround", "absolute"]
@@ -216,12 +219,12 @@ class SolveOptions(PlanOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class Background:
-    """What lies under the routes in the replay and the editor."""
+    """What lies under the routes in the replay and the editor. Pictures show only an image."""
 
     tiles: str | None = setting(
         "Map tiles: a URL with {z}, {x} and {y}, or none. OpenStreetMap by default.",
         None,
-        parse=values.tile_address,
+        parse=backgrounds.tile_address,
         metavar="URL|none",
         label="Tile address",
         example="https://HOST/{z}/{x}/{y}.png",
@@ -238,13 +241,20 @@ class Background:
 
     def __post_init__(self) -> None:
         if self.image and self.top_left and self.bottom_right:
-            from pacroute.geometry.map import Map
-
-            values.image_type(self.image)
-            Map(width=1, height=1, top_left=self.top_left, bottom_right=self.bottom_right)
+            backgrounds.image_type(self.image)
+            self.image_map()  # it checks the corners
+            backgrounds.refuse_swapped_sides(self.top_left, self.bottom_right)
         elif self.image or self.top_left or self.bottom_right:
             image, top, bottom = map(named, ("image", "top_left", "bottom_right"))
             raise UsageError(f"{image}, {top} and {bottom} go together. Give all three.")
+
+    def image_map(self) -> "Map | None":
+        """Where the image lies, as a map whose sides are 1."""
+        if not (self.top_left and self.bottom_right):
+            return None
+        from pacroute.geometry.map import Map
+
+        return Map(width=1, height=1, top_left=self.top_left, bottom_right=self.bottom_right)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -261,7 +271,10 @@ class WriteOptions:
         "KML for Earth on the web, My Maps and phones: numbered stops, and no animation.", False
     )
     altitude_mode: AltitudeMode | None = setting(
-        "KML's altitudes: by default the first if all are 0, else the second.", None, metavar="MODE"
+        "KML's altitudes: by default the first if all are 0, else the second. The third writes "
+        "heights above the ground, unchanged, as heights above the sea.",
+        None,
+        metavar="MODE",
     )
     no_fruit: bool = setting("Draw the routes without the fruits.", False)
     split: bool = setting("One file for each Pacman, with its stops numbered: OUT-NAME.gpx.", False)
@@ -547,7 +560,7 @@ GROUPS: dict[type[Any], str] = {
     ReadOptions: "Reading",
     MazeReadOptions: "Reading",
     WriteOptions: "Writing",
-    Background: "Background of the replay and the editor",
+    Background: "Background",
     JobOptions: "",
 }
 """Each group's heading, in the order of `--help`."""

@@ -13,25 +13,16 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from pacroute.errors import PacrouteError, quoted
+from pacroute.errors import quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE
 from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, clock_s, squashed
 from pacroute.model.pieces import Pacman
 
-NO_TILES = "none"
 RowColumn = tuple[int, int]
 
 _UNITS = {"s": DURATIONS, "m": LENGTHS, "m/s": SPEEDS}
 _NUMBER_AND_UNIT = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++)( *+[a-zA-Z][a-zA-Z/ ]*+)")
-_TILE_URL = re.compile(r"https?://[^\s/]+/\S+")
-_TILE_PLACEHOLDERS = {"z", "x", "y", "-y", "s", "r"}
-_IMAGE_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF....WEBP",
-}
 
 
 class InputFile(NamedTuple):
@@ -185,26 +176,3 @@ def csv_path(given: str | os.PathLike[str]) -> str:
     if PurePath(given).suffix.lower() != ".csv":
         raise ValueError("a path that ends in .csv")
     return os.fspath(given)
-
-
-def tile_address(url: str) -> str:
-    """A template that Leaflet can fill in, or NO_TILES."""
-    names = set(re.findall(r"\{([^{}]*)\}", url))
-    is_complete = {"z", "x"} <= names and not names.isdisjoint({"y", "-y"})
-    if url == NO_TILES or (
-        _TILE_URL.fullmatch(url) and is_complete and names <= _TILE_PLACEHOLDERS
-    ):
-        return url
-    raise ValueError(
-        "none, or an http(s) address with {z}, {x} and {y}, "
-        "such as https://tiles.example.org/{z}/{x}/{y}.png"
-    )
-
-
-def image_type(image: InputFile) -> str:
-    """The media type of an image, from its first bytes."""
-    for media_type, signature in _IMAGE_SIGNATURES.items():
-        if re.match(signature, image.data):
-            return media_type
-    message = "This is no image that a browser shows. Give a PNG, JPEG, GIF or WebP file."
-    raise PacrouteError("bad-image", message, image.file)

@@ -53,7 +53,7 @@ def written(game, name="csv"):
 def test_any_game_reads_back_equal(name, game):
     back, codes = read_warned(written(game, name), f"game.{name}")
     assert back == game
-    assert set(codes) <= {"ghosts", "empty-zone"}
+    assert set(codes) <= {"ghosts", "empty-zone", "doubtful-position", "doubtful-altitude"}
 
 
 SAMPLE = (
