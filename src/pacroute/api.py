@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from datetime import datetime, tzinfo
 from typing import Any, TypeVar
@@ -28,7 +28,8 @@ from pacroute.settings.table import (
     WriteOptions,
     chosen,
 )
-from pacroute.solvers.given import Visit, not_in_game
+from pacroute.solvers.given import not_in_game
+from pacroute.solvers.orders import Visit
 from pacroute.solvers.solve import SearchInterrupted
 from pacroute.solvers.verify import plan_problems
 
@@ -114,7 +115,7 @@ def solve(
 @_with_help
 def plan_from_orders(
     game: Game,
-    orders: Mapping[str, Iterable[str]],
+    orders: Mapping[str, Iterable[str] | Iterable[Iterable[str]]],
     *,
     start_time: datetime | str | None = None,
     time_zone: tzinfo | str | None = None,
@@ -136,17 +137,21 @@ def plan_from_orders(
 ) -> Plan:
     """The plan in which each Pacman visits these fruits in order. Ways and times are worked out.
 
-    orders: For each Pacman's id, those of its fruits: `{"Ana": ["Oak", "Elm"]}`.
+    orders: For each Pacman's id, those of its fruits: `{"Ana": ["Oak", "Elm"]}`. A trip ends
+        where a rule demands it, unless you list the trips: `{"Ana": [["Oak"], ["Elm"]]}`.
     """
     options = loaded(JobOptions, locals())
-    visits = [
-        Visit(cell_text(pacman), cell_text(fruit))
-        for pacman, fruits in orders.items()
-        for fruit in ([fruits] if isinstance(fruits, str) else fruits)
-    ]
+    visits = [visit for pacman, order in orders.items() for visit in _visits(pacman, order)]
     for unknown in sorted(set(map(cell_text, orders)) - {pacman.id for pacman in game.pacmans}):
         raise not_in_game("Pacman", unknown)  # even one with no visit
     return run_job(game, options, routes=visits).plan
+
+
+def _visits(pacman: object, order: Iterable[Any]) -> Iterator[Visit]:
+    for number, each in enumerate([order] if isinstance(order, str) else order):
+        is_trip = isinstance(each, Iterable) and not isinstance(each, str)
+        for fruit in each if is_trip else [each]:
+            yield Visit(cell_text(pacman), cell_text(fruit), trip=str(number) if is_trip else "")
 
 
 @_with_help

@@ -12,9 +12,11 @@ from pacroute.errors import recorded_warnings
 from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.routes import read_routes
 from pacroute.model.rules import Rules
+from pacroute.settings.table import PlanOptions
 from pacroute.settings.values import InputFile
+from pacroute.solvers.given import with_idlers
+from pacroute.solvers.play import prepared
 from pacroute.solvers.verify import broken_rules
-from pacroute.terrain import terrain_for
 from tests.support.games import HARD_GAMES, game_of
 
 GAME = game_of([(10, 20, 2), (10, 20.004, 1)], [(10, 20.001), (10, 20.003, 5)])
@@ -137,4 +139,4 @@ def test_damaged_bytes_give_no_other_exception(start, length, noise):
         trails, errors = read(data[:start] + noise + data[start + length :])
         assert bool(trails) != bool(errors)
         if trails:
-            list(broken_rules(GAME, trails, terrain_for(GAME), Rules()))
+            list(broken_rules(play := prepared(GAME, PlanOptions()), with_idlers(play, trails)))

@@ -11,7 +11,7 @@ from pacroute.cli.flags import obeying_command, row
 from pacroute.errors import UsageError
 from pacroute.model.rules import Rules
 from pacroute.services import counted
-from pacroute.settings.table import ReadOptions, ReportOptions, ScanOptions, Strictness
+from pacroute.settings.table import SETTINGS, ReadOptions, ReportOptions, ScanOptions, Strictness
 
 if TYPE_CHECKING:
     from pacroute.run.check import Findings
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     ReportOptions,
     Strictness,
     Rules,
+    *(SETTINGS[name] for name in ("start_time", "time_zone")),
     ReadOptions,
 )
 def check(paths: Sequence[str], settings: "Settings") -> None:

@@ -16,7 +16,7 @@ from pacroute.model.game import Game
 from pacroute.records.table import Row
 from pacroute.services import require_extra
 from pacroute.settings.values import InputFile
-from pacroute.solvers.given import Visit
+from pacroute.solvers.orders import Visit
 
 _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]{1,3})?")
 
@@ -61,13 +61,15 @@ class PlanRows:
 
 
 def read_visits(rows: PlanRows, game: Game) -> Iterator[Visit]:
-    """Only the two ids and the order of the rows count: numbers and times may be stale."""
-    rows.require(("pacman_id", "fruit_id"), "list of visits", "--stops stops.csv")
+    """Only the ids, `trip` and the order of the rows count: numbers and times may be stale."""
+    rows.require(("pacman_id", "fruit_id"), "list of visits", "--stops stops.csv", ["trip"])
     pacman_ids, fruit_ids = _Ids(p.id for p in game.pacmans), _Ids(game.fruits.ids.tolist())
     for line, cells in rows:
         pacman, fruit = cells.get("pacman_id", ""), cells.get("fruit_id", "")
         if pacman or fruit:  # else a note, or a total
-            yield Visit(pacman_ids.meant_by(pacman), fruit_ids.meant_by(fruit), line)
+            trip = _saved_form(cells.get("trip", ""))
+            trip = str(trip.normalize()) if isinstance(trip, Decimal) else trip  # 1.0 is 1
+            yield Visit(pacman_ids.meant_by(pacman), fruit_ids.meant_by(fruit), line, trip)
 
 
 class _Ids:

@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import BinaryIO
 
 import numpy as np
@@ -23,8 +23,7 @@ from pacroute.records.numbers import parse_decimal
 from pacroute.settings import values
 from pacroute.settings.table import WriteOptions, named
 from pacroute.solvers.given import not_in_game
-from pacroute.solvers.timing import Itinerary
-from pacroute.solvers.verify import Trail
+from pacroute.solvers.verify.trail import Trail
 
 _REQUIRED = ("pacman_id", "elapsed_s", "lat", "lon", "event", "fruit_id")
 _NUMBERS = {
@@ -61,8 +60,8 @@ def holds_routes(rows: PlanRows) -> bool:
 
 def read_routes(
     rows: PlanRows, game: Game, rules: Rules
-) -> tuple[list[Trail], list[PacrouteError]]:
-    """One trail for each Pacman of the game; or none, and what is wrong with the rows."""
+) -> tuple[list[Trail | None], list[PacrouteError]]:
+    """Each Pacman's trail, or None if it has no row; or else what is wrong with the rows."""
     rows.require(_REQUIRED, "routes CSV", "-o routes.csv", optional=_NUMBERS)
     table = _Table(game)
     errors = []
@@ -108,11 +107,11 @@ class _Table:
             )
             yield PacrouteError("no-route", message)
 
-    def trails(self) -> list[Trail]:
+    def trails(self) -> list[Trail | None]:
         return [
             _trail(self._rows[pacman.id], self._first_rows[pacman.id])
             if self._rows[pacman.id]
-            else Trail(Itinerary(pacman).timed(np.zeros(len(self._fruits))))
+            else None
             for pacman in self._pacmans
         ]
 
@@ -143,7 +142,9 @@ def _trail(rows: "array[float]", first: dict[str, str]) -> Trail:
         event=frozen(event, np.int8),
         fruit_index=frozen(fruit, np.int64),
     )
-    return Trail(waypoints, line.astype(int).tolist(), _color(first), _start_time(first))
+    return Trail(
+        waypoints, line.astype(int).tolist(), _color(first), _start_time(first, elapsed_s[0])
+    )
 
 
 def _color(first_row: dict[str, str]) -> str | None:
@@ -152,10 +153,10 @@ def _color(first_row: dict[str, str]) -> str | None:
     return None
 
 
-def _start_time(first_row: dict[str, str]) -> datetime | None:
-    """A route begins at 0 s, so at its first row's time."""
-    with suppress(ValueError):
-        return values.start_time(datetime.fromisoformat(first_row.get("time", "")))
+def _start_time(first_row: dict[str, str], elapsed_s: float) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        time = datetime.fromisoformat(first_row.get("time", ""))
+        return values.start_time(time - timedelta(milliseconds=round(elapsed_s * 1000)))
     return None
 
 

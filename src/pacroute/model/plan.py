@@ -1,5 +1,6 @@
 """The answer: who goes where, and when."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -24,13 +25,21 @@ METRE_DECIMALS = SECOND_DECIMALS = 3
 _EVENT_NAMES = [event.name.lower() for event in Event]
 
 
+class Leftover(NamedTuple):
+    """A fruit that nobody eats. `reason` is a code, and `message` says it in words."""
+
+    fruit_index: int
+    reason: str
+    message: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan(OnMap):
     """One Route for each Pacman of the game, in the game's order, and the Rules they obey.
 
     `start_time` is in UTC; `time_zone` is that of text for people, if a start time was given.
-    `skipped_fruits` are the indices of those that nobody eats. Only an optimised plan has
-    `greedy_makespan` and `lower_bound`, in seconds.
+    `skipped_fruits` are the indices of those that nobody eats, and `leftovers` tell why. Only an
+    optimised plan has `greedy_makespan` and `lower_bound`, in seconds.
     """
 
     game: Game
@@ -39,6 +48,7 @@ class Plan(OnMap):
     time_zone: tzinfo | None = field(default=None, compare=False)
     rules: Rules = field(default_factory=Rules, compare=False)
     skipped_fruits: tuple[int, ...] = ()
+    leftovers: tuple[Leftover, ...] = field(default=(), compare=False, repr=False)
     greedy_makespan: float | None = None
     lower_bound: float | None = None
     warnings: tuple[PacrouteWarning, ...] = field(default=(), compare=False, repr=False)
@@ -99,7 +109,18 @@ class Plan(OnMap):
             "distance_m": round(self.distance_m, METRE_DECIMALS),
             "routes": [_route_summary(route) for route in self.routes],
             **({"skipped_fruits": skipped} if skipped else {}),
+            **(self._partial_summary() if self.rules.partial else {}),
             "warnings": [w.to_dict() for w in (*self.game.source.warnings, *self.warnings)],
+        }
+
+    def _partial_summary(self) -> dict[str, Any]:
+        fruits = self.game.fruits
+        return {
+            "eaten_weight": math.fsum(np.delete(fruits.weight, list(self.skipped_fruits))),
+            "leftovers": [
+                {"fruit_id": fruits.ids[index], "reason": reason, "message": message}
+                for index, reason, message in self.leftovers
+            ],
         }
 
 

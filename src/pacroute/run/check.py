@@ -14,20 +14,16 @@ from pacroute.errors import (
 from pacroute.files.inputs import read_input
 from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.routes import read_routes
-from pacroute.model.game import Game
 from pacroute.model.plan import SECOND_DECIMALS
-from pacroute.model.rules import Rules
 from pacroute.records.table import every_error
 from pacroute.run.batch.finding import Scan, common_folder
 from pacroute.run.opening import parse_game
 from pacroute.run.settings import InForce, Settings, is_fault_of_a_named_file, note_unused_zones
 from pacroute.services import Progress
-from pacroute.settings.table import ReadOptions, Strictness, named
-from pacroute.solvers.given import trail_errors
-from pacroute.solvers.reachability import reachability_problems
-from pacroute.solvers.solve import check_playable
-from pacroute.terrain import terrain_for
-from pacroute.terrain.ground import Terrain
+from pacroute.settings.table import PlanOptions, ReadOptions, Strictness, named
+from pacroute.solvers.given import trail_errors, with_idlers
+from pacroute.solvers.leftovers import hopeless_fruits
+from pacroute.solvers.play import Play, play_problems, prepared
 
 
 @dataclass
@@ -81,27 +77,28 @@ def check_games(
 
 def check_game(path: str, routes_path: str | None, in_force: InForce) -> Findings:
     """Routes are judged only against a game that has no error."""
-    reading, rules = in_force.group(ReadOptions), in_force.group(Rules)
+    reading, planning = in_force.group(ReadOptions), in_force.group(PlanOptions)
     note_unused_zones(path, in_force)
     with recorded_warnings(lambda _: None) as recorded:
-        findings = _check_files(path, routes_path, reading, rules)
+        findings = _check_files(path, routes_path, reading, planning)
     refused, findings.warnings = in_force.group(Strictness).sort_out(recorded)
     findings.errors += refused
     return findings
 
 
 def _check_files(
-    game_path: str, routes_path: str | None, reading: ReadOptions, rules: Rules
+    game_path: str, routes_path: str | None, reading: ReadOptions, planning: PlanOptions
 ) -> Findings:
     findings = Findings()
     try:
         game = parse_game(read_input(game_path), reading)
         findings.figures.update(pacmans=len(game.pacmans), fruits=len(game.fruits))
-        check_playable(game)
-        terrain = terrain_for(game, rules.clearance)
-        findings.errors += reachability_problems(game, terrain, rules)
+        play = prepared(game, planning)
+        findings.errors += play_problems(play)
+        if not (findings.errors or play.terms.is_plain or play.rules.partial):
+            findings.errors += hopeless_fruits(play, range(len(game.fruits)))
         if routes_path is not None and not findings.errors:
-            _check_routes(routes_path, game, terrain, rules, findings)
+            _check_routes(routes_path, play, findings)
     except (UsageError, MissingExtraError):
         raise
     except PacrouteError as error:
@@ -109,18 +106,17 @@ def _check_files(
     return findings
 
 
-def _check_routes(
-    path: str, game: Game, terrain: Terrain, rules: Rules, findings: Findings
-) -> None:
+def _check_routes(path: str, play: Play, findings: Findings) -> None:
     given = read_input(path)
     try:
-        trails, errors = read_routes(PlanRows(given), game, rules)
+        listed, errors = read_routes(PlanRows(given), play.game, play.rules)
     except PacrouteError as error:
         if error.code == "not-routes" or not path.lower().endswith((".csv", ".xlsx", "-")):
             error.message += f" To check several games, add {named('games')}."
         raise error.at(file=given.file) from None
+    trails = [] if errors else with_idlers(play, listed)
     findings.errors += [error.at(file=given.file) for error in errors] or trail_errors(
-        game, trails, terrain, rules, given.file
+        play, trails, given.file
     )
     if not findings.errors:
         makespan_s = max(float(trail.waypoints.elapsed_s[-1]) for trail in trails)

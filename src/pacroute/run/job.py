@@ -19,7 +19,8 @@ from pacroute.run.saving import check_outputs, writers
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import JobOptions, SolveOptions
 from pacroute.settings.values import InputFile
-from pacroute.solvers.given import Visit, plan_of_trails, plan_of_visits
+from pacroute.solvers.given import plan_of_trails
+from pacroute.solvers.orders import Visit, plan_of_visits
 from pacroute.solvers.solve import SearchInterrupted, plan_game
 
 

@@ -1,63 +1,59 @@
-"""Plans that somebody else chose: just the order of the visits, or whole timed routes."""
+"""Plans that somebody else made as whole timed routes."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pacroute.errors import PacrouteError, note, quoted, recorded_warnings, warn
 from pacroute.geometry.geodesic import odometer_m
 from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.model.rules import DEFAULT_START_TIME, Rules
+from pacroute.model.rules import DEFAULT_START_TIME
 from pacroute.settings.table import PlanOptions, named
-from pacroute.solvers.solve import playable_terrain
-from pacroute.solvers.timing import Itinerary, assemble_plan, plan_of
-from pacroute.solvers.verify import Trail, broken_rules, leftovers
-from pacroute.terrain.ground import Terrain
+from pacroute.solvers.leftovers import with_leftovers
+from pacroute.solvers.play import Play, playable
+from pacroute.solvers.timetable import way_of_trips
+from pacroute.solvers.timing import Itinerary, plan_of
+from pacroute.solvers.verify import broken_rules
+from pacroute.solvers.verify.trail import Trail
 
 
-class Visit(NamedTuple):
-    """Who goes to which fruit, and the line that says so."""
-
-    pacman_id: str
-    fruit_id: str
-    line: int | None = None
-
-
-def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) -> Plan:
-    """Each Pacman makes its visits in order, and stops short of each fruit as the greedy does."""
-    with recorded_warnings() as warnings:
-        terrain = playable_terrain(game, options.rules)
-    orders = _Orders(game, terrain)
-    for visit in visits:
-        try:
-            orders.add(visit)
-        except PacrouteError as error:
-            raise error.at(line=visit.line) from None
-    plan = assemble_plan(game, terrain, list(orders.itineraries.values()), options)
-    for problem in leftovers(game, plan.skipped_fruits, terrain, options.rules):
-        raise problem
-    return replace(plan, warnings=tuple(warnings))
-
-
-def plan_of_trails(game: Game, trails: Sequence[Trail], options: PlanOptions, file: str) -> Plan:
+def plan_of_trails(
+    game: Game, trails: Sequence[Trail | None], options: PlanOptions, file: str
+) -> Plan:
     """The trails as they are, if they keep the rules. Options outrank their colours and clock."""
     with recorded_warnings() as warnings:
-        terrain = playable_terrain(game, options.rules)
-        for fault in trail_errors(game, trails, terrain, options.rules, file):
+        play = playable(game, options)
+        whole = with_idlers(play, trails)
+        for fault in trail_errors(play, whole, file):
             raise fault
-    ways = [trail.waypoints for trail in trails]
+    ways = [trail.waypoints for trail in whole]
     if any(warning.code == "wrong-distance" for warning in warnings):
         ways = [
             replace(way, distance_m=frozen(odometer_m(way.lat, way.lon, way.alt))) for way in ways
         ]
-    colors = {p.id: t.color for p, t in zip(game.pacmans, trails, strict=True) if t.color}
-    start_time = options.start_time or _shared_start_time(trails, options)
+    colors = {p.id: t.color for p, t in zip(game.pacmans, whole, strict=True) if t.color}
+    start_time = options.start_time or _shared_start_time(whole, options)
     options = replace(options, colors={**colors, **options.colors}, start_time=start_time)
-    return replace(plan_of(game, ways, options), warnings=tuple(warnings))
+    return with_leftovers(
+        replace(plan_of(play.game, ways, options), warnings=tuple(warnings)), play
+    )
+
+
+def with_idlers(play: Play, trails: Sequence[Trail | None]) -> list[Trail]:
+    """A Pacman that a file leaves out does the least that its rules allow."""
+    _, _, terrain, terms = play
+    return [
+        trail
+        or Trail(
+            Itinerary(shift.pacman).timed(terms.dwell_s)
+            if terms.is_plain
+            else way_of_trips(shift, (), terrain, terms)
+        )
+        for shift, trail in zip(terms.shifts, trails, strict=True)
+    ]
 
 
 def _shared_start_time(trails: Sequence[Trail], options: PlanOptions) -> datetime | None:
@@ -77,11 +73,9 @@ def _shared_start_time(trails: Sequence[Trail], options: PlanOptions) -> datetim
     return start_time
 
 
-def trail_errors(
-    game: Game, trails: Sequence[Trail], terrain: Terrain, rules: Rules, file: str
-) -> Iterator[PacrouteError]:
+def trail_errors(play: Play, trails: Sequence[Trail], file: str) -> Iterator[PacrouteError]:
     """The rules that a file's routes break. With a wrong distance they still solve the game."""
-    for fault in broken_rules(game, trails, terrain, rules):
+    for fault in broken_rules(play, trails):
         fault.at(file=fault.file or file)
         if fault.code == "wrong-distance":
             warn(**fault.to_dict())
@@ -97,36 +91,3 @@ def not_in_game(
     message = f"{fault}. Give its id as the game has it, and check that this is that game's plan."
     code = "unknown-pacman" if kind == "Pacman" else "unknown-fruit"
     return PacrouteError(code, message, column=column)
-
-
-class _Orders:
-    def __init__(self, game: Game, terrain: Terrain) -> None:
-        self.itineraries = {pacman.id: Itinerary(pacman) for pacman in game.pacmans}
-        self._fruits, self._terrain = game.fruits, terrain
-        self._indices = {name: index for index, name in enumerate(game.fruits.ids.tolist())}
-        self._made: dict[str, Visit] = {}
-
-    def add(self, visit: Visit) -> None:
-        pacman_id, fruit_id, _ = visit
-        if pacman_id not in self.itineraries:
-            raise not_in_game("Pacman", pacman_id)
-        if fruit_id not in self._indices:
-            raise not_in_game("fruit", fruit_id)
-        if first := self._made.get(fruit_id):
-            where = f" in line {first.line}" if first.line else ""
-            message = (
-                f"Fruit {quoted(fruit_id)} is given to Pacman {quoted(first.pacman_id)}{where} "
-                "already. Keep one of the two visits."
-            )
-            raise PacrouteError("eaten-twice", message)
-        self._made[fruit_id] = visit
-        itinerary, fruit = self.itineraries[pacman_id], self._indices[fruit_id]
-        place = self._fruits.position(fruit)
-        way_m, last_corner_m = self._terrain.ruler(itinerary.here)(place.lat, place.lon, place.alt)
-        if way_m == math.inf:
-            message = (
-                f"No way leads Pacman {quoted(pacman_id)} to fruit {quoted(fruit_id)}. "
-                "Give it to another, or leave it out."
-            )
-            raise PacrouteError("unreachable", message)
-        itinerary.approach(self._terrain, self._fruits, fruit, way_m, last_corner_m)

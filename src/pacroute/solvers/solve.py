@@ -2,18 +2,18 @@
 
 import time
 from dataclasses import replace
+from typing import Protocol
 
-from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.errors import recorded_warnings
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.model.rules import Rules
 from pacroute.services import Progress, no_progress, require_extra
 from pacroute.settings.table import SolveOptions, named
 from pacroute.solvers.greedy import greedy
-from pacroute.solvers.reachability import reachability_problems
+from pacroute.solvers.leftovers import hopeless_fruits, require_all_eaten, with_leftovers
+from pacroute.solvers.play import Play, playable
+from pacroute.solvers.timetable import plan_of_trips
 from pacroute.solvers.timing import assemble_plan
-from pacroute.terrain import terrain_for
-from pacroute.terrain.ground import Terrain
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -24,51 +24,58 @@ class SearchInterrupted(KeyboardInterrupt):
         self.plan = plan
 
 
+class _Search(Protocol):
+    def run(self, started_s: float, progress: Progress) -> None: ...
+
+    def plan(self) -> Plan: ...
+
+
 def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progress) -> Plan:
     """The greedy's plan, or with `options.optimize` the search's."""
     started_s = time.monotonic()
     if options.optimize:
         require_extra("search", named("optimize"))
     with recorded_warnings() as warnings:
-        terrain = playable_terrain(game, options.rules)
-        itineraries = greedy(game, terrain, game.fruits.dwell_s(options.rules.dwell), progress)
-        plan = assemble_plan(game, terrain, itineraries, options)
-    plan = replace(plan, warnings=tuple(warnings))
-    return _optimized(plan, terrain, options, started_s, progress) if options.optimize else plan
+        play = playable(game, options)
+        plan = _greedy_plan(play, options, progress)
+    for fault in () if options.rules.partial else hopeless_fruits(play, plan.skipped_fruits):
+        raise fault
+    plan, was_interrupted = replace(plan, warnings=tuple(warnings)), False
+    if options.optimize:
+        plan, was_interrupted = _optimized(plan, play, options, started_s, progress)
+    plan = with_leftovers(plan, play)
+    if not options.rules.partial:
+        require_all_eaten(plan, play, options)
+    if was_interrupted:
+        raise SearchInterrupted(plan)
+    return plan
+
+
+def _greedy_plan(play: Play, options: SolveOptions, progress: Progress) -> Plan:
+    game, _, terrain, terms = play
+    if terms.is_plain:
+        return assemble_plan(game, terrain, greedy(game, terrain, terms.dwell_s, progress), options)
+    from pacroute.solvers.dispatch import dispatch
+
+    return plan_of_trips(game, terrain, terms, dispatch(game, terrain, terms, progress), options)
 
 
 def _optimized(
-    plan: Plan, terrain: Terrain, options: SolveOptions, started_s: float, progress: Progress
-) -> Plan:
+    plan: Plan, play: Play, options: SolveOptions, started_s: float, progress: Progress
+) -> tuple[Plan, bool]:
+    """The best plan found, and whether Ctrl-C cut the search short."""
     search = None
     try:
-        from pacroute.solvers.search import Search
-
-        search = Search(plan, terrain, options)
+        search = _search_from(plan, play, options)
         search.run(started_s, progress)
-        return search.plan()
+        return search.plan(), False
     except KeyboardInterrupt:
         unsearched = replace(plan, greedy_makespan=plan.makespan, lower_bound=0.0)
-        raise SearchInterrupted(search.plan() if search else unsearched) from None
+        return search.plan() if search else unsearched, True
 
 
-def playable_terrain(game: Game, rules: Rules) -> Terrain:
-    """The game's ground. Raises the first thing that keeps it from being played."""
-    check_playable(game)
-    terrain = terrain_for(game, rules.clearance)
-    for problem in reachability_problems(game, terrain, rules):
-        raise problem
-    return terrain
+def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
+    """Each loads numba, and compiles a kernel of its own."""
+    from pacroute.solvers.search import Search
 
-
-def check_playable(game: Game) -> None:
-    """Refuse a game with no Pacman, and warn of one with no fruit."""
-    if not game.pacmans:
-        raise PacrouteError(
-            "no-pacman",
-            "The game has no Pacman. Add a row or pin of type P, "
-            f"or give {named('pacmans', 'LAT,LON,SPEED')}.",
-            game.source.file,
-        )
-    if not game.fruits:
-        warn("no-fruit", "The game has no fruit, so nobody moves. Add F rows.", game.source.file)
+    return Search(plan, play.terrain, options)

@@ -30,6 +30,7 @@ class Timing(NamedTuple):
     departure_s: float
     waited_s: list[float]
     end_s: float
+    is_in_time: bool
     keeps_rules: bool
 
 
@@ -46,7 +47,8 @@ def plan_of_trips(
 ) -> Plan:
     """End the trips, which uses them up, and time them. They keep the rules if any timing does."""
     ways = [
-        _way(shift, own, terrain, terms) for shift, own in zip(terms.shifts, trips, strict=True)
+        way_of_trips(shift, own, terrain, terms)
+        for shift, own in zip(terms.shifts, trips, strict=True)
     ]
     return plan_of(game, ways, options)
 
@@ -63,7 +65,7 @@ def best_timing(
         return first
     # Setting off later never ends a trip sooner, so none before its end less the limit can do.
     for _ in range(_MOST_DEPARTURES_TRIED):
-        if timing.keeps_rules or timing.end_s - timing.departure_s <= shift.max_time_s + SLACK_S:
+        if timing.keeps_rules or not timing.is_in_time:
             break
         later_s = shift.next_departure_s(timing.end_s - shift.max_time_s)
         timing = _timing(shift, later_s, fruits, reached_s, busy_s)
@@ -93,18 +95,28 @@ def _timing(
         waited_s.append(in_all_s := in_all_s + (begins_s - arrival_s))
         is_in_time &= begins_s <= windows.latest_s.item(fruit) + SLACK_S
     is_short = busy_s + in_all_s <= shift.max_time_s + SLACK_S
-    return Timing(departure_s, waited_s, departure_s + busy_s + in_all_s, is_in_time and is_short)
+    return Timing(
+        departure_s, waited_s, departure_s + busy_s + in_all_s, is_in_time, is_in_time and is_short
+    )
 
 
-def _way(shift: Shift, trips: Trips, terrain: Terrain, terms: Terms) -> Waypoints:
+def timed_trip(
+    shift: Shift, trip: Itinerary, ready_s: float, is_last: bool, terrain: Terrain, terms: Terms
+) -> tuple[dict[str, NDArray[Any]], Timing]:
+    """End one trip, which uses it up. Returns the columns of its waypoints, and its timing."""
+    points, unhindered_s = _ended(shift, trip, is_last, terrain, terms)
+    eats = np.flatnonzero(points.event == Event.EAT)
+    fruits, reached_s = points.fruit_index[eats].tolist(), unhindered_s[eats].tolist()
+    timing = best_timing(shift, ready_s, fruits, reached_s, float(unhindered_s[-1]))
+    return _with_waits(points, timing.departure_s + unhindered_s, eats, timing.waited_s), timing
+
+
+def way_of_trips(shift: Shift, trips: Trips, terrain: Terrain, terms: Terms) -> Waypoints:
+    """One Pacman's trips, ended and timed."""
     ready_s, gone_m, parts = shift.start_s, 0.0, []
     trips = trips or [begin_trip(shift)]
     for trip in trips:
-        points, unhindered_s = _ended(shift, trip, trip is trips[-1], terrain, terms)
-        eats = np.flatnonzero(points.event == Event.EAT)
-        fruits, reached_s = points.fruit_index[eats].tolist(), unhindered_s[eats].tolist()
-        timing = best_timing(shift, ready_s, fruits, reached_s, float(unhindered_s[-1]))
-        part = _with_waits(points, timing.departure_s + unhindered_s, eats, timing.waited_s)
+        part, timing = timed_trip(shift, trip, ready_s, trip is trips[-1], terrain, terms)
         part["distance_m"] = part["distance_m"] + gone_m
         parts.append(part)
         ready_s, gone_m = timing.end_s + shift.turnaround_s, float(part["distance_m"][-1])

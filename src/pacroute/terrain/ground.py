@@ -113,7 +113,7 @@ class OpenGround(Terrain):
         return np.ones(len(starts), bool)
 
 
-def places_of(pieces: Iterable[Piece]) -> Places:
+def places_of(pieces: Iterable[Piece | Position]) -> Places:
     """Where they are at the start."""
     return np.reshape([(piece.lat, piece.lon, piece.alt) for piece in pieces], (-1, 3))
 

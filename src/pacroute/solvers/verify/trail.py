@@ -1,4 +1,4 @@
-"""Whether routes solve a game: one judge for every solver's Plan and for a routes CSV."""
+"""The rules that every trail obeys: its pace, its reach, its dwell and the ground."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -11,15 +11,11 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats, distance, distances_m, leg_lengths_m
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
-from pacroute.model.plan import Plan
 from pacroute.model.route import Event, Waypoints
-from pacroute.model.rules import Rules
-from pacroute.settings.table import named
-from pacroute.terrain import terrain_for
-from pacroute.terrain.ground import Places, Terrain, places_of
+from pacroute.terrain.ground import Places, Terrain
 
 # Files hold millimetres and milliseconds, so a difference of two values may be off by one of them.
-_SLACK_M = _SLACK_S = 0.002
+SLACK_M = SLACK_S = 0.002
 
 Steps = NDArray[np.intp]
 
@@ -33,72 +29,7 @@ class Trail(NamedTuple):
     start_time: datetime | None = None
 
 
-def plan_problems(plan: Plan) -> list[PacrouteError]:
-    """Each of its own rules that a plan breaks."""
-    if tuple(route.pacman for route in plan.routes) != plan.game.pacmans:
-        message = "The plan needs one route for each Pacman, in order."
-        return [PacrouteError("wrong-pacmans", message)]
-    trails = [Trail(route.waypoints) for route in plan.routes]
-    terrain = terrain_for(plan.game, plan.rules.clearance)
-    problems = list(broken_rules(plan.game, trails, terrain, plan.rules))
-    if not problems and sorted(plan.skipped_fruits) != _uneaten_fruits(plan.game, trails):
-        return [
-            PacrouteError("wrong-skipped", "The skipped fruits are not those that nobody eats.")
-        ]
-    return problems
-
-
-def broken_rules(
-    game: Game, trails: Sequence[Trail], terrain: Terrain, rules: Rules
-) -> Iterator[PacrouteError]:
-    """Each rule that a trail breaks, at its first step. There is one trail for each Pacman.
-
-    Waiting is allowed, and so is any detour: this judges validity, not quality.
-    """
-    dwell_s = game.fruits.dwell_s(rules.dwell)
-    is_eaten, fruit_places = np.zeros(len(game.fruits), dtype=bool), game.fruits.places
-    for pacman, trail in zip(game.pacmans, trails, strict=True):
-        judge = _Judge(game, fruit_places, pacman, trail)
-        yield from judge.start()
-        yield from judge.pace()
-        yield from judge.odometer()
-        yield from judge.reach()
-        yield from judge.first_bites(is_eaten)
-        yield from judge.dwell(dwell_s)
-        yield from judge.obstacles(terrain)
-        if rules.return_home:
-            yield from judge.homecoming()
-    yield from leftovers(game, _uneaten_fruits(game, trails), terrain, rules)
-
-
-def _uneaten_fruits(game: Game, trails: Sequence[Trail]) -> list[int]:
-    """The indices of the fruits that no trail eats."""
-    is_left = np.ones(len(game.fruits), dtype=bool)
-    for points, *_ in trails:
-        is_left[points.fruit_index[points.event == Event.EAT]] = False
-    left: list[int] = np.flatnonzero(is_left).tolist()
-    return left
-
-
-def leftovers(
-    game: Game, left: Sequence[int], terrain: Terrain, rules: Rules
-) -> Iterator[PacrouteError]:
-    """The error for the fruits that nobody eats, unless the rules let them be left."""
-    fruits, wanted = game.fruits, [] if rules.partial else list(left)
-    if wanted and rules.skip_unreachable:
-        wanted = np.compress(
-            terrain.can_reach(places_of(game.pacmans), fruits.places[wanted]), wanted
-        ).tolist()
-    if wanted:
-        others = f", nor {len(wanted) - 1:,} more" if len(wanted) > 1 else ""
-        message = (
-            f"Nobody eats fruit {quoted(fruits.ids[wanted[0]])}{others}. "
-            f"Give each fruit to a Pacman, or accept the gap with {named('partial')}."
-        )
-        yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(wanted[0]))
-
-
-class _Judge:
+class Judge:
     """The rules for one trail. Each yields one error at most, however often it is broken."""
 
     def __init__(self, game: Game, fruit_places: Places, pacman: Pacman, trail: Trail) -> None:
@@ -112,23 +43,26 @@ class _Judge:
         self._away_m = distances_m(self._places[self._meals], fruit_places[self._eaten])
         self._fruit_places = fruit_places
 
-    def start(self) -> Iterator[PacrouteError]:
+    def start(self, due_s: float = 0.0, may_be_later: bool = False) -> Iterator[PacrouteError]:
         first = self._points[0]
-        if (away_m := distance(first.position, self._pacman.position)) > _SLACK_M:
+        if (away_m := distance(first.position, self._pacman.position)) > SLACK_M:
             fault = f"starts {away_m:,.3f} m from its place in the game"
             yield self._error("wrong-start", [0], fault)
-        elif first.event != "start" or abs(first.elapsed_s) > _SLACK_S:
-            yield self._error("wrong-start", [0], "does not begin with a start at 0 s")
+        elif first.event != "start" or not (
+            -SLACK_S <= first.elapsed_s - due_s <= (np.inf if may_be_later else SLACK_S)
+        ):
+            fault = f"does not begin with a start at {due_s:.10g} s{' or later' * may_be_later}"
+            yield self._error("wrong-start", [0], fault)
 
     def pace(self) -> Iterator[PacrouteError]:
         """The clock's lead over the walking may only grow; so rounding cannot add up either."""
         with np.errstate(over="ignore", invalid="ignore"):
-            walk_s = np.maximum(self._leg_m - _SLACK_M, 0) / self._pacman.speed
+            walk_s = np.maximum(self._leg_m - SLACK_M, 0) / self._pacman.speed
             lead_s = self._points.elapsed_s - np.cumsum(walk_s)
             early_s = np.maximum.accumulate(lead_s) - lead_s
-            steps = np.flatnonzero(np.diff(lead_s, prepend=lead_s[0]) < -_SLACK_S)
+            steps = np.flatnonzero(np.diff(lead_s, prepend=lead_s[0]) < -SLACK_S)
         if not len(steps):
-            steps = np.flatnonzero(~(early_s <= _SLACK_S))[:1]
+            steps = np.flatnonzero(~(early_s <= SLACK_S))[:1]
         if len(steps):
             fault = (
                 f"arrives {early_s[steps[0]]:,.3f} s sooner "
@@ -138,7 +72,7 @@ class _Judge:
 
     def odometer(self) -> Iterator[PacrouteError]:
         stated_m = np.diff(self._points.distance_m, prepend=0.0)
-        steps = np.flatnonzero(~(np.abs(stated_m - self._leg_m) <= 2 * _SLACK_M))
+        steps = np.flatnonzero(~(np.abs(stated_m - self._leg_m) <= 2 * SLACK_M))
         if len(steps):
             fault = (
                 f"goes {self._leg_m[steps[0]]:,.3f} m, "
@@ -148,7 +82,7 @@ class _Judge:
 
     def reach(self) -> Iterator[PacrouteError]:
         meals, away_m = self._meals, self._away_m
-        is_far = ~(away_m <= self._pacman.radius + _SLACK_M)
+        is_far = ~(away_m <= self._pacman.radius + SLACK_M)
         if len(steps := meals[is_far]):
             fault = (
                 f"eats {self._fruit_at(steps[0])} from {away_m[is_far][0]:,.3f} m away, "
@@ -169,9 +103,9 @@ class _Judge:
     def dwell(self, dwell_s: Floats) -> Iterator[PacrouteError]:
         points, meals = self._points, self._meals
         after = np.minimum(meals + 1, len(points) - 1)
-        stands = (points.event[after] == Event.LEAVE) & (self._leg_m[after] <= _SLACK_M)
+        stands = (points.event[after] == Event.LEAVE) & (self._leg_m[after] <= SLACK_M)
         stay_s = (points.elapsed_s[after] - points.elapsed_s[meals]) * stands
-        is_short = stay_s < dwell_s[self._eaten] - _SLACK_S
+        is_short = stay_s < dwell_s[self._eaten] - SLACK_S
         if len(steps := meals[is_short]):
             fault = (
                 f"stands at {self._fruit_at(steps[0])} for {stay_s[is_short][0]:,.3f} s from eat "
@@ -187,7 +121,7 @@ class _Judge:
                 points[steps[0] - 1].position, points[steps[0]].position
             )
             yield self._error("enters-zone", steps, f"enters {obstacle} on the way to this point")
-        meals = self._meals[self._away_m > _SLACK_M]
+        meals = self._meals[self._away_m > SLACK_M]
         fruits = self._fruit_places[points.fruit_index[meals]]
         if len(steps := meals[~terrain.are_clear(places[meals], fruits)]):
             fruit = self._fruits.position(points.fruit_index[steps[0]])
@@ -196,7 +130,7 @@ class _Judge:
             yield self._error("through-zone", steps, fault)
 
     def homecoming(self) -> Iterator[PacrouteError]:
-        if (away_m := distance(self._points[-1].position, self._pacman.position)) > _SLACK_M:
+        if (away_m := distance(self._points[-1].position, self._pacman.position)) > SLACK_M:
             fault = f"ends {away_m:,.3f} m from home"
             yield self._error("not-home", [len(self._points) - 1], fault)
 
@@ -207,4 +141,6 @@ class _Judge:
         step = int(steps[0])
         others = f" (and likewise at {len(steps) - 1:,} more)" if len(steps) > 1 else ""
         message = f"At step {step}, Pacman {quoted(self._pacman.id)} {fault}{others}."
-        return PacrouteError(code, message, line=self._lines[step] if self._lines else None)
+        return PacrouteError(
+            code, message, line=(self._lines[step] or None) if self._lines else None
+        )
