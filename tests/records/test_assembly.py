@@ -147,3 +147,12 @@ def test_a_box_is_read_by_position_in_the_axis_order_of_its_file(header, row, sw
     (zone,) = read(header + row, swap_lat_lon=swap).obstacles
     corners = Position(lat=1, lon=2, alt=3), Position(lat=4, lon=5, alt=6)
     assert (zone.id, zone.line, zone.box) == ("7", 2, (*corners, 9))
+
+
+@pytest.mark.parametrize("cell", ["nan", "NaN", "NAN"])
+def test_nan_is_an_empty_cell(cell):
+    row = f"1.5,2.5,{cell},{cell},{cell}"
+    game = read(f"lat,lon,Alt. AGL [m],weight,dwell\n{row}\n3.5,4.5,7,8,9\n")
+    numbers = [(fruit.alt, fruit.weight, fruit.dwell) for fruit in game.fruits]
+    assert numbers == [(0, 1, None), (7, 8, 9)]
+    assert refusal(f"type,lat,lon,speed\nP,1,2,{cell}\n").code == "missing-speed"

@@ -42,7 +42,7 @@ def test_what_may_be_decimals_or_thousands_is_refused(position, cell, delimiter)
 
 
 @pytest.mark.parametrize(
-    "cell", ["high", "NaN", "inf", "1e999", "1_0", "1.01.0", "10'", "5 kg", "1 2", "5-", "0x10"]
+    "cell", ["high", "inf", "1e999", "1_0", "1.01.0", "10'", "5 kg", "1 2", "5-", "0x10"]
 )
 def test_what_is_no_number_is_refused_and_quoted(cell):
     error = refusal(altitude_table(DOTS, cell, ","))

@@ -1,5 +1,6 @@
 import pytest
 
+from pacroute.records.table import every_error
 from tests.support.tables import HEADER, ONE_PACMAN, places, read, read_warned, refusal
 
 FRUIT = "F,a,48.25,11.25,0,1\n"
@@ -41,3 +42,21 @@ def test_whole_degrees_and_odd_last_columns_are_no_shift(table):
 def test_a_fruit_with_a_radius_gives_a_warning_and_keeps_it():
     game, codes = read_warned(ONE_PACMAN + "F,b,48.5,11.5,0,1,5\n")
     assert (codes, game.fruits[0].extra) == (["fruit-radius"], {"Radius": "5"})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "time,lat,lon,ele\nnoon,48,510000,11,210000,70,300000\n",
+        "lon,lat\n-11,21,48,51\n",
+        "name,lat,lon,ele,note\nMill,48,5123,11,2123\n",
+        "ele,lat,lon\n70,3,48,5123,11,2123\n",
+    ],
+)
+def test_decimal_commas_between_commas_are_named_as_the_one_cause(table):
+    (error,) = every_error(refusal(table))
+    assert (error.code, error.line, "decimal comma" in error.message) == ("shifted-row", 2, True)
+
+
+def test_whole_degrees_among_other_whole_numbers_are_no_decimal_commas():
+    assert read("lat,lon,alt,weight\n48,11,5,2\n").fruits[0].lon == 11

@@ -1,5 +1,8 @@
 """Read a table that a test spells out."""
 
+import io
+
+import openpyxl
 import pytest
 
 from pacroute.errors import PacrouteError, recorded_warnings
@@ -15,6 +18,21 @@ def read(content, name="game.csv", **options):
     """A game. Any warning fails the test."""
     data = content.encode() if isinstance(content, str) else content
     return parse_game(InputFile(name, data), chosen(ReadOptions, options))
+
+
+def workbook(*rows):
+    """The bytes of an xlsx file with these rows."""
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def warnings_of(content, name="game.csv", **options):
+    with recorded_warnings(lambda _: None) as warnings:
+        read(content, name, **options)
+    return warnings
 
 
 def read_warned(content, name="game.csv", **options):

@@ -18,7 +18,8 @@ from pacroute.model.pieces import Fruit, quantities
 class Fruits(LazySequence[Fruit]):
     """Fruits over read-only arrays. Each of a Fruit's numbers has one, with NaN for None.
 
-    A single number fills its whole column. Texts must come without padding.
+    A single number fills its whole column. Texts must come without padding. `labels` is None
+    where no fruit has one.
     """
 
     lat: Floats
@@ -27,12 +28,14 @@ class Fruits(LazySequence[Fruit]):
     weight: Floats
     dwell: Floats
     ids: Texts
+    labels: Texts | None
     extra: Mapping[str, Texts]
 
     def __init__(
         self,
         *,
         ids: Sequence[str] | Texts | None = None,
+        labels: Sequence[str] | Texts | None = None,
         extra: Mapping[str, Sequence[str] | Texts] | None = None,
         **numbers: ArrayLike,
     ) -> None:
@@ -47,6 +50,7 @@ class Fruits(LazySequence[Fruit]):
             vars(self)[name] = column
         vars(self).update(
             ids=frozen(np.arange(count) if ids is None else ids, TEXT),
+            labels=frozen(labels, TEXT) if labels is not None and any(labels) else None,
             extra={name: frozen(cells, TEXT) for name, cells in (extra or {}).items()},
         )
 
@@ -60,6 +64,7 @@ class Fruits(LazySequence[Fruit]):
         return cls(
             **{name: [getattr(fruit, name) for fruit in items] for name in quantities(Fruit)},
             ids=[fruit.id for fruit in items],
+            labels=[fruit.label for fruit in items],
             extra={name: [fruit.extra.get(name, "") for fruit in items] for name in extra_names},
         )
 
@@ -81,6 +86,16 @@ class Fruits(LazySequence[Fruit]):
         """Where one fruit is."""
         return Position(lat=self.lat[index], lon=self.lon[index], alt=self.alt[index])
 
+    @property
+    def shown_names(self) -> Texts:
+        """What people call each: its label, or else its id."""
+        labels = self.labels
+        return self.ids if labels is None else np.where(labels == "", self.ids, labels)
+
+    def label_at(self, index: int) -> str:
+        """One fruit's label, which may be empty."""
+        return "" if self.labels is None else str(self.labels[index])
+
     def extra_at(self, index: int) -> dict[str, str]:
         """One fruit's extra cells, without the empty ones."""
         return {name: cells[index] for name, cells in self.extra.items() if cells[index]}
@@ -92,7 +107,9 @@ class Fruits(LazySequence[Fruit]):
     def _item(self, index: int) -> Fruit:
         numbers = {name: self.numbers(name).item(index) for name in quantities(Fruit)}
         own = {name: number for name, number in numbers.items() if not math.isnan(number)}
-        return Fruit(id=self.ids[index], extra=self.extra_at(index), **own)
+        return Fruit(
+            id=self.ids[index], label=self.label_at(index), extra=self.extra_at(index), **own
+        )
 
     def _filled_texts(self) -> tuple[list[str], dict[str, list[str]]]:
         extra = {name: cells.tolist() for name, cells in self.extra.items()}

@@ -101,6 +101,7 @@ class Game(OnMap):
         crs: str | None = None,
         speed: float | None = None,
         radius: float | None = None,
+        skip_incomplete: bool = False,
     ) -> "Game":
         """A game from rows with a game CSV's columns, such as `DataFrame.to_dict("records")`.
 
@@ -141,7 +142,9 @@ def distinct_ids(ids: Sequence[str]) -> tuple[list[str], list[int]]:
 
     Also returns the indices of the repeats.
     """
-    names = [name or str(index) for index, name in enumerate(ids)]
+    if not any(ids):
+        return list(map(str, range(len(ids)))), []
+    names = list(ids) if all(ids) else [name or str(index) for index, name in enumerate(ids)]
     taken = set(names)
     repeats: list[int] = []
     if len(taken) == len(names):

@@ -69,7 +69,8 @@ def quantities(kind: type) -> dict[str, Quantity]:
 class Piece:
     """Something with a name and a place: degrees, and metres above the ground.
 
-    A Game gives a piece with no id its index as one.
+    A Game gives a piece with no id its index as one. People read its label, if it has one, in
+    place of its id; that is no part of its value.
     """
 
     id: str = ""
@@ -77,14 +78,25 @@ class Piece:
     lon: float = quantity(LONGITUDE)
     alt: float = quantity(ALTITUDE, 0.0)
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
+    label: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         kind: type = type(self)
         own = vars(self)
-        own.update(id=clean_text(self.id), extra=Extra(self.extra))
+        own.update(id=clean_text(self.id), label=clean_text(self.label), extra=Extra(self.extra))
         for name, (valid, default) in quantities(kind).items():
             if not (own[name] is default is None):
                 own[name] = valid.checked(own[name])
+
+    @property
+    def shown_name(self) -> str:
+        """What people call it."""
+        return self.label or self.id
+
+    @property
+    def mention(self) -> str:
+        """For a message about a file that goes by ids: `'Oak' (id '3')`, or just `'3'`."""
+        return f"{quoted(self.label)} (id {quoted(self.id)})" if self.label else quoted(self.id)
 
     @property
     def position(self) -> Position:
@@ -120,5 +132,5 @@ class Ghost(Piece):
     radius: float | None = quantity(Range("radius", "a number"), None)
 
 
-ROLES = ("type", "id", *quantities(Pacman) | quantities(Fruit))
+ROLES = ("type", "id", "label", *quantities(Pacman) | quantities(Fruit), "latlon", "lonlat")
 """What a user may name a column as."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, warn
 from pacroute.geometry.ranges import Range
-from pacroute.model.arrays import TEXT
+from pacroute.model.arrays import TEXT, Texts
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, Source
 from pacroute.model.obstacles import Zone, Zones
@@ -21,15 +21,19 @@ from pacroute.model.pieces import (
     quantities,
 )
 from pacroute.records.boxes import read_boxes
-from pacroute.records.cells import NOT_APPLICABLE, NOTHING, Cells, or_default
+from pacroute.records.cells import NOTHING, Cells, or_default
 from pacroute.records.columns import MEASURES, numbers_of
+from pacroute.records.incomplete import skipping_remedy
 from pacroute.records.kinds import Kind, Kinds
+from pacroute.records.labels import likely_labels
 from pacroute.records.layout import CHOSEN, Claim, Layout
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.positions import Positions
 from pacroute.records.projection import Projection
+from pacroute.records.rivals import choose_position, warn_of_rival
 from pacroute.records.shifts import check_shifts, named_width
-from pacroute.records.table import MOST_LISTED, Indices, Problems, Table
+from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
+from pacroute.records.titles import warn_of_units_in_titles
 from pacroute.settings.table import ReadOptions, named
 
 _KINDS_OF_PIECE = {Pacman: (Kind.PACMAN, Kind.PLAYER), Fruit: (Kind.FRUIT,), Ghost: (Kind.GHOST,)}
@@ -39,25 +43,27 @@ def game_from_table(
     table: Table, options: ReadOptions, file: str | None = None, zones: Sequence[Zone] = ()
 ) -> Game:
     """The game in a table. A fault in its rows raises BadRows, which holds all the others too."""
-    layout = Layout(table.header, options)
-    try:
-        layout.require_game()
-    except PacrouteError as error:
-        raise error.at(line=table.header_line) from None
-    return _Assembly(table, layout, options, file).game(zones)
+    return _Assembly(table, options, file).game(zones)
 
 
 class _Assembly:
     """Reads each quantity into an array with a place for every row, then makes the pieces."""
 
-    def __init__(
-        self, table: Table, layout: Layout, options: ReadOptions, file: str | None
-    ) -> None:
+    def __init__(self, table: Table, options: ReadOptions, file: str | None) -> None:
+        projection = Projection(options.crs) if options.crs else None
+        in_degrees = not projection or projection.in_degrees
+        layout = Layout(table.header, options, is_projected=not in_degrees)
+        self.is_sure_of_degrees = choose_position(table, layout, in_degrees)
+        try:
+            layout.require_game()
+        except PacrouteError as error:
+            raise error.at(line=table.header_line) from None
         self.table, self.layout, self.options, self.file = table, layout, options, file
         self.problems = Problems(table)
-        self.kinds = Kinds(table, layout, self.problems, file, options.first_team_index is not None)
-        projection = Projection(options.crs) if options.crs else None
-        self.cells = Cells(table, layout, self.problems, not projection or projection.in_degrees)
+        self.kinds = Kinds(table, layout, self.problems, file, options)
+        self.cells = Cells(table, layout, self.problems, in_degrees)
+        # The other faults of a row that has slipped would only mislead.
+        self.kinds.leave_out(np.flatnonzero(check_shifts(self.cells, layout, self.kinds, file)))
         self.positions = Positions(self.cells, projection, options.swap_lat_lon, file)
         self.pacmans = self.kinds.rows(Kind.PACMAN, Kind.PLAYER)
         self.fruits, self.ghosts = self.kinds.rows(Kind.FRUIT), self.kinds.rows(Kind.GHOST)
@@ -67,13 +73,15 @@ class _Assembly:
         self.ids = np.zeros(len(table), TEXT)
 
     def game(self, zones: Sequence[Zone]) -> Game:
-        check_shifts(self.cells, self.layout, self.kinds, self.file)
         self._read_numbers()
         self._require_speeds()
         if len(boxes := self.kinds.rows(Kind.BOX)):
             start = self.kinds.column or 0
             zones = [*read_boxes(self.cells, self.layout, self.positions, boxes, start), *zones]
+        if len(faulty := self.problems.rows()) and not self.options.skip_incomplete:
+            self.problems.advise(self.kinds.unplaced(faulty), skipping_remedy())
         self.problems.raise_any()
+        self._warn_of_other_readings()
         self._read_ids()
         self._discard_what_is_no_data()
         self._warn_of_counts(len(boxes))
@@ -92,7 +100,7 @@ class _Assembly:
 
     def _read_numbers(self) -> None:
         layout, points = self.layout, self.points
-        lat, lon = self.positions.of_points(layout, points)
+        lat, lon = self.positions.of_points(layout, points, self.is_sure_of_degrees)
         self.numbers["lat"][points], self.numbers["lon"][points] = lat, lon
         for measure in MEASURES:
             role, units = measure.role, layout.best(f"{measure.role} unit")
@@ -133,6 +141,12 @@ class _Assembly:
             )
             self.problems.add(row, column, PacrouteError("missing-speed", message))
 
+    def _warn_of_other_readings(self) -> None:
+        is_map = self.file and not self.table.header_line  # its points count, whatever cells say
+        if self.cells.in_degrees and not (self.layout.is_position_chosen or is_map):
+            warn_of_rival(self.table, self.layout, self.points, self.file)
+        warn_of_units_in_titles(self.table, self.layout, self.file)
+
     def _read_ids(self) -> None:
         for column in self.layout.best("id"):
             self._fill_ids(column, self.points)
@@ -142,15 +156,25 @@ class _Assembly:
             named = np.setdiff1d(self.points, self.ghosts if has_ids else [], assume_unique=True)
             for column in self.layout.best("name"):
                 self._fill_ids(column, named)
-        if (first := self.options.first_team_index) is not None:  # their indices in the whole game
-            lacking = np.flatnonzero(self.ids[self.pacmans] == "")
-            self.ids[self.pacmans[lacking]] = first + lacking
 
     def _fill_ids(self, column: Claim, rows: Indices) -> None:
         lacking = rows[(self.ids == "")[rows]]
-        self.ids[lacking] = self.cells.take(column.at, lacking)
+        self.ids[selection(lacking)] = self.cells.take(column.at, lacking)
+
+    def _labels(self, rows: Indices, extra: dict[str, Texts], are_movers: bool) -> Texts | None:
+        """A column that nobody chose stands in only for an id that would be made up."""
+        for column in self.layout.best("label"):
+            return self.table.column(column.at)[rows]
+        lacks_id = (self.ids == "")[rows]
+        if not (lacks_id.any() and self.options.columns.keys().isdisjoint(("id", "label"))):
+            return None
+        labels = likely_labels(extra, are_movers)
+        return labels if labels is None or lacks_id.all() else np.where(lacks_id, labels, "")
 
     def _discard_what_is_no_data(self) -> None:
+        for column in self.layout.best("label"):
+            if column.rank != CHOSEN:  # ours, which repeats one of the user's
+                self.cells.discard(column.at, self.points)
         filler = self.kinds.rows(Kind.NO_DATA)
         for index in self.table.columns:
             self.cells.discard(index, filler)
@@ -161,7 +185,7 @@ class _Assembly:
             for column in self.layout.candidates(*roles):
                 rows = np.flatnonzero(self.table.filled(column.at))
                 texts = self.table.column(column.at)[rows].tolist()
-                is_nothing = [text in NOT_APPLICABLE for text in texts]
+                is_nothing = [text in NOTHING for text in texts]
                 self.cells.discard(column.at, rows[np.array(is_nothing, bool)])
 
     def _warn_of_counts(self, boxes: int) -> None:
@@ -191,18 +215,24 @@ class _Assembly:
             message = f"{who} no radius, so it is 0. Give one, or use {named('radius', 'M')}."
             line = self.table.line(lacking[0]) if len(lacking) else None
             warn("missing-radius", message, self.file, line)
+        movers = list(self._movers(self.pacmans))
+        if (first := self.options.first_team_index) is not None:
+            for index, fields in enumerate(movers, first):  # their indices in the whole game
+                fields["id"] = fields["id"] or str(index)
         are_players = self.kinds.mask(Kind.PLAYER)[self.pacmans].tolist()
         return [
             Pacman(**fields, is_player=is_player)
-            for fields, is_player in zip(self._movers(self.pacmans), are_players, strict=True)
+            for fields, is_player in zip(movers, are_players, strict=True)
         ] + [pacman for pacman, _ in added]
 
     def _make_fruits(self) -> Fruits:
         rows, numbers = self.fruits, self.numbers
+        extra = self.cells.left_over(rows)
         return Fruits(
             **{each.role: or_default(numbers[each.role][rows], each) for each in numbers_of(Fruit)},
-            ids=self.ids[rows],
-            extra=self.cells.left_over(rows),
+            ids=self.ids[selection(rows)],
+            labels=self._labels(rows, extra, are_movers=False),
+            extra=extra,
         )
 
     def _make_ghosts(self) -> list[Ghost]:
@@ -214,10 +244,12 @@ class _Assembly:
 
     def _movers(self, rows: Indices) -> Iterator[dict[str, Any]]:
         extra = self.cells.left_over(rows)
+        labels = self._labels(rows, extra, are_movers=True)
         for at, row in enumerate(rows):
             numbers = {name: float(values[row]) for name, values in self.numbers.items()}
             yield {
                 **{name: number for name, number in numbers.items() if not math.isnan(number)},
                 "id": self.ids[row],
+                "label": "" if labels is None else labels[at],
                 "extra": {name: texts[at] for name, texts in extra.items()},
             }

@@ -24,7 +24,7 @@ def title_of(plan: Plan, options: WriteOptions) -> str:
     file = plan.game.source.file
     stem = "" if file in (None, STANDARD_INPUT_NAME) else PurePath(file or "").stem
     title = options.title or stem.encode(errors="replace").decode() or "Pacman routes"
-    return f"{title}: {plan.routes[0].pacman.id}" if options.split else title
+    return f"{title}: {plan.routes[0].pacman.shown_name}" if options.split else title
 
 
 def overview(plan: Plan) -> dict[str, str]:
@@ -58,11 +58,18 @@ def name_column(fruits: Fruits) -> str | None:
 
 
 def names_of(fruits: Fruits, indices: NDArray[np.int64] | slice = slice(None)) -> Texts:
-    """What people call these fruits: each by its name if it has one, or else by its id."""
-    if (header := name_column(fruits)) is None:
-        return fruits.ids[indices]
-    names = fruits.extra[header][indices]
-    return np.where(names == "", fruits.ids[indices], names)
+    """What people call the fruits: each by its label, or else its name, or else its id."""
+    names = fruits.ids[indices]
+    header = name_column(fruits)
+    for better in (fruits.extra[header] if header else None, fruits.labels):
+        if better is not None:
+            names = np.where(better[indices] == "", names, better[indices])
+    return names
+
+
+def are_named_apart(fruits: Fruits) -> bool:
+    """Whether people call the fruits by something other than their ids."""
+    return fruits.labels is not None or name_column(fruits) is not None
 
 
 class PinNames(NamedTuple):
@@ -73,8 +80,9 @@ class PinNames(NamedTuple):
 
     @classmethod
     def of(cls, fruits: Fruits, options: WriteOptions) -> "PinNames":
-        """Programs find a pin by its id, so only an itinerary has the names for people."""
-        return cls(names_of(fruits) if options.itinerary else fruits.ids, options.numbers_stops)
+        """Programs find a pin by the id that they gave it, so only an itinerary has its name."""
+        plain = names_of(fruits) if options.itinerary else fruits.shown_names
+        return cls(plain, options.numbers_stops)
 
     def of_stop(self, number: int, fruit_index: int) -> str:
         """In an itinerary, or in one Pacman's own file, `3. Oak`."""

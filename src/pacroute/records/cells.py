@@ -13,15 +13,16 @@ from pacroute.model.arrays import TEXT, Texts
 from pacroute.model.game import distinct_ids
 from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE, Column
 from pacroute.records.layout import Claim, Layout
-from pacroute.records.names import extra_name, is_unnamed
+from pacroute.records.names import FAINT, extra_name, is_unnamed
 from pacroute.records.numbers import Notation, decimal_marks, parse_degrees
-from pacroute.records.table import MOST_LISTED, Indices, Problems, Table
+from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
 from pacroute.settings.table import named
 
-NOTHING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "–", "—")
+NOTHING = (
+    "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "nan", "NAN", "\\N", "-", "–", "—",
+)  # fmt: skip
 """What programs and people put in a number's cell to leave it empty."""
 
-NOT_APPLICABLE = (*NOTHING, "NaN", "nan")
 FAULTY = math.inf
 
 _SAMPLED_ROWS = 500
@@ -32,9 +33,9 @@ class Cells:
     """In the arrays that it returns, NaN is an empty cell, and FAULTY one that was reported."""
 
     def __init__(self, table: Table, layout: Layout, problems: Problems, in_degrees: bool) -> None:
-        self.table, self.problems = table, problems
+        self.table, self.problems, self.in_degrees = table, problems, in_degrees
         self._is_left = {index: table.filled(index) for index in table.columns}
-        self._with_role = {column.at for column in layout.columns}
+        self._with_role = {column.at for column in layout.columns if column.rank < FAINT}
         marks: set[str] = set()
         for column in layout.lat + layout.lon + layout.candidates(*MEASURE_ROLES):
             sample = table.column(column.at)[:: len(table) // _SAMPLED_ROWS + 1].tolist()
@@ -45,15 +46,17 @@ class Cells:
     def take(self, index: int, rows: Indices) -> Texts:
         """Some cells of a column, which are then no longer left over."""
         self.discard(index, rows)
-        column = self.table.column(index)
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-            return column[rows[0] : rows[-1] + 1]  # copies no text
-        return column[rows]
+        return self.table.column(index)[selection(rows)]
 
     def discard(self, index: int, rows: Indices) -> None:
         """Keep some cells out of the extra columns."""
         if index in self._is_left:
             self._is_left[index][rows] = False
+
+    def keep(self, index: int, rows: Indices) -> None:
+        """Leave some cells among the extra columns, though they were taken."""
+        if len(rows):
+            self._is_left[index][rows] = True
 
     def numbers(
         self, columns: Sequence[Claim], rows: Indices, valid: Range, units: Sequence[Claim] = ()
@@ -70,7 +73,7 @@ class Cells:
 
     def degrees(self, column: Claim, rows: Indices, texts: Texts, axis: Range) -> Floats:
         """Coordinates, whose range is not yet checked."""
-        values = _plain_numbers(texts, ".,") if column.factor == 1 else None
+        values = plain_numbers(texts, ".,") if column.factor == 1 else None
         if values is not None:
             return values
         parse = partial(parse_degrees, axis=axis.name, factor=column.factor)
@@ -98,8 +101,8 @@ class Cells:
         extra = {}
         for index, name in self.extra_columns().items():
             if index in self._is_left and (is_left := self._is_left[index][rows]).any():
-                extra[name] = self.table.column(index)[rows]
-                extra[name][~is_left] = ""
+                cells = self.table.column(index)[selection(rows)]
+                extra[name] = cells if is_left.all() else np.where(is_left, cells, "")
         return extra
 
     def extra_columns(self) -> dict[int, str]:
@@ -123,7 +126,7 @@ class Cells:
                 )
                 self.problems.add(row, column.at, PacrouteError("unknown-unit", message))
             return np.where(texts != "", FAULTY, np.nan)
-        values = _plain_numbers(texts, "".join(filter(self.notation.is_decimal, ".,")))
+        values = plain_numbers(texts, "".join(filter(self.notation.is_decimal, ".,")))
         if values is None:
             units = UNITS_OF_ROLE.get(column.role, {})
             parse = partial(self.notation.parse, units=units, factor=column.factor)
@@ -171,7 +174,7 @@ def _with_unit(number: str, unit: str) -> str:
     return number if {number, unit} & {"", *NOTHING} else f"{number} {unit}"
 
 
-def _plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
+def plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
     """A whole column at once, or None if some cell needs a closer look."""
     values = np.empty(len(texts))
     for start in range(0, len(texts), _CELLS_AT_ONCE):

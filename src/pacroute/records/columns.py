@@ -16,6 +16,7 @@ class Column:
     """A role, and the names that claim it, without case or punctuation and with spaces between.
 
     loose_names: count only when no column has one of the `names`.
+    faint_names: may well mean something else, so they count only when no others give a position.
     units: those that a header or a cell may name. Any other is refused.
     unit_stems: begin the names of a column that holds each row's unit.
     header, label: its name in a table that we write, and for people.
@@ -28,6 +29,7 @@ class Column:
     names: str
     loose_names: str = ""
     _: KW_ONLY
+    faint_names: str = ""
     units: Units = field(default_factory=dict)
     unit_stems: str = ""
     header: str = ""
@@ -62,6 +64,36 @@ def joined(stems: str, endings: str) -> str:
 
 _SIDE = "ref dir direction hem hemi hemisphere"
 
+LATITUDE_WORDS = (
+    "latitud latitudine breitengrad breedtegraad breddegrad breddgrad leveysaste enlem широта"
+)
+LONGITUDE_WORDS = (
+    "longitud longitudine längengrad laengengrad lengtegraad lengdegrad længdegrad längdgrad "
+    "pituusaste boylam долгота довгота"
+)
+"""Other languages' words that mean nothing else. Many more just say width and length."""
+
+_WIDTHS = (
+    "breite breedte bredde bredd leveys szerokość szerokosc šířka širina szélesség ширина πλάτος"
+)
+_LENGTHS = (
+    "länge laenge lengte lengde længde längd pituus długość dlugosc délka dĺžka dužina dolžina "
+    "hosszúság дължина μήκος"
+)
+_GEOGRAPHIC = (
+    "geo geogr gps geographische geografische geografisk geografska zeměpisná földrajzi "
+    "географска γεωγραφικό"
+)
+
+
+def _geographic(sizes: str) -> str:
+    return f"{sizes} {joined(_GEOGRAPHIC, sizes)} {joined(sizes, 'geo geogr geograficzna')}"
+
+
+def _either_way(one: str, other: str) -> str:
+    return f"{joined(one, other)} {joined(other, one)}"
+
+
 # In the order in which a table is written.
 _ROWS = (
     Column(
@@ -76,7 +108,8 @@ _ROWS = (
     Column(
         "lat",
         "lat latitude",
-        "latitud latitudine lattitude breite breitengrad",
+        "latitud latitudine lattitude breite breitengrad decimallatitude",
+        faint_names=f"{LATITUDE_WORDS} {_geographic(_WIDTHS)} {_either_way('y', 'lat latitude')}",
         units=angles("north", "south"),
         header="Lat",
         label="Latitude",
@@ -86,7 +119,11 @@ _ROWS = (
     Column(
         "lon",
         "lon lng long longitude",
-        "longitud longitudine longtitude langengrad laengengrad",
+        "longitud longitudine longtitude langengrad laengengrad decimallongitude",
+        faint_names=(
+            f"{LONGITUDE_WORDS} {_geographic(_LENGTHS)} "
+            + _either_way("x", "lon lng long longitude")
+        ),
         units=angles("east", "west"),
         header="Lon",
         label="Longitude",
@@ -94,14 +131,30 @@ _ROWS = (
         is_in_plans=False,
     ),
     Column(
-        "y", "y northing", "north ycoord ycoordinate coordy pointy posy hochwert", units=LENGTHS
+        "y",
+        "y northing",
+        "north ycoord ycoordinate coordy pointy posy hochwert",
+        faint_names="n nord norte noord " + _either_way("utm", "y n north northing"),
+        units=LENGTHS,
     ),
     Column(
-        "x", "x easting", "east xcoord xcoordinate coordx pointx posx rechtswert", units=LENGTHS
+        "x",
+        "x easting",
+        "east xcoord xcoordinate coordx pointx posx rechtswert",
+        faint_names="e ost est este oost " + _either_way("utm", "x e east easting"),
+        units=LENGTHS,
     ),
-    Column("lat,lon", "latlon latlng latlong latitudelongitude"),
-    Column("lon,lat", "lonlat lnglat longlat longitudelatitude"),
-    Column("point", "wkt geometry geom", "coordinates coords position location gps"),
+    Column("latlon", "latlon latlng latlong latitudelongitude"),
+    Column("lonlat", "lonlat lnglat longlat longitudelatitude"),
+    Column(
+        "point",
+        "wkt geometry geom",
+        "coordinates coords position location gps",
+        faint_names=(
+            "thegeom geopoint geopoint2d geolocation koordinaten coordonnées coordenadas "
+            + _either_way("wkt", "geom geometry")
+        ),
+    ),
     Column("north/south", "ns northsouth " + joined("lat latitude gpslatitude", f"ns {_SIDE}")),
     Column("east/west", "ew eastwest " + joined("lon long longitude gpslongitude", f"ew {_SIDE}")),
     Column(
@@ -152,6 +205,7 @@ _ROWS = (
         label="Own dwell",
         is_in_plans=False,  # a stop shows the dwell that it had, its own or the plan's
     ),
+    Column("label", "rulelabel", header="rule:label", label="Label"),
 )
 
 COLUMNS_BY_ROLE = {column.role: column for column in _ROWS}

@@ -1,6 +1,7 @@
 """What each row is: a piece, a box, or no data at all."""
 
 import math
+import re
 from enum import IntEnum
 from functools import cache
 from typing import Any
@@ -9,16 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.records.incomplete import warn_of_skipped, without_position
 from pacroute.records.layout import CHOSEN, Layout
 from pacroute.records.names import EXACT
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import MOST_LISTED, Indices, Mask, Problems, Table
 from pacroute.records.units import squashed, words
-from pacroute.settings.table import named
+from pacroute.settings.table import ReadOptions, named
 
 _MEANS = {"average", "mean"}
 _TOTALS = {*_MEANS, "total", "totals", "sum", "summe", "gesamt", "grand"}
 _FOOTERS = {*_TOTALS, "count", "source", "note", "notes", "generated", "exported", "end"}
+_FORMULA_ERROR = re.compile(r"#([^\sa-z]{2,15}[!?]|N/?[AVD])")  # #REF!, #N/A, and in German #NV
 
 
 class Kind(IntEnum):
@@ -59,14 +62,22 @@ class Kinds:
     """Each row's Kind. `column` is where the types stand, or None in a plain list of places."""
 
     def __init__(
-        self, table: Table, layout: Layout, problems: Problems, file: str | None, is_team: bool
+        self,
+        table: Table,
+        layout: Layout,
+        problems: Problems,
+        file: str | None,
+        options: ReadOptions,
     ) -> None:
+        is_team = options.first_team_index is not None
         self._table, self._layout, self._is_team = table, layout, is_team
         self.column: int | None = None
         self._kinds: NDArray[Any] = np.full(len(table), Kind.FRUIT, np.int8)
         self._read_types()
         is_typed = (self._kinds < Kind.UNSAID) & (self.column is not None)
         self._kinds[_rows_without_data(table, layout, self.column, is_typed, file)] = Kind.NO_DATA
+        if options.skip_incomplete:
+            self._skip_incomplete(file)
         if is_team:
             self._make_all_pacmans(problems)
         elif self.column is not None:
@@ -79,6 +90,22 @@ class Kinds:
     def rows(self, *kinds: Kind) -> Indices:
         """The rows of these kinds."""
         return np.flatnonzero(self.mask(*kinds))
+
+    def unplaced(self, rows: Indices) -> Indices:
+        """Those of these rows that need a position, and have none."""
+        needing = rows[~self.mask(Kind.BOX, Kind.NO_DATA)[rows]]
+        return without_position(self._table, self._layout, needing)
+
+    def leave_out(self, rows: Indices) -> None:
+        """Read these rows no further."""
+        self._kinds[rows] = Kind.NO_DATA
+
+    def _skip_incomplete(self, file: str | None) -> None:
+        """If no row has a position, the column is wrong, and an empty game would hide that."""
+        rows = np.flatnonzero(~self.mask(Kind.NO_DATA))
+        if len(skipped := self.unplaced(rows)) < len(rows):
+            self.leave_out(skipped)
+            warn_of_skipped(self._table, self._layout, skipped, file)
 
     def _read_types(self) -> None:
         for column in self._layout.candidates("type"):
@@ -141,9 +168,13 @@ def _rows_without_data(
     is_placed = np.any([table.filled(index) for index in places], axis=0)
     is_blank = ~np.any([is_placed, *map(table.filled, table.columns)], axis=0)
     is_comment = np.strings.startswith(table.column(0), "#")
-    if 0 in places:
-        is_comment &= ~np.strings.isupper(table.column(0)) | ~table.filled(places[-1])  # not #N/A
-    elif type_column != 0:
+    for row in np.flatnonzero(is_comment):
+        if _FORMULA_ERROR.fullmatch(table.column(0)[row]):
+            is_comment[row] = not any(cells[row] for at, cells in table.columns.items() if at)
+    if 0 in places and is_comment.any():
+        is_comment &= ~np.strings.isupper(table.column(0)) | ~table.filled(places[-1])
+    elif 0 not in (*places, type_column):
+        _warn_of_commented_out(table, is_comment, is_placed, file)
         is_comment &= ~is_placed & ~is_typed  # `#1` is a name
     is_filler: Mask = is_blank | is_comment | _repeats_header(table, layout)
     data = np.flatnonzero(~is_filler)
@@ -156,6 +187,26 @@ def _rows_without_data(
             message = f"The last row, {quoted(label)}, is left out as a footer. Delete it."
             warn("footer", message, file, table.line(last))
     return is_filler
+
+
+def _warn_of_commented_out(table: Table, has_mark: Mask, is_placed: Mask, file: str | None) -> None:
+    """`#` is part of a name where all have it, and in `#1` unless the others are numbers too."""
+    marked = np.flatnonzero(has_mark & is_placed)
+    if not (len(marked) and table.header_line):
+        return
+    names = table.column(0)
+    others = [name for name in names[is_placed & ~has_mark].tolist() if name]
+    are_numbers = all(name[0].isdigit() for name in others)
+    for row in marked if others else ():
+        name = names[row]
+        is_number, is_error = name[1:2].isdigit(), _FORMULA_ERROR.fullmatch(name)
+        if (are_numbers or not is_number) and not is_error:
+            message = (
+                f"{quoted(name)} is read as a place, as its # may be part of a name. "
+                "If it is commented out, delete the row; if not, take the # off."
+            )
+            warn("commented-row", message, file, table.line(row))
+            return
 
 
 def _repeats_header(table: Table, layout: Layout) -> Mask:

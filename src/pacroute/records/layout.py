@@ -2,17 +2,18 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.records.names import EXACT, LOOSE, factor_in, meaning
+from pacroute.records.names import EXACT, FAINT, LOOSE, extra_name, factor_in, meaning, qualifiers
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.units import squashed, words
 from pacroute.settings.table import ReadOptions, named
 
 CHOSEN = EXACT - 1
-PAIR_ROLES = ("lat,lon", "lon,lat", "point")
+PAIR_ROLES = ("latlon", "lonlat", "point")
 
 _ROUTES_COLUMNS = {"pacmanid", "step", "elapseds", "event", "fruitid"}
 _MOST_NAMES_SHOWN = 12
@@ -27,27 +28,50 @@ class Claim(NamedTuple):
     factor: float = 1.0
 
 
-class Layout:
-    """A header's columns by role. A role has several where names tie."""
+class Pair(NamedTuple):
+    """The columns of a latitude and its longitude, which may be one and the same."""
 
-    def __init__(self, header: Sequence[str], options: ReadOptions) -> None:
+    lat: Claim
+    lon: Claim
+
+    @property
+    def is_one_column(self) -> bool:
+        """Whether each cell holds both."""
+        return self.lat == self.lon
+
+
+class Layout:
+    """A header's columns by role. A role has several where names tie.
+
+    The position is in `lat` and `lon`, or else in one of the `pairs`.
+    """
+
+    def __init__(
+        self, header: Sequence[str], options: ReadOptions, is_projected: bool = False
+    ) -> None:
         self._header, self._options = header, options
         chosen = {role: _index_of(name, header) for role, name in options.columns.items() if name}
         self._unfound = [role for role, index in chosen.items() if index is None]
+        self.is_position_chosen = not chosen.keys().isdisjoint(("lat", "lon", *PAIR_ROLES))
         self.columns = [
             Claim(index, role, CHOSEN, factor_in(header[index], role))
             for role, index in chosen.items()
             if index is not None
         ]
+        taken = {index for role, index in chosen.items() if role != "label"}
         for index, name in enumerate(header):
-            if index not in chosen.values() and (meant := meaning(name)):
+            if index not in taken and (meant := meaning(name)):
                 self.columns.append(Claim(index, *meant))
-        self.lat, self.lon = self._axes()
-        self.pairs = [] if self.lat or self.lon else self.candidates(*PAIR_ROLES)
+        self.pairs = [each for each in self.candidates(*PAIR_ROLES) if each.rank == CHOSEN]
+        self.lat, self.lon = ([], []) if self.pairs else self._axes(is_projected)
+        if not (self.lat or self.lon or self.pairs):
+            self.pairs = self.candidates(*PAIR_ROLES)
+        if not (self.has_position or self.is_position_chosen) and (offers := self.offers()):
+            self.take(offers[:1])
 
     def candidates(self, *roles: str) -> list[Claim]:
         """The columns that could have one of these roles, the likeliest first."""
-        found = [column for column in self.columns if column.role in roles]
+        found = [each for each in self.columns if each.role in roles and each.rank < FAINT]
         if roles[0] in self._options.columns:
             found = [column for column in found if column.rank == CHOSEN]
         return sorted(found, key=lambda column: column.rank)
@@ -57,6 +81,32 @@ class Layout:
         found = self.candidates(*roles)
         return [column for column in found if column.rank == found[0].rank]
 
+    def offers(self) -> list[Pair]:
+        """All that could be the position, by their names. The likeliest come first."""
+        ranked = sorted(self.columns, key=lambda column: column.rank)
+        alike: dict[frozenset[str], dict[str, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        found = []
+        for column in (each for each in ranked if each.role not in self._options.columns):
+            if column.role in PAIR_ROLES:
+                found.append(Pair(column, column))
+            elif column.role in ("lat", "lon", "y", "x"):
+                alike[qualifiers(self._header[column.at])][column.role].append(column)
+        for group in alike.values():
+            found += [*map(Pair, group["lat"], group["lon"]), *map(Pair, group["y"], group["x"])]
+        found = [pair for pair in found if {pair.lat.rank, pair.lon.rank} != {EXACT, FAINT}]
+        return sorted(found, key=lambda pair: (pair.lat.role == "y", pair.lat.rank))
+
+    def take(self, pairs: Sequence[Pair]) -> None:
+        """Read the position from these."""
+        self.pairs = [pair.lat for pair in pairs if pair.is_one_column]
+        self.lat = [pair.lat for pair in pairs if not self.pairs]
+        self.lon = [pair.lon for pair in pairs if not self.pairs]
+
+    @property
+    def has_position(self) -> bool:
+        """Whether both coordinates have a column."""
+        return bool((self.lat and self.lon) or self.pairs)
+
     @property
     def coordinates(self) -> list[Claim]:
         """The columns that say where a row is."""
@@ -65,7 +115,7 @@ class Layout:
     @property
     def score(self) -> int:
         """How much this looks like a game's header: 0 if it has no coordinates."""
-        if not (self.lat and self.lon) and not self.pairs:
+        if not self.has_position:
             return 0
         roles = {column.role for column in self.columns if column.rank < LOOSE}
         return len(roles) + (3 if self.lat else 1)
@@ -91,25 +141,31 @@ class Layout:
         names = [name for name in self._header if name]
         shown = ", ".join(map(quoted, names[:_MOST_NAMES_SHOWN])) or "nothing"
         shown += ", ..." * (len(names) > _MOST_NAMES_SHOWN)
-        remedy = (
-            f"Give a header such as Type,id,Lat,Lon, or use {named('columns', {role: 'NAME'})}."
-        )
+        wanted = dict.fromkeys(("lat", "lon") if role in ("lat", "lon") else (role,), "NAME")
+        remedy = f"Give a header such as Type,id,Lat,Lon, or use {named('columns', wanted)}."
         if len(names) == 1 and len(words(names[0])) > 2:
-            remedy = "That is one cell. Split each row into columns, or part them with bare commas."
+            remedy = "That is one cell. Split each row into columns; in text, with bare commas."
         elif sum(not math.isnan(parse_decimal(name)) and not name.isdigit() for name in names) > 1:
             remedy = "That looks like data. Put a header such as Type,id,Lat,Lon above it."
         return PacrouteError("missing-column", f"{fault}. The header has {shown}. {remedy}")
 
-    def _axes(self) -> tuple[list[Claim], list[Claim]]:
+    def _axes(self, is_projected: bool) -> tuple[list[Claim], list[Claim]]:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))
         if not {"lat", "lon"}.isdisjoint(self._options.columns):
-            return lat or y, lon or x
+            lat, lon = lat or y, lon or x
+            return self._partners(lon, "lat") or lat, self._partners(lat, "lon") or lon
         is_named = (lat and lon) or any(column.rank == EXACT for column in lat + lon)
-        if x and y and (self._options.crs or not is_named):
+        if x and y and (is_projected or not is_named):
             return y, x
         if self.candidates(*PAIR_ROLES) and not (lat and lon):
             return [], []
         return lat, lon
+
+    def _partners(self, columns: list[Claim], role: str) -> list[Claim]:
+        """With only `gps_lat` chosen, `gps_lon` goes with it, and not `lon`."""
+        own = [qualifiers(self._header[each.at]) for each in columns if each.rank == CHOSEN]
+        found = self.candidates(role) if any(own) else []
+        return [each for each in found if qualifiers(self._header[each.at]) in own]
 
     def _refuse_shared_side(self) -> None:
         """In `lat_s,lon_s` the `s` may be a start, as no longitude is south."""
@@ -137,7 +193,7 @@ class Layout:
 
 def _index_of(name: str, header: Sequence[str]) -> int | None:
     """The column with exactly this name, or else with one like it."""
-    for key in (str.strip, squashed):
+    for key in (str.strip, squashed, extra_name):
         keys = [key(each) for each in header]
         if key(name) and key(name) in keys:
             return keys.index(key(name))

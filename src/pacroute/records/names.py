@@ -5,24 +5,36 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from pacroute.records.columns import COLUMNS_BY_ROLE, MEASURE_ROLES, UNITS_OF_ROLE, joined
+from pacroute.records.columns import (
+    COLUMNS_BY_ROLE,
+    LATITUDE_WORDS,
+    LONGITUDE_WORDS,
+    MEASURE_ROLES,
+    UNITS_OF_ROLE,
+    joined,
+)
 from pacroute.records.units import DURATIONS, LENGTHS, SPEEDS, squashed, words
 
-EXACT, LOOSE = 0, 1
+EXACT, LOOSE, FAINT = 0, 1, 2
 
 _EXTRA_PREFIX = "extra:"
 _LONGEST_NAME_CHARS = 100
 
 
 _ROLE_AND_RANK = {
-    name: (role, rank)
+    squashed(name): (role, rank)
     for column in COLUMNS_BY_ROLE.values()
     for role, rank, names in (
+        (column.role, FAINT, column.faint_names),
         (column.role, EXACT, column.names),
         (column.role, LOOSE, column.loose_names),
         (f"{column.role} unit", EXACT, joined(column.unit_stems, "unit units uom")),
     )
     for name in names.split()
+}
+_AXIS_WORDS = {
+    LOOSE: {role: set(COLUMNS_BY_ROLE[role].names.split()) for role in ("lat", "lon")},
+    FAINT: {"lat": set(words(LATITUDE_WORDS)), "lon": set(words(LONGITUDE_WORDS))},
 }
 _NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & MEASURE_ROLES
 _UNIT_WORDS = {*LENGTHS, *SPEEDS, *DURATIONS, "mm", "inch", "inches", "days"} - {"min"}  # a minimum
@@ -57,9 +69,9 @@ def meaning(name: str) -> Meaning | None:
             return None
         if (factor := _factor(role, stem[length:] + note)) is not None:
             # Beside decimal degrees, `lat_dms` is a rounded copy.
-            rank = LOOSE if (stem + note).endswith("dms") else rank
+            rank = max(rank, LOOSE) if (stem + note).endswith("dms") else rank
             return Meaning(role, rank, abs(factor) if explains_sign(name) else factor)
-        if length == len(stem):
+        if length == len(stem) and rank != FAINT:
             return Meaning(role, LOOSE, math.nan if role in _NEEDS_KNOWN_UNIT else 1.0)
     return _quantity_in_unknown_unit(name) or _coordinate_among_words(name)
 
@@ -79,6 +91,17 @@ def factor_in(name: str, role: str, default: float = 1.0) -> float:
                 return abs(units[ending]) if explains_sign(name) else units[ending]
     has_unit = any(parts[-1] in _UNIT_WORDS for parts in phrases if parts) and len(words(name)) > 1
     return math.nan if has_unit and role in _NEEDS_KNOWN_UNIT else default
+
+
+def name_words(name: str) -> list[str]:
+    """Its words, where a capital may begin one too, as in `GPSLongitude` and `siteID`."""
+    return words(re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=ID$)", " ", name))
+
+
+def qualifiers(name: str) -> frozenset[str]:
+    """What a coordinate's name says besides its axis: `start`, in `start_lat` and `StartLon`."""
+    others = (word for word in name_words(name) if not meaning(word) or word == "gps")
+    return frozenset(others) - {"s", "south", "w", "west"}
 
 
 def explains_sign(name: str) -> bool:
@@ -113,7 +136,7 @@ def _would_be_misread(name: str) -> bool:
     if is_unnamed(name) or name.startswith(_EXTRA_PREFIX):
         return True
     meant = meaning(name)
-    if meant is None or meant.role in ("name", "x", "y", "point", "lat,lon", "lon,lat"):
+    if meant is None or meant.role in ("name", "x", "y", "point", "latlon", "lonlat"):
         return False
     return meant.rank == EXACT or meant.role not in ("type", "id", "lat", "lon")
 
@@ -135,9 +158,9 @@ def _quantity_in_unknown_unit(name: str) -> Meaning | None:
 
 def _coordinate_among_words(name: str) -> Meaning | None:
     """Such as `stop_lat` and `GPSLongitude`, but not `Long name`."""
-    parts = words(re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", name))
-    if not _TEXT_WORDS.isdisjoint(parts):
-        return None
-    found = {_ROLE_AND_RANK.get(part) for part in parts}
-    roles = [role for role in ("lat", "lon") if (role, EXACT) in found]
-    return Meaning(roles[0], LOOSE, factor_in(name, roles[0])) if len(roles) == 1 else None
+    parts = name_words(name)
+    for rank, words_of_axis in _AXIS_WORDS.items() if _TEXT_WORDS.isdisjoint(parts) else ():
+        roles = [role for role, known in words_of_axis.items() if not known.isdisjoint(parts)]
+        if len(roles) == 1:
+            return Meaning(roles[0], rank, factor_in(name, roles[0]))
+    return None

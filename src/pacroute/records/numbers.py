@@ -93,9 +93,20 @@ class Notation:
                     f"{quoted(text)} may be a decimal or a number of thousands, given how the "
                     f"other numbers are written. Write {text.replace(mark, '')} or {text}0.",
                 )
-        if grouped := _GROUPED.fullmatch(text):
-            return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}")
-        return parse_decimal(text)
+        return _parse_grouped(text)
+
+
+def _parse_grouped(text: str) -> float:
+    if grouped := _GROUPED.fullmatch(text):
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}")
+    return parse_decimal(text)
+
+
+def parse_coordinate(cell: str, axis: str, factor: float) -> float:
+    """Before it is known whether a column has degrees, or metres with their thousands grouped."""
+    if math.isnan(parse_decimal(cell)) and _GROUPED.fullmatch(text := plain_signs(cell)):
+        return _parse_grouped(text)
+    return parse_degrees(cell, axis, factor)
 
 
 def parse_degrees(cell: str, axis: str, factor: float = 1.0) -> float:

@@ -10,10 +10,11 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
-from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import Texts
 from pacroute.records.cells import FAULTY, Cells
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
+from pacroute.records.pairs import count_pairs, halves, have_heights, position_of
 from pacroute.records.projection import Projection
 from pacroute.records.table import MOST_LISTED, Indices, Table
 from pacroute.records.units import words
@@ -23,8 +24,6 @@ Item = TypeVar("Item")
 
 _NORTHING = Range("northing", "a number in the units of its coordinate system")
 _EASTING = Range("easting", "a number in the units of its coordinate system")
-_WKT_POINT = re.compile(r"(?:SRID=\d+;)?POINT *Z? *\( *(\S++) +([^\s)]++)[^)]*\)", re.IGNORECASE)
-_PAIR_SEPARATORS = (r" *[;/] *", r", +", r",", r"(?<=[NSns]) +", r" +(?=[EWew])", r" +")
 
 _NORTH, _SOUTH, _EAST, _WEST = {"n", "north"}, {"s", "south"}, {"e", "east"}, {"w", "west"}
 _SAMPLED_SIDES = 100
@@ -38,8 +37,8 @@ class Positions:
     ) -> None:
         self._cells, self._projection, self._swap, self._file = cells, projection, swap, file
 
-    def of_points(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
-        """From the columns that the header names."""
+    def of_points(self, layout: Layout, rows: Indices, is_sure: bool) -> tuple[Floats, Floats]:
+        """From the columns that the header names. `is_sure` says that `x` and `y` are degrees."""
         if layout.pairs:
             return self._of_pairs(layout, rows)
         table = self._cells.table
@@ -48,7 +47,7 @@ class Positions:
         if not (self._projection or self._swap):
             _warn_of_side_in_name(table, layout.lat[0], lat, self._file)
             _warn_of_side_in_name(table, layout.lon[0], lon, self._file)
-        is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap)
+        is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap or is_sure)
         if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
             y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
             self._warn_of_guess(
@@ -99,22 +98,24 @@ class Positions:
 
     def _of_pairs(self, layout: Layout, rows: Indices) -> tuple[Floats, Floats]:
         table = self._cells.table
-        column = max(layout.pairs, key=lambda each: _count_pairs(table.column(each.at)[rows[:20]]))
+        column = position_of(table, layout).lat
         texts, name = self._cells.take(column.at, rows), table.name(column.at)
-        if len(rows) and not _count_pairs(texts[:20]):
+        if len(rows) and not (layout.is_position_chosen or count_pairs(texts)):
             error = layout.missing("No column is named as the latitude", "lat")
             raise error.at(line=table.header_line)
-        pairs = [_split_pair(text, column.role) for text in texts.tolist()]
-        halves = list(np.array(pairs, TEXT).reshape(-1, 2).T)
+        self._cells.keep(column.at, rows[have_heights(texts)])
         says_order = column.role != "point" or re.search("(?i)POINT|[NS]", "".join(texts[:1]))
         if len(rows) and not (says_order or self._swap):
             self._warn_of_guess(
                 f"{quoted(name)} is read as latitude, then longitude. "
-                f"Confirm it by naming the column LatLon, or use {named('swap_lat_lon')}."
+                f"Confirm it with {named('columns', {'latlon': name})}, "
+                f"or give {named('columns', {'lonlat': name})}."
             )
         found = [
             (column, self._coordinates(column, rows, half, axis))
-            for half, axis in zip(self._ordered(halves), self._axes, strict=True)
+            for half, axis in zip(
+                self._ordered(halves(texts, column.role)), self._axes, strict=True
+            )
         ]
         return self._checked(found, rows)
 
@@ -126,7 +127,9 @@ class Positions:
         for (column, values), axis in zip(found, self._axes, strict=True):
             for row in rows[np.isnan(values)][:MOST_LISTED]:
                 message = f"The {axis.name} is missing. Give {axis.advice}, or delete the row."
-                problems.add(row, column.at, PacrouteError("missing-value", message))
+                error = PacrouteError("missing-value", message)
+                cell = self._cells.table.column(column.at)[row]
+                problems.add(row, column.at, axis.error(cell) if cell.lower() == "nan" else error)
         (lat_column, lat), (lon_column, lon) = found
         if self._projection:
             lat, lon = self._unprojected(self._projection, lat, lon, rows, lat_column)
@@ -176,21 +179,6 @@ class Positions:
             )
             warn("doubtful-crs", message, self._file, self._cells.table.line(row))
         return lat, lon
-
-
-def _split_pair(text: str, role: str) -> tuple[str, str]:
-    """A latitude and a longitude. What is no pair comes back whole, to be reported."""
-    if point := _WKT_POINT.fullmatch(text):
-        return point[2], point[1]
-    for separator in _PAIR_SEPARATORS if len(text) < 100 else ():
-        parts = re.split(separator, text.strip("()[] "))
-        if len(parts) == 2 and all(re.match(r"[NSEW]?\W*\d", part) for part in parts):
-            return (parts[1], parts[0]) if role == "lon,lat" else (parts[0], parts[1])
-    return text, ""
-
-
-def _count_pairs(texts: Texts) -> int:
-    return sum(bool(_split_pair(text, "point")[1]) for text in texts.tolist())
 
 
 def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:

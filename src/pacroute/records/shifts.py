@@ -8,7 +8,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.model.arrays import Texts
-from pacroute.records.cells import NOT_APPLICABLE, Cells
+from pacroute.records.cells import NOTHING, Cells
 from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import Layout
 from pacroute.records.names import is_unnamed
@@ -19,6 +19,8 @@ _POINTS = ((Kind.PACMAN, Kind.PLAYER), (Kind.FRUIT,), (Kind.GHOST,))
 _SAMPLED_ROWS = 1000
 _ALTITUDE_DIGITS = 4
 _WHOLE = re.compile(r"-?[0-9]+")
+_DECIMAL_COMMAS = re.compile(r"-?[0-9]{1,3},([0-9]+),-?[0-9]{1,3},[0-9]+")
+_MOST_DEGREES = 360
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -28,12 +30,14 @@ def named_width(table: Table) -> int:
     return max(named, default=-1) + 1
 
 
-def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -> None:
-    """Report each row that has slipped, and warn of one that may have."""
+def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -> Mask:
+    """Report and return the rows that have slipped, and warn of one that may have."""
     has_stray_radius = _fruits_with_radius(cells, layout, kinds)
     is_reported = np.zeros(len(cells.table), bool)
+    if cells.table.delimiter == "," and layout.lat:
+        is_reported |= _report_decimal_commas(cells, layout, kinds)
     if cells.table.delimiter:
-        is_reported |= _report_cells_beyond_header(cells, kinds)
+        is_reported |= _report_cells_beyond_header(cells, kinds, is_reported)
     if cells.table.delimiter == "," and layout.lat:
         is_reported |= _report_split_numbers(cells, layout, kinds, has_stray_radius, is_reported)
     for row in np.flatnonzero(has_stray_radius & ~is_reported)[:1]:
@@ -43,6 +47,7 @@ def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -
             "Pacman's counts. Empty the cell, or mend the row if a stray comma has shifted it."
         )
         warn("fruit-radius", message, file, cells.table.line(row), cells.table.name(column))
+    return is_reported
 
 
 def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
@@ -50,16 +55,41 @@ def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
     for column in layout.best("radius")[:1] if kinds.column is not None else ():
         rows = np.flatnonzero(kinds.mask(Kind.FRUIT) & cells.table.filled(column.at))
         texts = cells.table.column(column.at)[rows].tolist()
-        found[rows] = [text not in ("0", "0.0", "0,0", *NOT_APPLICABLE) for text in texts]
+        found[rows] = [text not in ("0", "0.0", "0,0", *NOTHING) for text in texts]
     return found
 
 
-def _report_cells_beyond_header(cells: Cells, kinds: Kinds) -> Mask:
+def _report_decimal_commas(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
+    """`48,51,11,21`, where the row has cells to spare or its position cannot be one."""
+    table = cells.table
+    first = min(layout.lat[0].at, layout.lon[0].at)
+    is_split = np.zeros(len(table), bool)
+    if not {first + 2, first + 3} <= table.columns.keys():
+        return is_split
+    rows = np.flatnonzero(
+        kinds.mask(*chain(*_POINTS)) & np.strings.isdigit(table.column(first + 1))
+    )
+    for row in rows[:MOST_LISTED]:
+        text = ",".join(table.column(first + step)[row] for step in range(4))
+        if not (parts := _DECIMAL_COMMAS.fullmatch(text)):
+            continue
+        is_long = any(table.column(at)[row] for at in table.columns if at >= len(table.header))
+        if is_long or (cells.in_degrees and float(parts[1]) > _MOST_DEGREES):
+            message = (
+                f"{quoted(text)} seems to be two numbers with decimal commas, but commas part the "
+                "cells here. Write decimal points, or save the file with semicolons between cells."
+            )
+            cells.problems.add(row, None, PacrouteError("shifted-row", message))
+            is_split[row] = True
+    return is_split
+
+
+def _report_cells_beyond_header(cells: Cells, kinds: Kinds, is_known: Mask) -> Mask:
     table = cells.table
     is_point = kinds.mask(*chain(*_POINTS))
     # A spreadsheet pads the header too, when a column has cells but no name.
     is_rectangle = (table.widths[is_point] == len(table.header)).all()
-    is_reported, width = np.zeros(len(table), bool), named_width(table)
+    is_reported, width = is_known.copy(), named_width(table)
     for index in (index for index in table.columns if index >= width):
         name = table.name(index)
         if (kinds.column is None or _YEAR.fullmatch(name)) if name else is_rectangle:
@@ -70,6 +100,8 @@ def _report_cells_beyond_header(cells: Cells, kinds: Kinds) -> Mask:
                 f"The cell {quoted(table.column(index)[row])} lies beyond the header's columns. "
                 f"Name its column, or put quotes round any cell with a {table.delimiter!r} in it."
             )
+            if table.delimiter == "," and table.column(index)[row].isdigit():
+                message += " A decimal comma counts too."
             cells.problems.add(row, index, PacrouteError("shifted-row", message))
         is_reported |= is_stray
     return is_reported

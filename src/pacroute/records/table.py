@@ -28,7 +28,7 @@ class Table:
     """Cells without padding. `columns` leaves out the empty ones, and may outrun the header.
 
     `widths` counts each row's cells as they were written. A `delimiter` means that the table was
-    text, in which cells can slip into the next column.
+    text, in which cells can slip into the next column. `titles` are the rows above the header.
     """
 
     header: Sequence[str]
@@ -37,9 +37,12 @@ class Table:
     lines: Indices
     widths: Indices
     delimiter: str
+    titles: Sequence[Row]
 
     @classmethod
-    def of(cls, header: Row, rows: Iterable[Row], delimiter: str = "") -> "Table":
+    def of(
+        cls, header: Row, rows: Iterable[Row], delimiter: str = "", titles: Sequence[Row] = ()
+    ) -> "Table":
         """Turn rows into columns, a few at a time."""
         parts: dict[int, list[tuple[int, Texts]]] = {}
         lines, widths = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
@@ -60,6 +63,7 @@ class Table:
             lines=np.concatenate(lines),
             widths=np.concatenate(widths),
             delimiter=delimiter,
+            titles=titles,
         )
 
     def column(self, index: int) -> Texts:
@@ -82,6 +86,12 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+
+def selection(rows: Indices) -> Indices | slice:
+    """These ascending rows, as a slice if they have no gap: that copies no text."""
+    is_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+    return slice(rows[0], rows[-1] + 1) if is_run else rows
 
 
 def _joined(parts: list[tuple[int, Texts]], count: int) -> Texts:
@@ -120,6 +130,17 @@ class Problems:
         if error.line is None:
             error.message = f"Point {index + 1}: {error.message}"
         self._found.setdefault((index, -1 if column is None else column), error)
+
+    def rows(self) -> Indices:
+        """Those that have a fault."""
+        return np.array(sorted({row for row, _ in self._found}), np.intp)
+
+    def advise(self, rows: Indices, remedy: str) -> None:
+        """Add a sentence to the faults of these rows."""
+        advised = set(rows.tolist())
+        for (row, _), error in self._found.items():
+            if row in advised:
+                error.message += f" {remedy}"
 
     def raise_any(self) -> None:
         """Raise BadRows if there is a fault."""

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError, Position
 from pacroute.errors import recorded_warnings
 from pacroute.model.obstacles import Zone, Zones
@@ -110,3 +111,28 @@ def test_a_rectangle_becomes_a_box_row_that_blocks_the_same_area():
         [box] = read(written(Game(obstacles=Zones([zone]))), "game.csv").obstacles
     assert (box.id, box.shape.equals(zone.shape)) == ("Reef", True)
     assert [warning.code for warning in warnings] == ["zone-properties-dropped"]
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv"])
+@pytest.mark.parametrize(
+    ("cells", "is_readable"),
+    [
+        (["x" * 1_000_001], False),
+        (["x" * 600_000] * 2, False),
+        (["line\n" * 250_000 + "end"], False),
+        (["x" * 999_000], True),
+        (["line\n" * 120_000 + "end"] * 2, True),
+    ],
+    ids=["a cell", "a line", "a cell of lines", "nearly", "two cells of lines"],
+)
+def test_a_text_table_is_written_only_if_it_reads_back(format, cells, is_readable, tmp_path):
+    extra = {f"note {number}": cell for number, cell in enumerate(cells)}
+    game = Game(fruits=[Fruit(id="Mill", lat=1, lon=2, extra=extra)])
+    path = tmp_path / f"game.{format}"
+    if is_readable:
+        pacroute.write(game, path)
+        assert pacroute.read_game(path) == game
+    else:
+        with pytest.raises(pacroute.PacrouteError, match=r"'Mill'.*GeoJSON"):
+            pacroute.write(game, path)
+        assert not path.exists()

@@ -52,9 +52,9 @@ WAYS = {
     "no last line end": saved().rstrip(),
     "dos end": saved() + "\x1a",
     "titles": 'Sites (lat, lon)\n"Spring; 2024\n\n,,,\n' + saved(),
-    "empty rows": saved(lineterminator="\n\n,,,\n  \n"),
+    "empty rows": saved().replace("\n", "\n\n,,,\n  \n"),
     "short rows": saved(lineterminator="\n").replace(",,\n", "\n"),
-    "trailing separators": saved(lineterminator=",,,\n"),
+    "trailing separators": saved().replace("\n", ",,,\n"),
     "empty first column": saved([["", *row] for row in ROWS]),
     "columns reversed": saved([row[::-1] for row in ROWS]),
     "comments": saved([ROWS[0], ["# the team", " so far"], *ROWS[1:], ["#F", "x", "1", "2"]]),
@@ -125,3 +125,23 @@ def test_a_row_full_of_column_names_is_not_taken_for_the_header():
 )
 def test_what_is_no_table_is_refused_with_its_cause(content, code):
     assert refusal(content).code == code
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        ('"Old mill, north', "Pond"),
+        ("Mill", '"Pond'),
+        ('"Old" mill', 'a "b"'),
+        ('"Mill', 'pipe 5"'),
+    ],
+)
+def test_a_quote_is_plain_text_in_a_tsv_with_no_quoting(notes):
+    game = read("note\tlat\tlon\n" + "".join(f"{note}\t1.5\t2.5\n" for note in notes))
+    assert tuple(fruit.extra["note"] for fruit in game.fruits) == notes
+
+
+@pytest.mark.parametrize("note", ["two\nlines", "a\ttab", '"quoted"', "a\n\tb"])
+def test_a_tsv_with_quoting_keeps_it(note):
+    game = read(saved([["lat", "lon", "note"], [1.5, 2.5, note], [3.5, 4.5, "x"]], "\t"))
+    assert [fruit.extra["note"] for fruit in game.fruits] == [note, "x"]

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from io import StringIO
 from itertools import repeat
 from typing import BinaryIO
 
 import numpy as np
 
-from pacroute.errors import quoted, warn
+from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.escaping import text_cell, without_formula_guard
-from pacroute.files.limits import CELLS, COLUMNS
-from pacroute.formats.table.header import game_header_score, refuse_data_above, without_units_row
+from pacroute.files.limits import CELLS, COLUMNS, LINE_CHARS
+from pacroute.formats.table.header import game_header_score, refuse_data_above, with_units
 from pacroute.formats.table.text_rows import TextRows
 from pacroute.model.game import Game, zones_of
 from pacroute.records.assembly import game_from_table
@@ -35,7 +36,7 @@ def read_text_game(data: bytes, file: str, options: ReadOptions) -> Game:
 
 
 def table_of(
-    titles: Iterable[Row],
+    titles: Sequence[Row],
     header: Row,
     rows: Iterator[Row],
     options: ReadOptions,
@@ -43,8 +44,8 @@ def table_of(
 ) -> Table:
     """The table under a header."""
     refuse_data_above(titles, header, options)
-    header, rows = without_units_row(header, rows)
-    return Table.of(header, _within_limits(rows), delimiter)
+    header, rows = with_units(titles, header, rows)
+    return Table.of(header, _within_limits(rows), delimiter, titles)
 
 
 def _within_limits(rows: Iterable[Row]) -> Iterator[Row]:
@@ -63,7 +64,20 @@ def _write_text(game: Game, stream: BinaryIO, options: WriteOptions, delimiter: 
     """Write a CSV or a TSV, with every digit kept."""
     for row in game_rows(game):
         cells = [cell and text_cell(cell) if isinstance(cell, str) else repr(cell) for cell in row]
-        stream.write(f"{delimiter.join(cells)}\n".encode())
+        text = f"{delimiter.join(cells)}\n"
+        if len(text) > LINE_CHARS.most:
+            _require_readable(text, cells, row[1], game)
+        stream.write(text.encode())
+
+
+def _require_readable(text: str, cells: list[str], row_id: Cell, game: Game) -> None:
+    """The reader limits each line, and each cell that spans lines."""
+    if max(map(len, [*StringIO(text, newline=""), *cells])) > LINE_CHARS.most:
+        message = (
+            f"The row {quoted(row_id)} has more than {LINE_CHARS.most:,} characters, so a CSV or "
+            "TSV with it could not be read back. Write GeoJSON or KML, or shorten its text."
+        )
+        raise PacrouteError("too-large", message, game.source.file)
 
 
 write_csv, write_tsv = (partial(_write_text, delimiter=mark) for mark in ",\t")
@@ -73,6 +87,8 @@ def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
     """The header, then the Pacmans, fruits, ghosts and boxes."""
     boxes = _box_rows(game)
     columns, extra = written_columns(game), extra_keys(game)
+    if game.fruits.labels is not None or any(each.label for each in (*game.pacmans, *game.ghosts)):
+        extra.append(COLUMNS_BY_ROLE["label"].key)
     yield [*(column.header for column in columns), *extra]
     keys = [*(column.key for column in columns), *extra]
     shared = [(each.key, COLUMNS_BY_ROLE[each.shares].key) for each in MEASURES if each.shares]

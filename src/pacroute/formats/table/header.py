@@ -1,14 +1,15 @@
 """Finds the header below a table's title rows."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, dropwhile
 from typing import TypeVar
 
 from pacroute.errors import PacrouteError
-from pacroute.records.columns import UNITS_OF_ROLE
+from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
-from pacroute.records.names import is_unnamed, meaning
+from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
 from pacroute.records.units import squashed
@@ -19,6 +20,8 @@ Score = Callable[[Sequence[str]], int]
 """How much some cells look like the header. 0 is not at all."""
 
 SEARCHED_ROWS = 200
+
+_NUMBERED_NAME = re.compile(r"[^\W\d_]+[ _]?\d+|[A-Z]{1,2}")
 
 
 def game_header_score(options: ReadOptions) -> Score:
@@ -40,6 +43,16 @@ def find_header(rows: Iterable[tuple[Place, Sequence[str]]], score: Score) -> Pl
     return best
 
 
+def wordiest(rows: Iterable[tuple[Place, Sequence[str]]]) -> Place:
+    """The place of the likeliest header, where no names are known. `c1,c2,c3` only numbers them."""
+
+    def wordiness(row: tuple[Place, Sequence[str]]) -> tuple[int, bool]:
+        names = {name for name in map(str.strip, row[1]) if name[:1].isalpha()}
+        return len(names), len(names) == 1 or not all(map(_NUMBERED_NAME.fullmatch, names))
+
+    return max(rows, key=wordiness)[0]
+
+
 def refuse_data_above(titles: Iterable[Row], header: Row, options: ReadOptions) -> None:
     """Sorting a sheet moves its header down among the rows, which must not pass for titles."""
     layout = Layout([cell.strip() for cell in header[1]], options)
@@ -50,27 +63,48 @@ def refuse_data_above(titles: Iterable[Row], header: Row, options: ReadOptions) 
             raise PacrouteError("row-above-header", message, line=line)
 
 
-def without_units_row(header: Row, rows: Iterator[Row]) -> tuple[Row, Iterator[Row]]:
-    """Move the units of a row such as `,deg,deg,km/h` into the header above it."""
-    if (row := next(rows, None)) is None:
-        return header, rows
-    names, found = list(header[1]), False
-    for at, (name, cell) in enumerate(zip(header[1], row[1], strict=False)):
+def with_units(
+    titles: Sequence[Row], header: Row, rows: Iterator[Row]
+) -> tuple[Row, Iterator[Row]]:
+    """Move the units of a row such as `,deg,deg,km/h` into the header above or below it."""
+    line, names = header
+    if (row := next(rows, None)) is not None:
+        if merged := _names_with_units(names, row[1]):
+            names = merged
+        else:
+            rows = chain([row], rows)
+    if titles and (merged := _names_with_units(names, titles[-1][1])):
+        names = [
+            new if _is_bare_measure(old) else old for old, new in zip(names, merged, strict=True)
+        ]
+    return (line, names), rows
+
+
+def _is_bare_measure(name: str) -> bool:
+    meant = meaning(name.strip())
+    return bool(meant and meant.role in MEASURE_ROLES and not factor_in(name, meant.role, 0))
+
+
+def _names_with_units(header: Sequence[str], cells: Sequence[str]) -> list[str] | None:
+    """None if these cells are no row of units."""
+    names, found = list(header), False
+    for at, (name, cell) in enumerate(zip(header, cells, strict=False)):
         meant, unit = meaning(name.strip()), cell.strip().strip("()[]")
         if not unit or not meant or meant.role not in (*UNITS_OF_ROLE, *PAIR_ROLES):
             continue
         if squashed(unit) in UNITS_OF_ROLE.get(meant.role, ()):
             names[at] = f"{name.strip()} ({unit})"
         elif unit not in ("-", "°"):
-            return header, chain([row], rows)
+            if meant.rank == FAINT and not _is_number(unit):  # as `mg/l` under `N`
+                continue
+            return None
         found = True
     is_named = any(
         (meant := meaning(name.strip())) and meant.role in ("type", "id", "name") and squashed(cell)
-        for name, cell in zip(header[1], row[1], strict=False)
+        for name, cell in zip(header, cells, strict=False)
     )
-    if not found or (is_named and names == list(header[1])):  # a place with `-` for a position
-        return header, chain([row], rows)
-    return (header[0], names), rows
+    is_place = is_named and names == list(header)  # with `-` for a position
+    return names if found and not is_place else None
 
 
 def _is_number(cell: str) -> bool:

@@ -9,16 +9,20 @@ from itertools import chain, islice
 from pacroute.errors import PacrouteError, warn
 from pacroute.files.limits import COLUMNS, LINE_CHARS, ROWS
 from pacroute.files.text import decode, refuse_packed
-from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header
+from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header, wordiest
 from pacroute.records.table import Row
 from pacroute.settings.table import named
 
 _BLOCK_CHARS = 1 << 16
 _HEADER_LINES = 50
+_GUESSED_PLACES = 80
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _DECIMAL = re.compile(r" *-?\d+[.,]\d+\s*")
 _LINE_END = re.compile(r"\r\n?|\n")
+_LINE = re.compile(r"[^\r\n]+")
+# It opens a cell of a TSV, and none closes that cell before the next tab or line.
+_STRAY_QUOTE = re.compile(r'"(?<![^\t\r\n]")(?!(?:[^"\t\r\n]++|"")*+" *+(?![^\t\r\n]))')
 _CONTROL_BYTES = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -41,13 +45,11 @@ class TextRows(Iterator[Row]):
         start, self.delimiter = _locate_header(top, score)
         self.titles = [(at + 1, _cells(top[at : at + 1], self.delimiter)) for at in range(start)]
         lines = chain(top[start:], lines)
-        self._rows = (
-            _rows_with_quotes(lines, start + 1, self.delimiter, file)
-            if '"' in text
-            else (
-                row for row in enumerate(_reader(lines, self.delimiter), start + 1) if any(row[1])
-            )
-        )
+        if '"' in text and not (self.delimiter == "\t" and _has_no_quoting(text, top[start])):
+            self._rows = _rows_with_quotes(lines, start + 1, self.delimiter, file)
+        else:
+            rows = enumerate(_reader(lines, self.delimiter, has_quoting=False), start + 1)
+            self._rows = (row for row in rows if any(row[1]))
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
@@ -89,11 +91,17 @@ def _locate_header(top: list[str], score: Score) -> tuple[int, str]:
     if _CONTROL_BYTES.search(first) or first.startswith(("<", "{", "[")):
         message = f"This is no table. Give a CSV, or name the file's format with {named('format')}."
         raise PacrouteError("not-a-table", message)
-    return max(places[:40], key=lambda place: _count_words(cells_at(place)))
+    return wordiest((place, cells_at(place)) for place in places[:_GUESSED_PLACES])
 
 
-def _count_words(cells: list[str]) -> int:
-    return sum(cell.strip()[:1].isalpha() for cell in cells)
+def _has_no_quoting(text: str, header: str) -> bool:
+    """Databases write TSV in which a quote is plain text: each line is a row, whatever it holds."""
+    below = text.index(header) + len(header)
+    if '"' in header or not _STRAY_QUOTE.search(text, below):
+        return False
+    lines = (line[0] for line in _LINE.finditer(text, below))
+    tabs = header.count("\t")
+    return all(line.count("\t") == tabs for line in lines if line.strip() and line[0] != "#")
 
 
 def _cells(lines: list[str], delimiter: str) -> list[str]:
@@ -103,8 +111,13 @@ def _cells(lines: list[str], delimiter: str) -> list[str]:
         return []
 
 
-def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+def _reader(lines: Iterable[str], delimiter: str, has_quoting: bool = True) -> Iterator[list[str]]:
+    return csv.reader(
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=delimiter != " ",
+        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
+    )
 
 
 def _rows_with_quotes(
