@@ -48,3 +48,15 @@ def test_routes_of_format_1_still_solve_their_game(cli):
 def test_a_plan_of_format_1_is_exported_again(cli, file):
     result = cli("export", STORED / "game-1.csv", STORED / file, "--return-home", "--json")
     assert (result.code, result.json["makespan_s"]) == (0, 425.561)
+
+
+@pytest.mark.parametrize("extension", ["csv", "geojson", "kml", "gpx"])
+def test_a_game_with_labels_opens_whole(extension):
+    game = pacroute.read_game(STORED / f"labels-1.{extension}")
+    found = [(each.id, each.label, dict(each.extra)) for each in (*game.pacmans, *game.fruits)]
+    assert found == [("0", "Ana", {"Driver": "Ana"}), ("0", "Oak", {"Site": "Oak"}), ("1", "", {})]
+
+
+def test_a_stop_list_with_labels_is_exported_again(cli):
+    result = cli("export", STORED / "labels-1.csv", STORED / "labels-1.stops.csv", "--json")
+    assert (result.code, result.json["routes"][0]["fruits"]) == (0, 2)

@@ -153,7 +153,7 @@ def test_a_maze_is_sent_to_its_replay(page, cli, name):
 
 
 def test_the_dialog_opens_only_if_an_option_can_help_and_on_that_option(page, tmp_path):
-    (tmp_path / "typo.csv").write_text("Lat,Lon\n1,2\n1,abc\n")
+    (tmp_path / "typo.csv").write_text("Lat,Lon\n1,2\n1,2..5\n")
     choose_file(page, tmp_path / "typo.csv")
     expect(page.locator(".message.error")).to_contain_text("typo.csv, line 3")
     expect(page.get_by_role("dialog")).to_be_hidden()
@@ -167,3 +167,16 @@ def test_no_piece_of_an_opened_game_lies_under_the_tools(page):
     game, tools = read_game(SAMPLES / "wind_farm.csv"), page.locator(".tools").bounding_box()
     top = min(pages.pixel_of(page, piece)[1] for piece in (*game.pacmans, *game.fruits))
     assert top - 25 > tools["y"] + tools["height"]  # with room for a name
+
+
+def test_a_label_is_shown_and_can_be_changed_and_saved(page, tmp_path):
+    path = tmp_path / "sites.csv"
+    path.write_text("Site,lat,lon\nAlder,48.5,11.2\n")
+    open_file(page, path)
+    page.locator("#map").press("]")
+    label = page.locator("#fields input[name=label]")
+    expect(label).to_have_value("Alder")
+    label.fill("Old alder")
+    label.press("Enter")
+    (fruit,) = saved_game(page, tmp_path).fruits
+    assert (fruit.id, fruit.label, fruit.extra) == ("0", "Old alder", {"Site": "Alder"})

@@ -49,7 +49,7 @@ def inspector_fields() -> list[Json]:
         }
         label = with_unit(column.label, column.quantity.valid)
         found.append({"name": column.role, "label": label, "defaults": defaults})
-    return found
+    return [*found, {"name": "label", "label": COLUMNS_BY_ROLE["label"].label, "defaults": {}}]
 
 
 def game_of(document: Json, file: str) -> Game:

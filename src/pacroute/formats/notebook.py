@@ -19,8 +19,8 @@ def plan_html(plan: Plan) -> str:
     options = WriteOptions()
     facts = " · ".join(f"{label}: {text}" for label, text in overview(plan).items())
     rows = [
-        f'<tr><td style="background:{escape(route.color)}"></td><td>{_text(route.pacman.id)}</td>'
-        f"<td>{route_summary(route)}</td></tr>"
+        f'<tr><td style="background:{escape(route.color)}"></td>'
+        f"<td>{_text(route.pacman.shown_name)}</td><td>{route_summary(route)}</td></tr>"
         for route in plan.routes[:_MOST_ROUTES]
     ]
     if (hidden := len(plan.routes) - len(rows)) > 0:

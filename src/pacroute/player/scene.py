@@ -32,7 +32,7 @@ _CELL_WIDTH_DEG, _MOST_COLUMNS = 2.0, 36
 
 
 def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
-    """The routes, the fruits as columns, and the obstacles' outlines."""
+    """The routes, the fruits as columns, and the obstacles' outlines. Each `id` is for people."""
     obstacles = plan.game.obstacles
     return {
         "makespan_s": round(plan.makespan, SECOND_DECIMALS),
@@ -46,7 +46,7 @@ def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
 def _route(route: Route) -> dict[str, Any]:
     track = dense_track(route)
     return {
-        "id": route.pacman.id,
+        "id": route.pacman.shown_name,
         "color": route.color,
         "radius_m": route.pacman.radius,
         "distance_m": round(route.distance_m, METRE_DECIMALS),
@@ -71,7 +71,7 @@ def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     is_shown &= not options.no_fruit
     return {
         "color": FRUIT_COLOR,
-        "id": fruits.ids[is_shown].tolist(),
+        "id": fruits.shown_names[is_shown].tolist(),
         "lat": rounded(fruits.lat[is_shown], _DEGREE_DECIMALS),
         "lon": rounded(fruits.lon[is_shown], _DEGREE_DECIMALS),
         "eater": eater[is_shown].tolist(),

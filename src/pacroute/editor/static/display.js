@@ -3,7 +3,7 @@ import { byId, pageData } from "player/dom.js";
 import { Polygon } from "player/obstacles.js";
 import { INK, circle, drawRing, paint } from "player/shapes.js";
 import { anchorOf, polygonOf, ringsOf } from "editor/pieces.js";
-import { isEmpty } from "editor/store.js";
+import { isEmpty, shownName } from "editor/store.js";
 
 const MARK_COLOR = "#ffffff";
 const GHOST_COLOR = "#aab4d4";
@@ -97,8 +97,8 @@ function stillScene({ pacman, fruit, zone }) {
   const { colors, zone_style } = pageData;
   const column = (name) => fruit.map((each) => each[name]);
   return {
-    routes: pacman.map(({ id, lat, lon, radius }, index) => ({
-      id,
+    routes: pacman.map(({ lat, lon, radius }, index) => ({
+      id: shownName(pacman[index]),
       color: colors.pacmans[index % colors.pacmans.length],
       radius_m: radius,
       lat: [lat],
@@ -107,7 +107,7 @@ function stillScene({ pacman, fruit, zone }) {
     })),
     fruits: {
       color: colors.fruit,
-      id: column("id"),
+      id: fruit.map(shownName),
       lat: column("lat"),
       lon: column("lon"),
       eater: fruit.map(() => -1),

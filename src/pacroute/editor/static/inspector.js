@@ -4,6 +4,7 @@ import { ask } from "editor/server.js";
 import { TITLES } from "editor/store.js";
 
 const FIELDS = Object.fromEntries(pageData.fields.map((each) => [each.name, each]));
+const ABSENT = { weight: null, label: "" }; // with such a value, a piece gets no field
 
 export function runInspector(store) {
   const error = byId("field-error");
@@ -20,7 +21,7 @@ export function runInspector(store) {
     if (selection !== shownTarget) {
       shownTarget = selection;
       const names = Object.keys(FIELDS).filter(
-        (name) => name in selected && (name !== "weight" || selected.weight !== null),
+        (name) => name in selected && selected[name] !== ABSENT[name],
       );
       byId("fields").replaceChildren(...names.map((name) => field(selection, name)));
       error.hidden = true;

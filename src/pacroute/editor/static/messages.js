@@ -1,6 +1,6 @@
 // Errors and warnings over the map, each with a way to the piece that it is about.
 import { byId, element, icon } from "player/dom.js";
-import { TITLES } from "editor/store.js";
+import { shownName, TITLES } from "editor/store.js";
 
 /** A message's text as nodes, so that no line ends inside a flag. */
 export const withWholeFlags = (text) =>
@@ -46,7 +46,8 @@ export class Messages {
       words.append(" ", element("button", { className: "link", onclick }, label));
     if (culprit) {
       const piece = game[culprit.kind][culprit.index];
-      addLink(`Show ${TITLES[culprit.kind]} ${piece.id}`, () => this.#reveal(culprit.kind, piece));
+      const label = `Show ${TITLES[culprit.kind]} ${shownName(piece)}`;
+      addLink(label, () => this.#reveal(culprit.kind, piece));
     }
     if (remedy) addLink(remedy.label, remedy.take);
     return card;

@@ -6,6 +6,8 @@ export const TITLES = { pacman: "Pacman", fruit: "Fruit", zone: "Zone", ghost: "
 
 const LONGEST_HISTORY = 500;
 
+export const shownName = ({ label, id }) => label || id;
+
 export const isEmpty = (game) => KINDS.every((kind) => !game[kind].length);
 
 export class Store extends EventTarget {

@@ -64,7 +64,7 @@ def _eaten_fruit(fruits: Fruits, stop: Stop, when: str, route: Route, names: Pin
     fields = {
         "name": names.of_stop(stop.number, stop.fruit_index),
         "time": stop.time,
-        "desc": f"Stop {stop.number} of {route.pacman.id}{when}{_stay(stop)}",
+        "desc": f"Stop {stop.number} of {route.pacman.shown_name}{when}{_stay(stop)}",
     }
     cells = {"pacman_id": route.pacman.id, "stop": str(stop.number), "dwell_s": str(stop.dwell_s)}
     return _fruit(fruits, stop.fruit_index, fields, cells)
@@ -86,15 +86,17 @@ def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, 
         # A device has no use for a weight, nor for a number that is just the default.
         if role != "weight" and number != COLUMNS_BY_ROLE[role].quantity.default:
             cells[role] = decimal(number)
-    extra = fruits.extra_at(index)
+    cells = with_extra(cells, fruits.extra_at(index))
+    if fruits.label_at(index):  # its name no longer gives its id
+        cells = with_extra(cells, {"fruit_id": fruits.ids[index]})
     lat, lon = fruits.lat.item(index), fruits.lon.item(index)
-    return point("wpt", lat, lon, {**fields, "type": "fruit"}, with_extra(cells, extra))
+    return point("wpt", lat, lon, {**fields, "type": "fruit"}, cells)
 
 
 def _heading(route: Route) -> dict[str, str]:
     made = counted(len(route.fruit_indices), "stop")
     facts = f"{made}, {route.distance_m:.1f} m, {route.time_s:.1f} s"
-    return {"name": route.pacman.id, "desc": facts}
+    return {"name": route.pacman.shown_name, "desc": facts}
 
 
 def _route_points(plan: Plan, route: Route, names: PinNames) -> Iterator[Element]:

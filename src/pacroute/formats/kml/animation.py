@@ -37,15 +37,15 @@ class AnimatedLayout(Layout):
         self.kml.style(f"fruit-{index}", style)
 
     def write_folders(self) -> None:
-        ids = [route.pacman.id for route in self.plan.routes]
+        names = [route.pacman.shown_name for route in self.plan.routes]
         movers = stamp_placemarks(
-            ids,
+            names,
             list(map(self._track_xml, self.tracks)),
             style_ids=self.style_ids("pacman"),
             balloons_html=self.route_balloons,
             data=self.route_data("track"),
         )
-        for name, mover, line in zip(ids, movers, self.route_lines(), strict=True):
+        for name, mover, line in zip(names, movers, self.route_lines(), strict=True):
             with self.kml.folder(name):
                 self.kml.write_stamped((mover, line))
         if self.fruit_count:
@@ -61,7 +61,7 @@ class AnimatedLayout(Layout):
             style_ids=[f"fruit-{visit.route_index}" for visit in some],
             data=data,
             facts=[
-                ("Eaten by", data["pacman_id"]),
+                ("Eaten by", self.eater_names(some)),
                 ("At", self.clock.phrases([visit.stop.elapsed_s for visit in some])),
                 ("Stop", data["stop"]),
                 ("Dwell", dwells(some)),

@@ -34,7 +34,8 @@ def balloons(titles: Cells, facts: Facts, map_links: Cells | None = None) -> Cel
 def summary_balloon(plan: Plan) -> str:
     """The totals and the rules, then a line for each Pacman."""
     totals = [f"{label}: {text}" for label, text in overview(plan).items()]
-    team = [f"{r.pacman.id}: {route_summary(r)}" for r in plan.routes[:_MOST_LISTED_PACMANS]]
+    listed = plan.routes[:_MOST_LISTED_PACMANS]
+    team = [f"{route.pacman.shown_name}: {route_summary(route)}" for route in listed]
     if unlisted := len(plan.routes) - len(team):
         team.append(f"and {counted(unlisted, 'more Pacman')}")
     return "<br>".join(map(_html, [*totals, "", *team]))

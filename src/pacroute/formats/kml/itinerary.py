@@ -13,7 +13,7 @@ from pacroute.formats.kml.facts import Data, RouteStop, dwells
 from pacroute.formats.kml.layout import Layout, coordinates
 from pacroute.model.plan import way_home_m
 from pacroute.model.route import Event, Route
-from pacroute.records.briefing import map_link, name_column
+from pacroute.records.briefing import are_named_apart, map_link
 from pacroute.services import duration, length
 from pacroute.settings.table import named
 
@@ -42,7 +42,7 @@ class ItineraryLayout(Layout):
         kml, pins = self.kml, self.stop_pins()
         parts = self.plan.routes, self.route_lines(), self._starts(), self.stop_counts
         for route, line, start, stop_count in zip(*parts, strict=True):
-            with kml.folder(route.pacman.id):
+            with kml.folder(route.pacman.shown_name):
                 kml.write_stamped((line, start))
                 kml.write_stamped(islice(pins, stop_count))
         if self.skipped:
@@ -63,8 +63,11 @@ class ItineraryLayout(Layout):
             data=data,
             titles=names,
             facts=[
-                ("Pacman", data["pacman_id"]),
-                ("Id", fruits.ids[indices].tolist() if name_column(fruits) else [""] * len(some)),
+                ("Pacman", self.eater_names(some)),
+                (
+                    "Id",
+                    fruits.ids[indices].tolist() if are_named_apart(fruits) else [""] * len(some),
+                ),
                 ("Arrive", arrivals),
                 ("Leave", departures),
                 ("Dwell", stays),
@@ -78,7 +81,7 @@ class ItineraryLayout(Layout):
         facts = [("Next", list(map(self._first_leg, routes))), *self.pacmans_told.facts]
         links = [map_link(lat, lon) for lat, lon, _ in places]
         return stamp_placemarks(
-            [f"Start of {route.pacman.id}" for route in routes],
+            [f"Start of {route.pacman.shown_name}" for route in routes],
             self.kml.points(coordinates(*np.reshape(places, (-1, 3)).T), self.altitude_mode),
             style_ids=self.style_ids("pacman"),
             balloons_html=balloons(self.pacman_titles, facts, links),

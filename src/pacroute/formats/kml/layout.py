@@ -42,7 +42,7 @@ class Layout(ABC):
         self.plan, self.kml, self.options, self.icon_address = plan, kml, options, icon_address
         self.clock = clock_of(plan)
         self.names = PinNames.of(plan.game.fruits, options)
-        self._facts = PlanFacts(plan)
+        self._facts, self._shown_names = PlanFacts(plan), plan.game.fruits.shown_names
         self.outlines = plan.game.obstacles.outlines() if plan.game.obstacles else ()
         self._points = drawn_points(plan, self.outlines)
         self.altitude_mode = options.altitude_mode or (
@@ -50,7 +50,7 @@ class Layout(ABC):
         )
         self.tracks = list(map(dense_track, plan.routes))
         self.route_totals, self.pacmans_told = self._facts.of_routes()
-        self.pacman_titles = [f"Pacman {route.pacman.id}" for route in plan.routes]
+        self.pacman_titles = [f"Pacman {route.pacman.shown_name}" for route in plan.routes]
         self.route_balloons = balloons(self.pacman_titles, self.pacmans_told.facts)
         # Of the fruits, only those that get a pin.
         self.stop_counts = [0 if options.no_fruit else len(r.fruit_indices) for r in plan.routes]
@@ -95,7 +95,7 @@ class Layout(ABC):
             for track in self.tracks
         ]
         return stamp_placemarks(
-            [f"Route of {route.pacman.id}" for route in self.plan.routes],
+            [f"Route of {route.pacman.shown_name}" for route in self.plan.routes],
             [xml_of(self.kml.lines(parts, self.altitude_mode)) for parts in lines],
             style_ids=self.style_ids("line"),
             balloons_html=self.route_balloons,
@@ -120,6 +120,10 @@ class Layout(ABC):
     def stop_names(self, some: Sequence[RouteStop]) -> Cells:
         """The names of their placemarks."""
         return [self.names.of_stop(v.stop.number, v.stop.fruit_index) for v in some]
+
+    def eater_names(self, some: Sequence[RouteStop]) -> Cells:
+        """Who makes each of these stops."""
+        return [self.plan.routes[visit.route_index].pacman.shown_name for visit in some]
 
     def skipped_pins(self) -> Iterator[str]:
         """Those of the fruits that nobody eats."""
@@ -147,7 +151,7 @@ class Layout(ABC):
         """Pins with these data and facts, and then the fruits' own."""
         fruits, own = self.plan.game.fruits, self._facts.of_fruits(indices)
         lat, lon, alt = fruits.lat[indices], fruits.lon[indices], fruits.alt[indices]
-        titles = titles or [f"Fruit {name}" for name in own.data["fruit_id"]]
+        titles = titles or [f"Fruit {name}" for name in self._shown_names[indices].tolist()]
         links = list(map(map_link, lat.tolist(), lon.tolist())) if self.has_map_links else None
         return stamp_placemarks(
             names,

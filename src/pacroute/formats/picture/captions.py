@@ -33,11 +33,11 @@ def short(text: str, longest_chars: int = _LONGEST_NAME_CHARS) -> str:
     return line if len(line) <= longest_chars else line[: longest_chars - 1] + "…"
 
 
-def pacman_caption(pacman_id: str, facts: str) -> str:
+def pacman_caption(name: str, facts: str) -> str:
     """A Pacman's line in the legend."""
     # The marks keep a right-to-left name from turning the whole line round.
-    mark = "" if pacman_id.isascii() else "\N{LEFT-TO-RIGHT MARK}"
-    return f"{mark}{short(pacman_id)}{mark}: {facts}"
+    mark = "" if name.isascii() else "\N{LEFT-TO-RIGHT MARK}"
+    return f"{mark}{short(name)}{mark}: {facts}"
 
 
 def draw_legend(

@@ -57,11 +57,15 @@ def extra_names(plan: Plan, taken: Sequence[str]) -> list[str]:
 
 def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
     """The header, then each visit. A column `event` would make the list pass for routes."""
-    yield [*STOP_COLUMNS, *extra_names(plan, (*STOP_COLUMNS, "event"))]
+    header = [*STOP_COLUMNS, *extra_names(plan, (*STOP_COLUMNS, "event"))]
+    has_labels = any(pacman.label for pacman in plan.game.pacmans)
+    last = {"pacman_label": ""} if has_labels else {}  # so that no other column moves
+    yield list(with_extra(dict.fromkeys(header), last, plain_name))
     for route in plan.routes:
+        label = [route.pacman.shown_name] if has_labels else []
         for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
             who = route.pacman.id, 1, stop.number, fruit_id, name
-            yield [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon, *extra]
+            yield [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon, *extra, *label]
 
 
 def write_csv(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:

@@ -18,6 +18,7 @@ from pacroute.model.route import Route
 from pacroute.records.briefing import (
     left_out_reason,
     name_column,
+    names_of,
     overview,
     route_summary,
     title_of,
@@ -25,6 +26,7 @@ from pacroute.records.briefing import (
 from pacroute.settings.table import WriteOptions
 
 _ROUTE_HEADER = ("Stop", "Name", "Arrive", "Leave", "Leg (m)", "Lat", "Lon", "Map")
+_LEFT_OUT_HEADER = ("Name", "Lat", "Lon", "Map")
 _TEAM_HEADER = ("Pacman", "Colour", "Stops", "Distance (m)", "Time", "Done")
 _SUMMARY, _LEFT_OUT = "Summary", "Left out"
 
@@ -61,7 +63,7 @@ def _add_summary(sheet: Sheet, plan: Plan, title: str, names: Sequence[str]) -> 
     ends = clock_of(plan).times([route.time_s for route in plan.routes])
     rows = [
         [
-            sheet.link(route.pacman.id, location=f"{quote_sheetname(name)}!A1"),
+            sheet.link(route.pacman.shown_name, location=f"{quote_sheetname(name)}!A1"),
             sheet.cell("", fill=PatternFill("solid", fgColor=route.color[1:])),
             len(route.fruit_indices),
             sheet.cell(route.distance_m, number_format="#,##0"),
@@ -80,42 +82,58 @@ def _add_route(sheet: Sheet, plan: Plan, route: Route, title: str) -> None:
     start, end = clock.times([0, route.time_s])
     home = pacman.lat, pacman.lon
     rows = [["", "Start", "", start, "", *sheet.place(*home)]]
-    users_header = extra_names(plan, _ROUTE_HEADER)
-    name_header = name_column(plan.game.fruits)
-    name_at = list(plan.game.fruits.extra).index(name_header) if name_header else None
-    if name_at is not None:  # shown under Name, so the id takes its place
-        users_header[name_at] = "Id"
+    users = _UsersColumns(plan, _ROUTE_HEADER)
     for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
-        if name_at is not None:
-            extra[name_at] = fruit_id
         leg = sheet.cell(stop.leg_m, number_format="#,##0")
         own = stop.number, name, arrive, leave, leg, *sheet.place(lat, lon)
-        rows.append([*own, *map(_users_cell, extra)])
+        rows.append([*own, *users.cells(fruit_id, extra)])
     if (home_m := way_home_m(route)) is not None:
         leg = sheet.cell(home_m, number_format="#,##0")
         rows.append(["", "Home", end, "", leg, *sheet.place(*home)])
     times = f"Times are in {clock.zone}" if clock.zone else "Times count from the start"
     above = [
-        [sheet.cell(pacman.id, font=TITLE)],
+        [sheet.cell(pacman.shown_name, font=TITLE)],
         [f"{title}: {route_summary(route)}. {times}."],
         [],
     ]
-    sheet.fill(above, [*_ROUTE_HEADER, *users_header], rows)
+    sheet.fill(above, [*_ROUTE_HEADER, *users.header], rows)
 
 
 def _add_left_out(sheet: Sheet, plan: Plan) -> None:
-    fruits = plan.game.fruits
+    fruits, users = plan.game.fruits, _UsersColumns(plan, _LEFT_OUT_HEADER)
+    names = names_of(fruits)
     rows = [
         [
-            fruits.ids[at],
+            names[at],
             *sheet.place(fruits.lat.item(at), fruits.lon.item(at)),
-            *(_users_cell(cells[at]) for cells in fruits.extra.values()),
+            *users.cells(fruits.ids[at], [cells[at] for cells in fruits.extra.values()]),
         ]
         for at in plan.skipped_fruits
     ]
-    header = ("Name", "Lat", "Lon", "Map")
     above = [[sheet.cell(f"{_LEFT_OUT}: {left_out_reason(plan)}", font=TITLE)], []]
-    sheet.fill(above, [*header, *extra_names(plan, header)], rows)
+    sheet.fill(above, [*_LEFT_OUT_HEADER, *users.header], rows)
+
+
+class _UsersColumns:
+    """The extra columns, and the ids too where Name shows something else."""
+
+    def __init__(self, plan: Plan, own_header: Sequence[str]) -> None:
+        fruits = plan.game.fruits
+        self.header = extra_names(plan, own_header)
+        self._id_at: slice | None = None
+        if fruits.labels is not None:
+            self.header = extra_names(plan, (*own_header, "Id"))
+            self._id_at = slice(len(self.header), len(self.header) + 1)
+        elif name_header := name_column(fruits):  # shown under Name, so the id takes its place
+            at = list(fruits.extra).index(name_header)
+            self._id_at = slice(at, at + 1)
+        if self._id_at:
+            self.header[self._id_at] = ["Id"]
+
+    def cells(self, fruit_id: str, extra: list[str]) -> list[Cell]:
+        if self._id_at:
+            extra[self._id_at] = [fruit_id]
+        return list(map(_users_cell, extra))
 
 
 def _users_cell(text: Any) -> Cell:
@@ -124,10 +142,10 @@ def _users_cell(text: Any) -> Cell:
 
 
 def _sheet_names(plan: Plan) -> list[str]:
-    """The ids, as far as Excel takes them, and distinct whatever their letter case."""
+    """The Pacmans' names, as far as Excel takes them, and distinct whatever their letter case."""
     taken, names = {_SUMMARY.lower(), _LEFT_OUT.lower(), "history"}, []
     for route in plan.routes:
-        wanted = " ".join(_NOT_IN_SHEET_NAME.sub(" ", route.pacman.id).split())
+        wanted = " ".join(_NOT_IN_SHEET_NAME.sub(" ", route.pacman.shown_name).split())
         for number in count(1):
             ending = f" ({number})" if number > 1 else ""
             fitting = wanted.encode("utf-16-le")[: _LONGEST_SHEET_NAME_BYTES - 2 * len(ending)]
