@@ -105,9 +105,9 @@ def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
     table.add_column("Fruits", f"{sum(route['fruits'] for route in routes):,}", justify="right")
     table.add_column("Time (s)", f"{makespan_s:,.1f}", justify="right", no_wrap=True)
     table.add_column("Distance (m)", f"{summary['distance_m']:,.1f}", justify="right", no_wrap=True)
-    for route in routes:
+    for route, planned in zip(routes, plan.routes, strict=True):
         table.add_row(
-            Text(printable(route["pacman_id"])),
+            Text(printable(planned.pacman.shown_name)),
             Text.assemble(("██ " if screen.is_terminal else "", route["color"]), route["color"]),
             f"{route['fruits']:,}",
             f"{route['time_s']:,.1f}",

@@ -66,7 +66,7 @@ def _corners(
         is_lon_first = lon_column.at < lat_column.at
     else:
         lat_column, lon_column = Claim(0, "lat"), Claim(0, "lon")
-        is_lon_first = layout.pairs[0].role == "lon,lat"
+        is_lon_first = layout.pairs[0].role == "lonlat"
     lat, lon = positions.in_columns(
         [lat_column._replace(at=first + is_lon_first)],
         [lon_column._replace(at=first + (not is_lon_first))],

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 _FRUITS_AT_ONCE = 10_000
+_LABEL_KEY = COLUMNS_BY_ROLE["label"].key
 _FRUIT_FACTS = [column for column in numbers_of(Fruit) if column.is_in_plans]
 
 TYPE_WORDS = {"P": "pacman", "M": "player", "F": "fruit", "G": "ghost", "B": "zone"}
@@ -44,7 +45,7 @@ def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
     """The Pacmans, the fruits, then the ghosts; not the zones.
 
     Each has `type` (P, M, F or G) and `id`, then its numbers under their keys, then its extra
-    cells as text, each under its `extra_key`.
+    cells as text, each under its `extra_key`, and its label if it has one.
     """
     for pacman in game.pacmans:
         yield _mover_record("M" if pacman.is_player else "P", pacman)
@@ -100,7 +101,8 @@ def _numbers(piece: Piece) -> dict[str, float]:
 def _mover_record(kind: str, mover: Piece) -> Json:
     numbers = {COLUMNS_BY_ROLE[role].key: number for role, number in _numbers(mover).items()}
     extra = {extra_key(name): cell for name, cell in mover.extra.items()}
-    return {"type": kind, "id": mover.id, **numbers, **extra}
+    label = {_LABEL_KEY: mover.label} if mover.label else {}
+    return {"type": kind, "id": mover.id, **numbers, **extra, **label}
 
 
 def _fruit_records(game: Game) -> Iterator[Json]:
@@ -108,6 +110,8 @@ def _fruit_records(game: Game) -> Iterator[Json]:
     numbers = ((column, fruits.numbers(column.role)) for column in numbers_of(Fruit))
     columns = [(column.key, cells, column.is_written(cells)) for column, cells in numbers]
     columns += [(extra_key(name), cells, cells != "") for name, cells in fruits.extra.items()]
+    if fruits.labels is not None:
+        columns.append((_LABEL_KEY, fruits.labels, fruits.labels != ""))
     for start in range(0, len(fruits), _FRUITS_AT_ONCE):
         part = slice(start, start + _FRUITS_AT_ONCE)
         records: list[Json] = [{"type": "F", "id": name} for name in fruits.ids[part].tolist()]

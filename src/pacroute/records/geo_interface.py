@@ -101,7 +101,7 @@ def _positions(track: Track) -> list[list[float]]:
 
 
 def _pacman(route: Route) -> Json:
-    return {"name": route.pacman.id, "pacman_id": route.pacman.id, "color": route.color}
+    return {"name": route.pacman.shown_name, "pacman_id": route.pacman.id, "color": route.color}
 
 
 def _start(plan: Plan, route: Route) -> Json:

@@ -77,7 +77,7 @@ class ReadOptions:
         label="Swap latitude and longitude",
     )
     columns: Mapping[str, str] = setting(
-        "The name of the column that has a role, for roles such as lat, lon and id.",
+        "The name of the column that has a role, for roles such as lat, lon, latlon, id and label.",
         dict,
         parse=values.column_names,
         is_repeatable=True,
@@ -99,10 +99,13 @@ class ReadOptions:
                 raise UsageError(
                     f"{named('columns')} has no {quoted(role)}. Use {', '.join(ROLES)}."
                 )
+        given = {role: name for role, name in self.columns.items() if name}
+        if len({"latlon", "lonlat"} & given.keys()) + bool({"lat", "lon"} & given.keys()) > 1:
+            raise UsageError(
+                f"{named('columns')} names the position twice. Give lat and lon, latlon or lonlat."
+            )
         # A weight stands where a Pacman has its speed.
-        names = [
-            name for role, name in self.columns.items() if name and role not in ("id", "weight")
-        ]
+        names = [name for role, name in given.items() if role not in ("id", "label", "weight")]
         if len(set(names)) < len(names):
             raise UsageError(
                 f"{named('columns')} gives one column two roles. Name another for one of them."

@@ -112,21 +112,22 @@ class _Orders:
             raise not_in_game("Pacman", pacman_id)
         if fruit_id not in self._indices:
             raise not_in_game("fruit", fruit_id)
+        itinerary, fruit = self.itineraries[pacman_id], self._indices[fruit_id]
         if first := self._made.get(fruit_id):
+            eater = self.itineraries[first.pacman_id].pacman
             where = f" in line {first.line}" if first.line else ""
             message = (
-                f"Fruit {quoted(fruit_id)} is given to Pacman {quoted(first.pacman_id)}{where} "
+                f"Fruit {self._fruits[fruit].mention} is given to Pacman {eater.mention}{where} "
                 "already. Keep one of the two visits."
             )
             raise PacrouteError("eaten-twice", message)
         self._made[fruit_id] = visit
-        itinerary, fruit = self.itineraries[pacman_id], self._indices[fruit_id]
         place = self._fruits.position(fruit)
         way_m, last_corner_m = self._terrain.ruler(itinerary.here)(place.lat, place.lon, place.alt)
         if way_m == math.inf:
             message = (
-                f"No way leads Pacman {quoted(pacman_id)} to fruit {quoted(fruit_id)}. "
-                "Give it to another, or leave it out."
+                f"No way leads Pacman {itinerary.pacman.mention} to fruit "
+                f"{self._fruits[fruit].mention}. Give it to another, or leave it out."
             )
             raise PacrouteError("unreachable", message)
         itinerary.approach(self._terrain, self._fruits, fruit, way_m, last_corner_m)

@@ -21,7 +21,7 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
     source, free = game.source, []
     for index, pacman in enumerate(game.pacmans):
         if fault := terrain.trespass(pacman.position):
-            message = f"Pacman {quoted(pacman.id)} {fault}."
+            message = f"Pacman {quoted(pacman.shown_name)} {fault}."
             yield PacrouteError("in-zone", message, source.file, source.pacman_line(index))
         else:
             free.append(pacman)
@@ -36,7 +36,7 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
         trespass = terrain.trespass(place)
         fault = trespass or terrain.separation(place, free[0].position)
         message = (
-            f"Fruit {quoted(game.fruits.ids[fruit])} {fault}, "
+            f"Fruit {quoted(game.fruits[fruit].shown_name)} {fault}, "
             f"or leave {which} out with {named('skip_unreachable')}."
         )
         code = "in-zone" if trespass else "unreachable"
@@ -45,7 +45,7 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
 
 def _warn_of_skipped(game: Game, lost: list[int]) -> None:
     names = [
-        quoted(game.fruits.ids[fruit])
+        quoted(game.fruits[fruit].shown_name)
         + (f" (line {line})" if (line := game.source.fruit_line(fruit)) else "")
         for fruit in lost[:_MOST_NAMED_FRUITS]
     ]

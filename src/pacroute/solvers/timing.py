@@ -144,8 +144,9 @@ def _require_writable_times(plan: Plan) -> None:
         if not route.time_s <= longest_s:
             raise PacrouteError(
                 "too-long",
-                f"Pacman {quoted(route.pacman.id)} needs {route.time_s:.3g} s, which ends after "
-                "the year 9999. Check its speed, the altitudes, the dwell and the start time.",
+                f"Pacman {quoted(route.pacman.shown_name)} needs {route.time_s:.3g} s, which ends "
+                "after the year 9999. Check its speed, the altitudes, the dwell and the start "
+                "time.",
                 plan.game.source.file,
                 plan.game.source.pacman_line(index),
             )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.errors import PacrouteError, quoted
+from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats, distance, distances_m, leg_lengths_m
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
@@ -92,7 +92,7 @@ def leftovers(
     if wanted:
         others = f", nor {len(wanted) - 1:,} more" if len(wanted) > 1 else ""
         message = (
-            f"Nobody eats fruit {quoted(fruits.ids[wanted[0]])}{others}. "
+            f"Nobody eats fruit {fruits[wanted[0]].mention}{others}. "
             f"Give each fruit to a Pacman, or accept the gap with {named('partial')}."
         )
         yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(wanted[0]))
@@ -201,10 +201,10 @@ class _Judge:
             yield self._error("not-home", [len(self._points) - 1], fault)
 
     def _fruit_at(self, step: int) -> str:
-        return f"fruit {quoted(self._fruits.ids[self._points.fruit_index[step]])}"
+        return f"fruit {self._fruits[self._points.fruit_index.item(step)].mention}"
 
     def _error(self, code: str, steps: Sequence[int] | Steps, fault: str) -> PacrouteError:
         step = int(steps[0])
         others = f" (and likewise at {len(steps) - 1:,} more)" if len(steps) > 1 else ""
-        message = f"At step {step}, Pacman {quoted(self._pacman.id)} {fault}{others}."
+        message = f"At step {step}, Pacman {self._pacman.mention} {fault}{others}."
         return PacrouteError(code, message, line=self._lines[step] if self._lines else None)

@@ -83,7 +83,7 @@ class Board:
                 (ground.draw_obstacles(game.obstacles, outlines), game.obstacles.title)
             )
         pacman_keys = [
-            (self.marks.pacman_key(color), captions.pacman_caption(pacman.id, fact))
+            (self.marks.pacman_key(color), captions.pacman_caption(pacman.shown_name, fact))
             for pacman, color, fact in zip(pacmans, self.colors, facts, strict=True)
         ]
         width_pt = captions.draw_legend(ground, pacman_keys, self._keys, clock_pt)
@@ -128,7 +128,8 @@ class Board:
     def _label_texts(self) -> tuple[str, list[Floats], list[str]]:
         """Names if they are asked for or few; failing that, numbers if stops have them."""
         fruits = self._game.fruits
-        names = names_of(fruits) if self._options.labels or self._options.itinerary else fruits.ids
+        wants_names = self._options.labels or self._options.itinerary
+        names = names_of(fruits) if wants_names else fruits.shown_names
         count = sum(len(dots.indices) for dots in self.dots)
         is_named = self._options.labels or count <= _MOST_NAMED_FRUITS
         points_pt: list[Floats] = []

@@ -17,7 +17,13 @@ from pacroute.files.escaping import from_xml_safe
 from pacroute.files.limits import CELLS, ROWS, UNPACKED_BYTES
 from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.table import table_of
-from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header, game_header_score
+from pacroute.formats.table.header import (
+    SEARCHED_ROWS,
+    Score,
+    find_header,
+    game_header_score,
+    wordiest,
+)
 from pacroute.model.game import Game
 from pacroute.records.assembly import game_from_table
 from pacroute.records.mappings import cell_text
@@ -41,7 +47,8 @@ def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
         top = list(islice(rows, SEARCHED_ROWS))
         if not top:
             raise PacrouteError("empty-file", "The sheet is empty. Give it a header and rows.")
-        start = _header_index(top, options) or 0
+        if (start := _header_index(top, options)) is None:
+            start = wordiest(enumerate(cells for _, cells in top))
         table = table_of(top[:start], top[start], chain(top[start + 1 :], rows), options)
     book.warn_of_formulas()
     return table
