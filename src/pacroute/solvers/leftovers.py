@@ -55,7 +55,7 @@ def require_all_eaten(plan: Plan, play: Play, options: SolveOptions) -> None:
     ]
     message = (
         f"No plan was found that eats every fruit: the best leaves {counted(len(left), 'fruit')}, "
-        f"such as {quoted(game.fruits.ids[left[0].fruit_index])}. Each could be eaten on its own. "
+        f"such as {quoted(game.fruits[left[0].fruit_index].shown_name)}. Each could be eaten on its own. "
         f"You could {', '.join(remedies)}, or accept what is left with {named('partial')}."
     )
     raise PacrouteError("no-plan-found", message, game.source.file)
@@ -72,7 +72,7 @@ def _leftovers(plan: Plan, play: Play) -> Iterator[Leftover]:
         if fault := faults.get(fruit):
             yield Leftover(fruit, fault[0].code, fault[0].message)
         else:
-            name = quoted(play.game.fruits.ids[fruit])
+            name = quoted(play.game.fruits[fruit].shown_name)
             message = f"Fruit {name} could be eaten, but this plan has no room for it."
             yield Leftover(fruit, _REASON_OF_THE_POSSIBLE, message)
 
@@ -93,7 +93,7 @@ def _faults(play: Play, indices: Sequence[int]) -> dict[int, _Fault]:
         least_s[open_[is_closer]], limit_s[open_[is_closer]] = busy_s[is_closer], shift.max_time_s
     return {
         indices[at]: _fault(play, indices[at], furthest[at], least_s[at], limit_s[at])
-        for at in np.flatnonzero(furthest < _Hurdle.NONE)
+        for at in np.flatnonzero(furthest < _Hurdle.NONE).tolist()
     }
 
 
@@ -136,7 +136,7 @@ def _fault(play: Play, fruit: int, hurdle: int, least_s: float, limit_s: float) 
     game = play.game
 
     def error(code: str, cause: str) -> PacrouteError:
-        message = f"Nobody can ever eat fruit {quoted(game.fruits.ids[fruit])}: {cause}."
+        message = f"Nobody can ever eat fruit {quoted(game.fruits[fruit].shown_name)}: {cause}."
         return PacrouteError(code, message, game.source.file, game.source.fruit_line(fruit))
 
     match hurdle:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacroute.errors import PacrouteError, quoted, recorded_warnings
+from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event, Route
@@ -65,9 +65,10 @@ def _checked_orders(game: Game, visits: Iterable[Visit]) -> dict[str, dict[int, 
             raise not_in_game("fruit", visit.fruit_id).at(line=visit.line)
         if first := made.get(visit.fruit_id):
             where = f" in line {first.line}" if first.line else ""
+            eater = next(each for each in game.pacmans if each.id == first.pacman_id)
             message = (
-                f"Fruit {quoted(visit.fruit_id)} is given to Pacman {quoted(first.pacman_id)}"
-                f"{where} already. Keep one of the two visits."
+                f"Fruit {game.fruits[indices[visit.fruit_id]].mention} is given to Pacman "
+                f"{eater.mention}{where} already. Keep one of the two visits."
             )
             raise PacrouteError("eaten-twice", message, line=visit.line)
         made[visit.fruit_id] = orders[visit.pacman_id][indices[visit.fruit_id]] = visit
@@ -143,11 +144,10 @@ class _Planner:
             place = game.fruits.position(fruit)
             way_m, last_corner_m = terrain.ruler(trip.here)(place.lat, place.lon, place.alt)
             if way_m == math.inf:
-                visit = self._visits[fruit]
                 message = (
-                    f"No way leads Pacman {quoted(visit.pacman_id)} to fruit "
-                    f"{quoted(visit.fruit_id)}. Give it to another, or leave it out."
+                    f"No way leads Pacman {trip.pacman.mention} to fruit "
+                    f"{game.fruits[fruit].mention}. Give it to another, or leave it out."
                 )
-                raise PacrouteError("unreachable", message, line=visit.line)
+                raise PacrouteError("unreachable", message, line=self._visits[fruit].line)
             trip.approach(terrain, game.fruits, fruit, way_m, last_corner_m)
         return trip

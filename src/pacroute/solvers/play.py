@@ -69,11 +69,12 @@ def play_problems(play: Play) -> Iterator[PacrouteError]:
         elif needs_s > shift.max_time_s + SLACK_S:
             fault = (
                 f"is {duration(needs_s)} away, but a trip may last only "
-                f"{duration(shift.max_time_s)}. Move it, or raise rule:max_time or {named('max_time')}"
+                f"{duration(shift.max_time_s)}. Move it, or raise rule:max_time or "
+                f"{named('max_time')}"
             )
         else:
             continue
-        message = f"The end of Pacman {quoted(shift.pacman.id)} {fault}."
+        message = f"The end of Pacman {quoted(shift.pacman.shown_name)} {fault}."
         yield PacrouteError(
             "unreachable-end", message, game.source.file, game.source.pacman_line(index)
         )

@@ -83,7 +83,7 @@ def uneaten(play: Play, left: Sequence[int]) -> Iterator[PacrouteError]:
     if wanted:
         others = f", nor {len(wanted) - 1:,} more" if len(wanted) > 1 else ""
         message = (
-            f"Nobody eats fruit {quoted(fruits.ids[wanted[0]])}{others}. "
+            f"Nobody eats fruit {fruits[wanted[0]].mention}{others}. "
             f"Give each fruit to a Pacman, or accept the gap with {named('partial')}."
         )
         yield PacrouteError("uneaten", message, game.source.file, game.source.fruit_line(wanted[0]))
