@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from pacroute.model.arrays import LazySequence
 from pacroute.model.pieces import Pacman
 
 NO_FRUIT = -1
+_STILL_M = 0.01  # files hold rounded places
 
 
 class Event(IntEnum):
@@ -30,7 +33,7 @@ class Event(IntEnum):
 
 
 class Waypoint(NamedTuple):
-    """One row of a route. Time and distance count from the route's start."""
+    """One row of a route. Time counts from the plan's start, and distance from the route's."""
 
     position: Position
     elapsed_s: float
@@ -64,6 +67,15 @@ class Waypoints(LazySequence[Waypoint]):
     def __len__(self) -> int:
         return len(self.lat)
 
+    def between(self, first: int, past: int) -> "Waypoints":
+        """A run of them, which shares these arrays."""
+        return Waypoints(**{name: column[first:past] for name, column in vars(self).items()})
+
+    @property
+    def stays_s(self) -> Floats:
+        """How long it stands at each before the next: a wait, a dwell, or a rest at home."""
+        return np.append(np.diff(self.elapsed_s) * (np.diff(self.distance_m) < _STILL_M), 0.0)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Path:
@@ -85,6 +97,39 @@ class Path:
     def distance_m(self) -> float:
         """The length along the geodesic."""
         return distance(self.source, self.destination)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trip:
+    """A route's waypoints from one `start` up to the next. `number` counts from 1."""
+
+    number: int
+    waypoints: Waypoints
+
+    @property
+    def start_s(self) -> float:
+        """When it sets off, from the plan's start."""
+        return float(self.waypoints.elapsed_s[0])
+
+    @property
+    def end_s(self) -> float:
+        """When it is home, at its end, or done with its last fruit."""
+        return float(self.waypoints.elapsed_s[-1])
+
+    @property
+    def wait_s(self) -> float:
+        """How long it waits in all for windows to open."""
+        return float(self.waypoints.stays_s[self.waypoints.event == Event.WAIT].sum())
+
+    @property
+    def distance_m(self) -> float:
+        """How far it goes."""
+        return float(self.waypoints.distance_m[-1] - self.waypoints.distance_m[0])
+
+    @property
+    def fruit_indices(self) -> NDArray[np.int64]:
+        """The fruits that it eats, in order, as indices into the game's."""
+        return self.waypoints.fruit_index.compress(self.waypoints.event == Event.EAT)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +160,16 @@ class Route:
         """When it eats each of `fruit_indices`."""
         return self.waypoints.elapsed_s.compress(self.waypoints.event == Event.EAT)
 
+    @cached_property
+    def trips(self) -> tuple[Trip, ...]:
+        """At least one. A Pacman that stays at home has one that goes nowhere."""
+        later = np.flatnonzero(self.waypoints.event[1:] == Event.START) + 1
+        runs = pairwise([0, *later.tolist(), len(self.waypoints)])
+        return tuple(
+            Trip(number=number, waypoints=self.waypoints.between(*run))
+            for number, run in enumerate(runs, 1)
+        )
+
     @property
     def paths(self) -> Sequence[Path]:
         """The legs from each waypoint to the next; a dwell is a leg that goes nowhere."""
@@ -122,7 +177,8 @@ class Route:
 
     def position_at(self, elapsed_s: float) -> Position:
         """Where the Pacman is at this time. It waits at both ends of its route."""
-        reached = int(np.searchsorted(self.waypoints.elapsed_s, max(elapsed_s, 0), side="right"))
+        elapsed_s = max(elapsed_s, self.waypoints.elapsed_s.item(0))
+        reached = int(np.searchsorted(self.waypoints.elapsed_s, elapsed_s, side="right"))
         if reached == len(self.waypoints):
             return self.waypoints[-1].position
         leg = self.paths[reached - 1]
