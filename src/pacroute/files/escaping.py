@@ -13,6 +13,10 @@ _CODE = r"x(000[0-8BCEF]|001[0-9A-F]|FFF[EF]|005F)"
 _TO_ENCODE = re.compile(rf"{_FORBIDDEN}|_(?={_CODE}(_|{_FORBIDDEN}))")
 _ENCODED = re.compile(f"_{_CODE}_")
 
+# In a workbook, any character may stand as a code.
+_TO_ENCODE_IN_SHEET = re.compile(rf"{_FORBIDDEN}|_(?=x[0-9A-Fa-f]{{4}}(_|{_FORBIDDEN}))")
+_ENCODED_IN_SHEET = re.compile(r"_x([0-9A-Fa-f]{4})_")
+
 
 def text_cell(text: str) -> str:
     """The text as it stands in a file. Before Python 3.13, `csv` leaves a lone CR unquoted."""
@@ -28,9 +32,28 @@ def without_formula_guard(cell: str) -> str:
 
 def xml_safe(text: str) -> str:
     """Write the characters that XML 1.0 forbids as `_x0007_`, as xlsx does."""
-    return _TO_ENCODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    return _TO_ENCODE.sub(_code, text)
 
 
 def from_xml_safe(text: str) -> str:
     """Undo `xml_safe`."""
-    return _ENCODED.sub(lambda match: chr(int(match[1], 16)), text)
+    return _ENCODED.sub(_character, text)
+
+
+def sheet_safe(text: str) -> str:
+    """`xml_safe` for a workbook, where a literal `_x0020_` would be shown as a space."""
+    return _TO_ENCODE_IN_SHEET.sub(_code, text)
+
+
+def from_sheet_safe(text: str) -> str:
+    """Undo `sheet_safe`, and Excel's like of it. An emoji may be the two codes of its UTF-16."""
+    units = _ENCODED_IN_SHEET.sub(_character, text)
+    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _code(match: re.Match[str]) -> str:
+    return f"_x{ord(match[0]):04X}_"
+
+
+def _character(match: re.Match[str]) -> str:
+    return chr(int(match[1], 16))

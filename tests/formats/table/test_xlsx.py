@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import pacroute
+from tests.support.maps import written
 from tests.support.programs import run_program
 from tests.support.tables import ONE_PACMAN, places, read, read_warned, refusal
 
@@ -88,6 +89,100 @@ def test_xml_entities_are_refused():
     assert refusal(patched(workbook(Sites=PLACES), b"<worksheet", entity), NAME).code == (
         "bad-workbook"
     )
+
+
+def formatted(header, value, number_format):
+    book = openpyxl.Workbook()
+    cells = {"lat": 1, "lon": 2} if header in ("lat", "lon") else {"lat": 1, "lon": 2, header: 0}
+    book.active.append(list(cells))
+    book.active.append(list({**cells, header: value}.values()))
+    book.active.cell(2, list(cells).index(header) + 1).number_format = number_format
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "number_format", "expected"),
+    [
+        ("dwell", 10, '0 "min"', 600),
+        ("dwell", 10, r"0\ \m\i\n", 600),
+        ("dwell", 1.25, '[Blue]General" h"', 4500),
+        ("dwell", 10, '[>=60]0" h";0" min"', 600),
+        ("dwell", 10, '_(* #,##0_);_(* \\(#,##0\\);_(* "-"??_);_(@_)', 10),
+        ("alt", 100, '0.0" ft AGL"', 30.48),
+        ("alt", 1500, '0.0," km"', 1500),
+        ("alt", -2, '0" ft";\\(0" ft"\\)', -0.6096),
+        ("weight", 3, '0 "kg"', 3),
+        ("lat", 33.94, '0.0"° S"', -33.94),
+        ("lat", 33.9, '"South "0.0', -33.9),
+        ("lat", -33.9, '0.0"°N";0.0"°S"', -33.9),
+        ("lat", -33.9, '0.0"°S";0.0"°N"', 33.9),
+        ("lat", -33.9, '0.0"°N"', -33.9),
+        ("lat", 33.9, "0.00E+00", 33.9),
+        ("lat", 33.9 / 24, '[h]"° "mm"\' S"', -33.9),
+        ("lon", 70.6, "0.0°W", -70.6),
+    ],
+)
+def test_a_format_that_shows_a_unit_or_a_hemisphere_counts(header, value, number_format, expected):
+    [fruit] = read(formatted(header, value, number_format), NAME).fruits
+    assert getattr(fruit, header) == pytest.approx(expected)
+
+
+def test_a_format_with_an_unknown_unit_is_refused_and_changes_no_id():
+    assert "'2 days'" in refusal(formatted("dwell", 2, '0 "days"'), NAME).message
+    assert read(formatted("id", 7, '"S"0'), NAME).fruits[0].id == "7"
+
+
+def with_shared_name(text):
+    """As Excel keeps text: in one table for all sheets."""
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    data = patched(workbook(Sites=PLACES), b't="inlineStr"><is><t>a</t></is>', b't="s"><v>0</v>')
+    with zipfile.ZipFile(
+        stream := io.BytesIO(patched(data, b"</Types>", listed.encode())), "a"
+    ) as z:
+        z.writestr("xl/sharedStrings.xml", f'<sst xmlns="{main}"><si><t>{text}</t></si></sst>')
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("stored", "name"),
+    [
+        ("Mill_x000D_\nLane", "Mill\r\nLane"),
+        ("a_x000a_b_x0020_c", "a\nb c"),
+        ("a_x005F_x000D_b_x005F_x005F_", "a_x000D_b_x005F_"),
+        ("_xD83C__xDF4E_ max_x", "🍎 max_x"),
+    ],
+)
+def test_excels_codes_for_characters_are_undone(stored, name):
+    inline = patched(workbook(Sites=PLACES), b"<t>a</t>", f"<t>{stored}</t>".encode())
+    for data in (inline, with_shared_name(stored)):
+        assert read(data, NAME).fruits[0].id == name
+
+
+@pytest.mark.parametrize("format", ["xlsx", "stops-xlsx"])
+def test_text_that_looks_like_a_code_is_written_escaped(format):
+    game = read(ONE_PACMAN + "F,a_x0020_b,48.5,11.3,0,1\n")
+    data = written(game if format == "xlsx" else pacroute.solve(game), format)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        assert b">a_x005F_x0020_b<" in b"".join(map(archive.read, archive.namelist()))
+
+
+def test_such_text_comes_back_from_our_games_even_from_those_that_left_it_unescaped():
+    game = read(ONE_PACMAN + "F,a_x0020_b,48.5,11.3,0,1\n")
+    data = written(game, "xlsx")
+    assert read(data, NAME) == read(patched(data, b"_x005F_", b"_"), NAME) == game
+
+
+def test_strict_open_xml_is_read():
+    data = workbook(Sites=[[*PLACES[0], "seen"], [*PLACES[1], "2024-03-01"]])
+    data = patched(data, b't="inlineStr"><is><t>2024-03-01</t></is>', b't="d"><v>2024-03-01</v>')
+    for area in (b"spreadsheetml", b"officeDocument"):
+        usual = b"schemas.openxmlformats.org/" + area + b"/2006"
+        data = patched(data, usual, b"purl.oclc.org/ooxml/" + area)
+    fruit = pacroute.Fruit(id="a", lat=1.5, lon=2.5, extra={"seen": "2024-03-01"})
+    assert list(read(data, NAME).fruits) == [fruit]
 
 
 def test_other_programs_read_our_workbook_and_find_no_formula(tmp_path):

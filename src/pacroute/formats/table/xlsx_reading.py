@@ -1,31 +1,31 @@
 """The rows of an xlsx workbook."""
 
-import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
-from itertools import chain, islice
+from itertools import islice
+from operator import itemgetter
 from typing import Any
-from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from pacroute.errors import PacrouteError, Problem, quoted, warn
-from pacroute.files.escaping import from_xml_safe
-from pacroute.files.limits import CELLS, ROWS, UNPACKED_BYTES
+from pacroute.files.escaping import from_sheet_safe, from_xml_safe
+from pacroute.files.limits import CELLS, EXPANDED_CELLS, EXPANDED_CHARS, ROWS
 from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.table import table_of
 from pacroute.formats.table.header import SEARCHED_ROWS, Score, find_header, game_header_score
+from pacroute.formats.table.xlsx_formats import as_shown, columns_with_units
+from pacroute.formats.table.xlsx_package import Package
 from pacroute.model.game import Game
 from pacroute.records.assembly import game_from_table
+from pacroute.records.layout import Claim
 from pacroute.records.mappings import cell_text
 from pacroute.records.table import Row, Table
 from pacroute.settings.table import ReadOptions, named
-
-_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
-_NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
@@ -37,12 +37,13 @@ def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
         if book.is_plan:
             message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
             raise PacrouteError("not-a-game", message)
-        rows = book.rows(_choose_sheet(book, options, file))
-        top = list(islice(rows, SEARCHED_ROWS))
+        sheet = _choose_sheet(book, options, file)
+        top = list(islice(book.rows(sheet), SEARCHED_ROWS))
         if not top:
             raise PacrouteError("empty-file", "The sheet is empty. Give it a header and rows.")
         start = _header_index(top, options) or 0
-        table = table_of(top[:start], top[start], chain(top[start + 1 :], rows), options)
+        rows = book.rows(sheet, columns_with_units(top[start][1], options))
+        table = table_of(top[:start], top[start], islice(rows, start + 1, None), options)
     book.warn_of_formulas()
     return table
 
@@ -60,30 +61,34 @@ def rows_from_header(data: bytes, file: str, score: Score) -> list[Row]:
 
 class _Workbook:
     def __init__(self, data: bytes, file: str) -> None:
-        self._data, self._file = data, file
-        self._has_formulas = self._zeros_are_placeholders = False
+        self._package, self._file = Package(data), file
+        self._most_cells = min(CELLS, EXPANDED_CELLS.limit(len(data)))
+        self._most_chars = EXPANDED_CHARS.limit(len(data))  # one shared text may fill every cell
+        # Our games have always had only those codes that XML needs, and any other is literal.
+        self._unescaped = from_xml_safe if self._package.is_our_game else from_sheet_safe
         self._uncalculated: tuple[int, int, str] | None = None
-        with ZipFile(BytesIO(data)) as archive:
-            UNPACKED_BYTES.check(sum(part.file_size for part in archive.infolist()))
-            for name in archive.namelist():
-                if name.endswith((".xml", ".rels")):
-                    self._inspect(archive.read(name))
         self._values = self._load(data_only=True)
         self.is_plan = self._values.properties.category == PLAN_CATEGORY
         self.sheets: dict[str, str] = {
             sheet.title: sheet.sheet_state for sheet in self._values.worksheets
         }
 
-    def rows(self, sheet: str) -> Iterator[Row]:
-        """The rows that are not empty. A formula that was never calculated stands as its text."""
+    def rows(self, sheet: str, with_units: Mapping[int, Claim] = {}) -> Iterator[Row]:
+        """The rows that are not empty. A formula that was never calculated stands as its text.
+
+        with_units: the columns in which a cell's format may show a unit or a hemisphere.
+        """
         self._uncalculated = None
-        formulas = _cells_of(self._formulas[sheet]) if self._has_formulas else None
-        count = 0  # of the cells, with the empty ones that only have a style
-        for line, cells in enumerate(_cells_of(self._values[sheet]), 1):
-            CELLS.check(count := count + len(cells), line)
-            ROWS.check(line - SEARCHED_ROWS)
-            texts = [_text(cell.value) for cell in cells]
-            for at, cell in enumerate(next(formulas) if formulas else ()):
+        formulas = _cells_of(self._formulas[sheet]) if self._package.has_formulas else None
+        count = chars = 0  # the empty cells that only have a style count too
+        for line, cells in _cells_of(self._values[sheet]):
+            self._most_cells.check(count := count + len(cells), line)
+            texts = ["" if cell is EMPTY_CELL else self._text(cell.value) for cell in cells]
+            self._most_chars.check(chars := chars + sum(map(len, texts)), line)
+            for at, column in with_units.items():
+                if at < len(cells) and texts[at] and cells[at].has_style:
+                    texts[at] = as_shown(cells[at], column) or texts[at]
+            for at, cell in enumerate(next(formulas)[1] if formulas else ()):
                 if cell.data_type == "f" and self._lacks_result(cells[at]):
                     texts[at] = cell.value if isinstance(cell.value, str) else "="
                     self._uncalculated = self._uncalculated or (line, at + 1, texts[at])
@@ -99,34 +104,32 @@ class _Workbook:
             )
             warn("uncalculated-formula", message, self._file, line, column)
 
-    def _inspect(self, xml: bytes) -> None:
-        if b"<!DOCTYPE" in xml or b"<!DOCTYPE" in xml[:4000].replace(b"\0", b""):
-            raise ValueError("it declares XML entities")
-        self._has_formulas |= bool(_FORMULA.search(xml))
-        self._zeros_are_placeholders |= bool(_NEVER_CALCULATED.search(xml))
+    def _text(self, value: object) -> str:
+        is_escaped = isinstance(value, str) and "_x" in value
+        return cell_text(self._unescaped(str(value)) if is_escaped else value)
 
     def _lacks_result(self, cell: Any) -> bool:
         """Libraries that write formulas save either no result, or 0."""
         if cell.value is None:
             return bool(cell.data_type != "str")
-        return self._zeros_are_placeholders and cell.value == 0
+        return self._package.zeros_are_placeholders and cell.value == 0
 
     @cached_property
     def _formulas(self) -> Any:
         return self._load(data_only=False)
 
     def _load(self, *, data_only: bool) -> Any:
-        stream = BytesIO(self._data)
+        stream = BytesIO(self._package.data)
         return openpyxl.load_workbook(stream, read_only=True, data_only=data_only, keep_links=False)
 
 
-def _cells_of(sheet: Any) -> Iterator[Any]:
+def _cells_of(sheet: Any) -> Iterator[tuple[int, Any]]:
+    """Each row that has cells, with its line."""
     sheet.reset_dimensions()  # some programs state a size that would cut rows off
-    yield from sheet.iter_rows()
-
-
-def _text(value: object) -> str:
-    return cell_text(from_xml_safe(value) if isinstance(value, str) else value)
+    rows = sheet.iter_rows()
+    yield from filter(itemgetter(1), enumerate(islice(rows, ROWS.most + SEARCHED_ROWS), 1))
+    if next(rows, None) is not None:
+        raise ROWS.error()
 
 
 def _header_index(top: list[Row], options: ReadOptions) -> int | None:

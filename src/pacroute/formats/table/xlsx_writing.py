@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl.utils import get_column_letter
 
-from pacroute.files.escaping import xml_safe
+from pacroute.files.escaping import sheet_safe
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
 from pacroute.formats.table import Cell, game_rows
 from pacroute.model.game import Game
@@ -53,6 +53,11 @@ _FIXED_PARTS = {
 }
 
 
+def is_our_game(workbook_part: bytes) -> bool:
+    """Whether this is the main part of a game's workbook that no other program has saved since."""
+    return workbook_part == (_DECLARATION + _FIXED_PARTS["xl/workbook.xml"]).encode()
+
+
 def _write_workbook(rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
     """Texts are stored as texts, so none of them is a formula."""
     with ZipFile(stream, "w") as archive:
@@ -73,7 +78,7 @@ def _cell(cell: Cell, column: int, line: int) -> str:
     if not isinstance(cell, str):
         return f'<c r="{place}"><v>{cell!r}</v></c>'
     SHEET_CELL_CHARS.check(len(cell))
-    text = escape(xml_safe(cell), {"\r": "&#13;"})
+    text = escape(sheet_safe(cell), {"\r": "&#13;"})
     return f'<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>'
 
 

@@ -1,0 +1,52 @@
+"""A workbook's parts, packed anew for openpyxl, which trusts their sizes and knows one dialect."""
+
+import re
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from pacroute.files.archives import Archive, count_elements
+from pacroute.files.limits import WORKBOOK_ELEMENTS
+from pacroute.formats.table.xlsx_writing import is_our_game
+
+_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
+_NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_SHARED_STRINGS = re.compile(rb"<(\w+:)?sst[\s>]")
+_LOADED_WHOLE = re.compile(rb"<(\w+:)?(styleSheet|workbook|Types|Relationships|Properties)[\s>]")
+# Strict Open XML has its own names for the same namespaces and relations.
+_STRICT_NAME = re.compile(rb"""=(["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_USUAL_NAME = rb"=\1http://schemas.openxmlformats.org/\2/2006/"
+_START_BYTES = 4000
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff", ".bmp")
+
+
+class Package:
+    """`data` is the workbook to load. The rest is what its parts give away."""
+
+    def __init__(self, data: bytes) -> None:
+        self.has_formulas = self.zeros_are_placeholders = self.is_our_game = False
+        archive, stream = Archive(data), BytesIO()
+        archive.check_size(archive.parts)
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as repacked:
+            for name, part in {part.filename: part for part in archive.parts}.items():
+                content = b"" if name.lower().endswith(_MEDIA) else archive.unpacked(part)
+                if name.endswith((".xml", ".rels")):
+                    self._inspect(content)
+                    content = _for_openpyxl(content)
+                repacked.writestr(name, content)
+        self.data = stream.getvalue()
+
+    def _inspect(self, xml: bytes) -> None:
+        if b"<!DOCTYPE" in xml or b"<!DOCTYPE" in xml[:_START_BYTES].replace(b"\0", b""):
+            raise ValueError("it declares XML entities")
+        if _LOADED_WHOLE.search(xml, 0, _START_BYTES):
+            WORKBOOK_ELEMENTS.check(count_elements(xml))
+        self.has_formulas |= bool(_FORMULA.search(xml))
+        self.zeros_are_placeholders |= bool(_NEVER_CALCULATED.search(xml))
+        self.is_our_game |= is_our_game(xml)
+
+
+def _for_openpyxl(xml: bytes) -> bytes:
+    if _SHARED_STRINGS.search(xml, 0, _START_BYTES):
+        # It deletes each `x005F_` there, after which a code and its escape would look alike.
+        xml = xml.replace(b"x005F_", b"xx005F_005F_")
+    return _STRICT_NAME.sub(_USUAL_NAME, xml) if b"purl.oclc.org" in xml else xml
