@@ -99,6 +99,53 @@ def test_a_polygon_is_a_zone_with_a_warning_unless_its_type_says_so():
     assert warning_codes(game(feature("Polygon", SQUARE, type="no-go"))) == []
 
 
+def box(west, east, south=10, north=20):
+    corners = [[west, south], [east, south], [east, north], [west, north], [west, south]]
+    return feature("Polygon", [corners], type="zone")
+
+
+@pytest.mark.parametrize(
+    ("west", "east", "area", "codes"),
+    [(-100, 100, 1600, ["long-edge"]), (175, -175, 100, []), (-80, 80, 1600, [])],
+)
+def test_an_edge_of_over_half_the_globe_gives_a_warning_unless_it_hugs_the_date_line(
+    west, east, area, codes
+):
+    found = game(box(west, east))
+    assert (found.obstacles[0].shape.area, warning_codes(found)) == (area, codes)
+
+
+@pytest.mark.parametrize("north", [20, 90])
+def test_a_box_from_side_to_side_of_the_map_is_a_band(north):
+    found = game(box(-180, 180, north=north))
+    [alone] = read_zones(collection(box(-180, 180, north=north)).encode(), "zones")
+    [again] = read(written(found, "geojson"), "geojson").obstacles
+    for zone in (found.obstacles[0], alone, again):
+        assert zone.shape.equals(shapely.box(-180, 10, 180, north))
+    assert warning_codes(found) == []
+
+
+def test_properties_keep_their_types_in_geojson_and_are_text_in_extra():
+    cells = [
+        {"id": 7, "plot": 1022, "open": True, "ph": 6.5, "tags": ["a", 1], "zip": "1022"},
+        {"id": "8", "plot": "1023", "open": "false", "ph": "n/a", "tags": {"b": None}},
+    ]
+    zone = feature("Polygon", SQUARE, type="zone", depth=3)
+    found = game(zone, *(feature(**each) for each in cells), pacmans=["W=48,11,1,0"])
+    assert [found.fruits[0].extra[name] for name in ("plot", "open")] == ["1022", "true"]
+    lake, _, *pins = (each["properties"] for each in found.__geo_interface__["features"])
+    kept = [{name: pin[name] for name in given} for pin, given in zip(pins, cells, strict=True)]
+    assert (json.dumps(kept), lake["depth"]) == (json.dumps(cells), 3)
+    assert read(written(found, "geojson"), "geojson") == found
+    stops = features(pacroute.solve(found), "fruit")
+    assert {stop["properties"]["plot"] for stop in stops} == {1022, "1023"}
+
+
+def test_an_obstacle_among_a_maps_own_types_is_a_place():
+    found = game(feature(type="summit"), feature(type="obstacle"))
+    assert [fruit.extra["type"] for fruit in found.fruits] == ["summit", "obstacle"]
+
+
 def test_the_point_outranks_cells_that_were_left_behind():
     found = game(feature(Lat=48.5, Lon=11.2), feature(Lat=48.4, Lon=11.2))
     assert [(fruit.lat, fruit.extra) for fruit in found.fruits] == [

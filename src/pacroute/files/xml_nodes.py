@@ -4,7 +4,7 @@ Expat never opens a file or a connection by itself, and with no DTD there are no
 expand. Prefixes are not resolved, since Earth opens files that forget to declare them.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from xml.parsers import expat
 
 from pacroute.errors import PacrouteError, quoted
@@ -55,14 +55,19 @@ class Node:
 
 
 def read_nodes(
-    text: str, roots: Collection[str], wanted: Collection[str], skipped: Collection[str] = ()
+    text: str,
+    roots: Collection[str],
+    wanted: Collection[str],
+    skipped: Collection[str] = (),
+    is_wanted_too: Callable[[Node], bool] = lambda node: False,
 ) -> Iterator[Node]:
     """Yield each element whose tag is `wanted`. Its parent does not keep it, which saves memory.
 
     roots: the tags that the outermost element may have; the first names the format.
     skipped: tags of elements to pass over, with all that is within them.
+    is_wanted_too: judges by its content an element that lies in no wanted one.
     """
-    trees = _Trees(roots, wanted, skipped, text)
+    trees = _Trees(roots, wanted, skipped, is_wanted_too, text)
     try:
         for start in range(trees.start, len(text), _CHUNK_CHARS):
             trees.parser.Parse(text[start : start + _CHUNK_CHARS], False)
@@ -80,9 +85,15 @@ def read_nodes(
 
 class _Trees:
     def __init__(
-        self, roots: Collection[str], wanted: Collection[str], skipped: Collection[str], text: str
+        self,
+        roots: Collection[str],
+        wanted: Collection[str],
+        skipped: Collection[str],
+        is_wanted_too: Callable[[Node], bool],
+        text: str,
     ) -> None:
         self._roots, self._wanted, self._skipped = roots, wanted, skipped
+        self._is_wanted_too = is_wanted_too
         # XML allows nothing before its declaration, but pasted text often has a blank line.
         self.start = len(text) - len(text.lstrip())
         self.blank_lines = text.count("\n", 0, self.start)
@@ -137,8 +148,8 @@ class _Trees:
             return
         node, held_before = self._open.pop()
         parent = self._open[-1][0] if self._open else None
-        if node.tag in self._wanted:
-            self._wanted_depth -= 1
+        if node.tag in self._wanted or (node.parent and self._is_wanted_too(node)):
+            self._wanted_depth -= node.tag in self._wanted
             self._done.append(node)
             self._held = held_before
         elif parent:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.files.json_objects import JsonScanner
-from pacroute.files.limits import NESTING, ROWS
+from pacroute.files.limits import CORNERS, NESTING, ROWS
 from pacroute.files.text import decode_document
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
@@ -18,6 +18,8 @@ from pacroute.model.plan import Plan
 from pacroute.records.features import Feature, Rings, Vertex
 from pacroute.records.flatten import Json
 from pacroute.records.geo_interface import game_features, plan_features
+from pacroute.records.literals import Literals
+from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
 from pacroute.settings.table import ReadOptions, WriteOptions
@@ -33,29 +35,42 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",",
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a text. `--crs` outranks the system that the text names."""
-    features, crs = _features(data, file, options.encoding)
-    return game_from_features(
-        features, file, replace(options, crs=options.crs or _checked_system(crs))
-    )
+    literals = Literals()
+    features, crs = _features(data, file, options.encoding, literals)
+    options = replace(options, crs=options.crs or _checked_system(crs))
+    if _is_in_degrees(options.crs) and not (options.swap_lat_lon or options.ignore_polygons):
+        settle_long_edges(features, file)
+    game = game_from_features(features, file, options, may_be_empty=True)
+    return game.with_source(replace(game.source, literal_columns=literals.columns()))
 
 
 def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a text."""
-    features, crs = _features(data, file, None)
-    return zones_from_features(features, file, _checked_system(crs))
+    features, crs = _features(data, file, None, Literals())
+    if _is_in_degrees(crs := _checked_system(crs)):
+        settle_long_edges(features, file)
+    return zones_from_features(features, file, crs)
 
 
-def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Feature], str | None]:
+def _is_in_degrees(crs: str | None) -> bool:
+    return not crs or bool(Projection(crs).in_degrees)
+
+
+def _features(
+    data: bytes, file: str, encoding: str | None, literals: Literals
+) -> tuple[list[Feature], str | None]:
     """The features, and the name of their coordinate system if the file gives a foreign one."""
     features: list[Feature] = []
     systems: set[str | None] = set()
+    corners = 0
     for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
         try:
             if not isinstance(item, dict) or not isinstance(item.get("type"), str):
                 raise _not_geojson("An object here has no type, such as Feature.")
             systems |= _named_systems(item)
             if item["type"] != "FeatureCollection":
-                features.append(_feature_of(item, line))
+                CORNERS.check(corners := corners + _count_corners(item.get("geometry", item)))
+                features.append(_feature_of(item, line, literals))
             elif item.get("features") != []:
                 raise _not_geojson("This FeatureCollection has no list of features of its own.")
             ROWS.check(len(features))
@@ -66,12 +81,23 @@ def _features(data: bytes, file: str, encoding: str | None) -> tuple[list[Featur
     return features, next(iter(systems), None)
 
 
-def _feature_of(item: dict[str, Any], line: int) -> Feature:
+def _count_corners(geometry: Any) -> int:
+    """Counting is far quicker than making them."""
+    match geometry:
+        case {"type": "Polygon", "coordinates": list(rings)}:
+            return sum(len(ring) for ring in rings if isinstance(ring, list))
+        case {"type": "MultiPolygon", "coordinates": list(parts)}:
+            return sum(_count_corners({"type": "Polygon", "coordinates": each}) for each in parts)
+    return 0
+
+
+def _feature_of(item: dict[str, Any], line: int, literals: Literals) -> Feature:
     if item["type"] != "Feature":
         item = {"geometry": item}
     properties = item.get("properties") or {}
     if not isinstance(properties, dict):
         raise _not_geojson(f"The properties {quoted(properties)} are no object.")
+    literals.add(properties)
     feature = Feature(
         line=line,
         file_id=str(_cell(item.get("id"))),
@@ -93,7 +119,7 @@ def _mend_saved_place(feature: Feature, location: Any) -> None:
         feature.name = name.strip()
     if feature.points == [_vertex([0, 0])]:
         feature.points = []
-        feature.unused += ("unlocated place",)
+        feature.unused.append("unlocated place")
 
 
 def _cell(value: Any) -> str | float:
@@ -115,18 +141,23 @@ def _check_nesting(value: Any, depth: int) -> None:
 def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
     NESTING.check(depth)
     match geometry:
-        case {"type": "Point" | "Polygon", "coordinates": []}:
+        case {
+            "type": "Point" | "MultiPoint" | "Polygon" | "MultiPolygon",
+            "coordinates": [] | None,
+        }:
             pass  # an empty geometry, which the standard lets stand for none
         case {"type": "Point", "coordinates": position}:
-            feature.points.append(_vertex(position))
+            feature.add_point(_point(position))
         case {"type": "MultiPoint", "coordinates": positions}:
-            feature.points += map(_vertex, _listed(positions))
+            ROWS.check(len(_listed(positions)))
+            for position in positions:
+                feature.add_point(_point(position))
         case {"type": "Polygon", "coordinates": rings}:
-            feature.polygons.append(_rings(rings))
+            feature.polygons += filter(any, [_rings(rings)])
         case {"type": "MultiPolygon", "coordinates": polygons}:
-            feature.polygons += map(_rings, _listed(polygons))
+            feature.polygons += filter(any, map(_rings, _listed(polygons)))
         case {"type": "LineString" | "MultiLineString"}:
-            feature.unused += ("line",)
+            feature.unused.append("line")
         case {"type": "GeometryCollection", "geometries": parts}:
             for part in _listed(parts):
                 _add_geometry(feature, part, depth + 1)
@@ -135,7 +166,7 @@ def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
 
 
 def _rings(rings: Any) -> Rings:
-    return [[_vertex(position) for position in _listed(ring)] for ring in _listed(rings)] or [[]]
+    return [[_vertex(position) for position in _listed(ring)] for ring in _listed(rings)]
 
 
 def _listed(value: Any) -> list[Any]:
@@ -143,6 +174,23 @@ def _listed(value: Any) -> list[Any]:
         message = f"{quoted(_as_json(value))} stands where a list belongs. Check the brackets."
         raise PacrouteError("bad-geometry", message)
     return value
+
+
+def _point(position: Any) -> Vertex:
+    """With NaN for a coordinate that it lacks, as where a table's cell was empty."""
+    match position:
+        case []:
+            return Vertex(math.nan, math.nan)
+        case [x, y, *_] if _is_lacking(x) or _is_lacking(y):
+            known = _vertex([0 if _is_lacking(part) else part for part in (x, y)])
+            return Vertex(
+                math.nan if _is_lacking(x) else known.x, math.nan if _is_lacking(y) else known.y
+            )
+    return _vertex(position)
+
+
+def _is_lacking(number: Any) -> bool:
+    return number is None or number == "" or number != number
 
 
 def _vertex(position: Any) -> Vertex:

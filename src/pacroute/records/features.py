@@ -1,5 +1,6 @@
 """One thing on a map as its file has it, and which of its cells say what it is."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,6 +15,7 @@ class Vertex(NamedTuple):
     """Longitude and latitude, or a projection's east and north. No range is checked yet.
 
     Unless it `is_above_ground`, the height is above sea level, and so no altitude.
+    A point with half a position has NaN for the other half.
     """
 
     x: float
@@ -44,14 +46,28 @@ class Feature:
     cells: dict[str, Any] = field(default_factory=dict)
     points: list[Vertex] = field(default_factory=list)
     polygons: list[Rings] = field(default_factory=list)
-    unused: tuple[str, ...] = ()
+    unused: list[str] = field(default_factory=list)
     is_plan: bool = False
 
+    def add_point(self, point: Vertex) -> None:
+        """One with no coordinate at all is an empty geometry, which stands for none."""
+        if not (math.isnan(point.x) and math.isnan(point.y)):
+            self.points.append(point)
+
     def add_cell(self, name: str, text: str) -> None:
+        """`add_cells` for one."""
+        self.add_cells([(name, text)])
+
+    def add_cells(self, names_and_texts: Iterable[tuple[str, str]]) -> None:
         """XML may repeat a name. Then its different texts are joined."""
-        if text:
-            before = self.cells.get(name) or text
-            self.cells[name] = text if before == text else f"{before}; {text}"
+        later: dict[str, list[str]] = {}
+        for name, text in names_and_texts:
+            if text and not self.cells.get(name):
+                self.cells[name] = text
+            elif text and (name in later or text != self.cells[name]):
+                later.setdefault(name, []).append(text)
+        for name, texts in later.items():
+            self.cells[name] = "; ".join([str(self.cells[name]), *texts])
 
 
 def without_programs_marks(cells: dict[str, Any]) -> dict[str, Any]:

@@ -154,7 +154,7 @@ def _guarded(key: str) -> str:
     return as_extra(key) if key in STYLE_NAMES or key.startswith(GDAL_PREFIX) else key
 
 
-def with_extra(own: Json, extra: Mapping[str, str], key: Callable[[str], str] = str.lower) -> Json:
+def with_extra(own: Json, extra: Mapping[str, Any], key: Callable[[str], str] = str.lower) -> Json:
     """Add a user's cells. One whose name is taken gets `_` behind it, as often as needed.
 
     Names are the same if their `key` is: GDAL's field names ignore letter case.

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
-from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Obstacles
 from pacroute.model.plan import (
@@ -31,6 +30,7 @@ from pacroute.records.flatten import (
     pin_records,
     with_extra,
 )
+from pacroute.records.literals import with_literals
 from pacroute.settings.table import WriteOptions
 
 if TYPE_CHECKING:
@@ -46,14 +46,18 @@ def features_of(subject: Any) -> Iterator[Json]:
 
 def game_features(game: Game) -> Iterator[Json]:
     """The obstacles, which are drawn first, and then the pins."""
+    literals = game.source.literal_columns
     if game.obstacles:
         for record, shape in area_records(game):
             geometry = None if shape.is_empty else area(shape)
-            yield feature(geometry, {**record, **area_style(game.obstacles)})
+            yield feature(
+                geometry, {**with_literals(record, literals), **area_style(game.obstacles)}
+            )
     for record, color in pin_records(game):
         place = point(record.pop("lat"), record.pop("lon"))
         size = "small" if record["type"] == TYPE_WORDS["F"] else "large"
-        yield feature(place, {**record, "marker-color": color, "marker-size": size})
+        cells = with_literals(record, literals)
+        yield feature(place, {**cells, "marker-color": color, "marker-size": size})
 
 
 def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
@@ -71,7 +75,7 @@ def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
             yield from _stops(plan, route, names)
         for index in plan.skipped_fruits:
             own = {"kind": "skipped", "name": names.plain[index]}
-            yield _fruit(plan.game.fruits, index, own, FRUIT_COLOR)
+            yield _fruit(plan.game, index, own, FRUIT_COLOR)
 
 
 def _route(plan: Plan, route: Route) -> Json:
@@ -115,11 +119,11 @@ def _start(plan: Plan, route: Route) -> Json:
         "marker-size": "large",
         "marker-symbol": "star",
     }
-    return feature(point(pacman.lat, pacman.lon), with_extra(own, pacman.extra))
+    extra = with_literals(pacman.extra, plan.game.source.literal_columns)
+    return feature(point(pacman.lat, pacman.lon), with_extra(own, extra))
 
 
 def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
-    fruits = plan.game.fruits
     for stop in stops(plan, route):
         own = {
             "kind": "fruit",
@@ -131,10 +135,11 @@ def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
             "elapsed_s": stop.elapsed_s,
             "dwell_s": stop.dwell_s,
         }
-        yield _fruit(fruits, stop.fruit_index, own, route.color)
+        yield _fruit(plan.game, stop.fruit_index, own, route.color)
 
 
-def _fruit(fruits: Fruits, index: int, own: Json, color: str) -> Json:
+def _fruit(game: Game, index: int, own: Json, color: str) -> Json:
+    fruits = game.fruits
     own = {
         **own,
         "fruit_id": fruits.ids[index],
@@ -143,7 +148,7 @@ def _fruit(fruits: Fruits, index: int, own: Json, color: str) -> Json:
         "marker-color": color,
         "marker-size": "small",
     }
-    extra = fruits.extra_at(index)
+    extra = with_literals(fruits.extra_at(index), game.source.literal_columns)
     place = point(fruits.lat.item(index), fruits.lon.item(index))
     return feature(place, with_extra(own, extra) if extra else own)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.errors import PacrouteError, note, quoted, warn
 from pacroute.files.limits import CORNERS, ROWS
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
@@ -27,10 +27,18 @@ LeftOut = list[tuple[str, int]]
 """What each thing is, and its line."""
 
 
-def game_from_features(features: Iterable[Feature], file: str, options: ReadOptions) -> Game:
+def game_from_features(
+    features: Iterable[Feature], file: str, options: ReadOptions, *, may_be_empty: bool
+) -> Game:
     """Points are Pacmans and fruits, and polygons are zones."""
-    pins, areas, left_out = _sort(features, refuse_plan=True)
+    pins, areas, left_out = _sort(features, refuse_plan=True, keep_unplaced=options.skip_incomplete)
     remedy = "Give each place as a point, and each zone as a polygon."
+    if not (pins or areas or left_out or may_be_empty):
+        raise PacrouteError("nothing-to-read", f"This holds no place. {remedy}", file)
+    if options.ignore_polygons:
+        _note_ignored_zones(areas)
+        left_out += [] if pins else [("polygon", area.line) for area in areas]
+        areas = []
     _report(left_out, remedy, file, is_all=not pins and not areas)
     _warn_of_unasked_zones(areas, file)
     reader = ZoneReader(file, options)
@@ -66,9 +74,9 @@ def in_degrees(options: ReadOptions, file: str) -> ReadOptions:
 
 
 def _sort(
-    features: Iterable[Feature], refuse_plan: bool
+    features: Iterable[Feature], refuse_plan: bool, keep_unplaced: bool = False
 ) -> tuple[list[Feature], list[Feature], LeftOut]:
-    """The pins, the areas and the rest."""
+    """The pins, the areas and the rest. With `keep_unplaced`, an empty feature is a pin."""
     pins, areas, left_out = [], [], []
     count = corners = 0
     for feature in features:
@@ -83,21 +91,22 @@ def _sort(
             corners += sum(len(ring) for rings in feature.polygons for ring in rings)
             CORNERS.check(corners, feature.line)
             areas.append(feature)
-            unused += ("label point",) * len(feature.points)
-        elif feature.points or (not unused and _is_meant_as_place(feature)):
+            unused += ["label point"] * len(feature.points)
+        elif feature.points or (not unused and _is_meant_as_place(feature, keep_unplaced)):
             pins.append(feature)
         elif not unused:
-            unused = ("empty feature",)
+            unused = ["empty feature"]
         left_out += [(what, feature.line) for what in unused]
     return pins, areas, left_out
 
 
-def _is_meant_as_place(feature: Feature) -> bool:
-    """Whether a feature with no geometry is more than a note or a legend."""
+def _is_meant_as_place(feature: Feature, by_default: bool) -> bool:
+    """Whether a feature with no geometry is more than a note, a legend or an empty zone."""
     cells = feature.cells
-    return bool(
-        stated_kind(cells) < Kind.UNSAID or "address" in cells or keys_with_role(cells, "lat")
-    )
+    if stated_kind(cells) == Kind.BOX:
+        return False
+    is_typed = stated_kind(cells) < Kind.UNSAID
+    return bool(by_default or is_typed or "address" in cells or keys_with_role(cells, "lat"))
 
 
 def _report(left_out: LeftOut, remedy: str, file: str, is_all: bool) -> None:
@@ -112,15 +121,27 @@ def _report(left_out: LeftOut, remedy: str, file: str, is_all: bool) -> None:
     warn("ignored-feature", f"Left out: {listed}. {remedy}", file, line)
 
 
+def _is_called_zone(area: Feature) -> bool:
+    return Kind.BOX in (stated_kind(area.cells), folder_kind(area.folder))
+
+
+def _note_ignored_zones(areas: list[Feature]) -> None:
+    if any(map(_is_called_zone, areas)):
+        note(
+            f"{named('ignore_polygons')} leaves out the polygons that are marked as zones too. "
+            f"To keep those, give them in a file of their own with {named('zones')}."
+        )
+
+
 def _warn_of_unasked_zones(areas: list[Feature], file: str) -> None:
     """A polygon among pins may as well be the outline of the survey."""
-    unasked = [a for a in areas if Kind.BOX not in (stated_kind(a.cells), folder_kind(a.folder))]
+    unasked = [area for area in areas if not _is_called_zone(area)]
     if unasked:
         name = unasked[0].name or unasked[0].cells.get("name")
         first = f"The polygon {quoted(name)}" if name else "A polygon"
         others = f", and so are {len(unasked) - 1} more" if len(unasked) > 1 else ""
         message = (
             f"{first} is read as a no-go zone{others}. Confirm it with the type 'zone' or a folder "
-            "named Zones, or else delete it."
+            f"named Zones. If it only outlines the area, use {named('ignore_polygons')}."
         )
         warn("polygon-as-zone", message, file, unasked[0].line)

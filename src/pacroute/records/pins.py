@@ -1,19 +1,23 @@
 """From features that are points to the records of a game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.files.limits import CELLS, COLUMNS
+from pacroute.files.limits import CELL_CHARS, CELLS, COLUMNS
 from pacroute.records.features import Feature, Vertex, folder_kind, keys_with_role
+from pacroute.records.flatten import TYPE_WORDS
+from pacroute.records.incomplete import skipping_remedy
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import point_record
 from pacroute.records.names import LOOSE, as_extra
 from pacroute.records.numbers import parse_decimal
+from pacroute.records.units import squashed
 from pacroute.settings.table import ReadOptions, named
 
 _MOVERS = (Kind.PACMAN, Kind.PLAYER, Kind.GHOST)
+_SURELY_OURS = {word for letter in "PF" for word in (letter.lower(), TYPE_WORDS[letter])}
 _SAME_PLACE_DEG = 1e-5  # about a metre
 
 
@@ -24,9 +28,10 @@ def pin_rows(
     keys = list(dict.fromkeys(chain.from_iterable(pin.cells for pin in pins)))
     COLUMNS.check(len(keys))
     CELLS.check(len(keys) * sum(len(pin.points) or 1 for pin in pins))
+    CELL_CHARS.check(sum(_repeated_chars(pin) for pin in pins if pin.folder or len(pin.points) > 1))
     _add_names(pins, keys, options)
     if "type" not in options.columns:
-        _settle_types(pins, keys_with_role(keys, "type"))
+        _settle_types(pins, keys_with_role(keys, "type"), has_speed(keys))
     if len({pin.folder for pin in pins}) > 1:
         for pin in pins:
             if folder_kind(pin.folder) == Kind.UNKNOWN:
@@ -37,7 +42,18 @@ def pin_rows(
         for point in pin.points:
             yield pin.line, _record(pin, point)
         if not pin.points:
-            yield pin.line, _record_from_cells(pin)
+            yield pin.line, _record_from_cells(pin, options)
+
+
+def has_speed(keys: Collection[str]) -> bool:
+    """Whether one of these names is that of a speed."""
+    return any(keys_with_role(keys, role, LOOSE) for role in ("speed", "speed/weight"))
+
+
+def _repeated_chars(pin: Feature) -> int:
+    """Each of its points gets a copy of texts that the file holds only once."""
+    texts = (pin.name, pin.file_id, pin.folder, *pin.cells.values())
+    return len(pin.points) * sum(len(text) for text in texts if isinstance(text, str))
 
 
 def _add_names(pins: Sequence[Feature], keys: list[str], options: ReadOptions) -> None:
@@ -53,13 +69,15 @@ def _add_names(pins: Sequence[Feature], keys: list[str], options: ReadOptions) -
             pin.add_cell("feature_id" if has_ids or has_names else "id", pin.file_id)
 
 
-def _settle_types(pins: Sequence[Feature], keys: list[str]) -> None:
+def _settle_types(pins: Sequence[Feature], keys: list[str], has_speeds: bool) -> None:
     """Gather `type`, `Type` and a folder such as `Pacmans` into one column."""
     words = {str(pin.cells.get(key, "")) for key in keys for pin in pins}
-    are_ours = any(kind_of(word) != Kind.UNKNOWN for word in words)
+    known = {word for word in words if kind_of(word) != Kind.UNKNOWN}
+    is_confirmed = has_speeds or not _SURELY_OURS.isdisjoint(map(squashed, known))
+    are_ours = bool(known) and (is_confirmed or words <= {"", *known})
     for pin in pins:
         given = [key for key in keys if pin.cells.get(key)]
-        if not are_ours:  # such as cafe and museum
+        if not are_ours:  # such as cafe and museum, or summit and obstacle
             pin.cells.update({as_extra(key): pin.cells.pop(key) for key in given})
         elif given and given[0] != keys[0]:
             pin.cells[keys[0]] = pin.cells.pop(given[0])
@@ -104,12 +122,13 @@ def _record(pin: Feature, point: Vertex) -> dict[str, Any]:
     return record
 
 
-def _record_from_cells(pin: Feature) -> dict[str, Any]:
+def _record_from_cells(pin: Feature, options: ReadOptions) -> dict[str, Any]:
     """GDAL gives no geometry to a table's rows unless it is told which columns to use."""
-    if "address" in pin.cells and not keys_with_role(pin.cells, "lat"):
+    has_only_address = "address" in pin.cells and not keys_with_role(pin.cells, "lat")
+    if has_only_address and not options.skip_incomplete:
         message = (
             f"The place at {quoted(pin.cells['address'])} has no coordinates, and addresses are "
-            "not looked up. Drop a pin there, or delete it."
+            f"not looked up. Drop a pin there. {skipping_remedy()}"
         )
         raise PacrouteError("missing-value", message, line=pin.line)
     record = {"lat": "", "lon": "", **pin.cells}

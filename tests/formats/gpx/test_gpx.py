@@ -42,6 +42,25 @@ def test_routes_and_tracks_beside_waypoints_are_left_out_with_a_warning():
     assert ["1 route, 1 track" in warning.message for warning in game.source.warnings] == [True]
 
 
+def typed(*words):
+    return gpx(*(f'<wpt lat="1" lon="2"><type>{word}</type></wpt>' for word in words))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["Summit", "Obstacle"], ["Zone"], ["Waypoint", "Block"], ["P", "Ghost", "Vehicle", "Hut"]],
+)
+def test_a_type_is_free_text(words):
+    game = read(typed(*words), "gpx")
+    assert ([fruit.extra["type"] for fruit in game.fruits], warning_codes(game)) == (words, [])
+
+
+def test_a_pacman_among_free_types_is_still_one():
+    game = read(typed("Pacman", "Summit", "Obstacle", "fruit"), "gpx", speed=1, radius=0)
+    assert len(game.pacmans) == 1
+    assert [fruit.extra.get("type") for fruit in game.fruits] == ["Summit", "Obstacle", None]
+
+
 def test_with_no_waypoints_a_routes_points_are_the_fruit():
     game = read(gpx(ROUTE), "gpx")
     assert ([fruit.id for fruit in game.fruits], warning_codes(game)) == (["A"], ["route-points"])
@@ -51,7 +70,9 @@ def test_with_no_waypoints_a_routes_points_are_the_fruit():
     ("text", "code", "line"),
     [
         (gpx(TRACK), "nothing-to-read", 2),
-        (gpx(WAYPOINT.format(""), '<wpt lon="1"/>'), "not-a-number", 3),
+        (gpx("<metadata><name>Trip</name></metadata>"), "nothing-to-read", None),
+        (gpx(WAYPOINT.format(""), '<wpt lat="north" lon="1"/>'), "not-a-number", 3),
+        (gpx(WAYPOINT.format(""), '<wpt lon="1"/>'), "missing-value", 3),
         (gpx('<wpt lat="91" lon="1"/>'), "out-of-range", 2),
         (gpx(WAYPOINT.format("<type>Pacman</type>")), "missing-speed", 2),
         ("<kml/>", "wrong-format", 1),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import pacroute
-from pacroute.formats.kml import unpacking
+from pacroute.files import archives
 from tests.support.kml import both_layouts
 from tests.support.maps import LAKE, read, refusal, survey, survey_plan, warning_codes, written
 from tests.support.programs import run_program
@@ -27,6 +27,11 @@ def document(*parts):
 def pin(name="Oak", at="11.2,48.5,0", inside="", mode=""):
     point = f"<Point>{mode}<coordinates>{at}</coordinates></Point>"
     return f"<Placemark><name>{name}</name>{inside}{point}</Placemark>"
+
+
+def outline(corners):
+    boundary = f"<outerBoundaryIs>{RING.format(corners)}</outerBoundaryIs>"
+    return f"<Placemark><Polygon>{boundary}</Polygon></Placemark>"
 
 
 def folder(name, *parts):
@@ -108,6 +113,47 @@ def test_lines_and_links_are_left_out_with_a_warning():
     assert (warning.line, "1 line, 1 network link" in warning.message) == (3, True)
 
 
+@pytest.mark.parametrize(
+    "corners",
+    [
+        "1,2,9,2,9,6,1,6,1,2",
+        "1,2,5,9,2,5,9,6,5,1,6,5,1.0,2.0,5",
+        "1,2,0,\n9,2,0, 9,6,0,1,6,0,1,2,0,",
+    ],
+)
+def test_a_closed_ring_may_have_commas_between_its_corners(corners):
+    [zone] = read(document(outline(corners)), "kml").obstacles
+    assert [(at.lon, at.lat) for at in zone.outline] == [(1, 2), (9, 2), (9, 6), (1, 6)]
+
+
+def test_placemarks_that_are_named_after_a_schema_are_read_with_its_fields():
+    own = pin("Ana", inside="<visibility>1</visibility><speed>2</speed><Team>red</Team>")
+    text = document(
+        '<Schema parent="Placemark" name="S_team"><SimpleField name="speed"/></Schema>',
+        folder("Pacmans", own.replace("Placemark", "S_team")),
+        pin(),
+    )
+    game = read(text, "kml", radius=1)
+    assert [(each.id, each.speed, each.extra) for each in game.pacmans] == [
+        ("Ana", 2, {"Team": "red"})
+    ]
+    assert (len(game.fruits), warning_codes(game)) == (1, [])
+
+
+def test_a_photos_point_is_left_out_with_a_warning_and_a_backdrop_without():
+    photo = pin("View").replace("Placemark", "PhotoOverlay")
+    backdrop = "<GroundOverlay><address>Mill Lane</address><LatLonBox/></GroundOverlay>"
+    game = read(document(pin(), photo, backdrop), "kml")
+    [warning] = game.source.warnings
+    assert (len(game.fruits), warning.line, "Left out: 1 photo." in warning.message) == (1, 3, True)
+
+
+@pytest.mark.parametrize("inside", ['<Style id="a"/>', "<GroundOverlay/>", folder("Sites")])
+def test_a_document_with_no_place_is_refused_as_a_game(inside):
+    for data in (document(inside), zipped({"doc.kml": document(inside)})):
+        assert refusal(data, "kml").code == "nothing-to-read"
+
+
 def test_crs_is_not_applied_to_a_format_that_is_always_in_degrees():
     game = read(document(pin()), "kml", crs="EPSG:32632")
     assert (game.fruits[0].lat, warning_codes(game)) == (48.5, ["ignored-crs"])
@@ -141,9 +187,13 @@ def test_a_table_that_gdal_turned_into_kml_is_the_same_game(driver, name, tmp_pa
     [
         (document(pin(), pin(at="11,2 48,5")), "bad-geometry", 3),
         (document(pin(at="11,2,48,5")), "bad-geometry", 2),
-        (document(pin(at="")), "bad-geometry", 2),
+        (document(pin(at="11.2")), "bad-geometry", 2),
+        (document(pin(at="east,")), "bad-geometry", 2),
+        (document(pin(at="")), "nothing-to-read", 2),
+        (document(outline("0,0,9,0,9,9,0,9")), "bad-geometry", 2),  # not closed
+        (document(outline("0,0,0,9,0,0,9,9,0,0,0,0")), "bad-geometry", 2),  # closed either way
         (document(pin(at="48.5,111.2")), "out-of-range", 2),
-        (document("<Placemark><Polygon/></Placemark>"), "bad-geometry", 2),
+        (document(outline("0,0 9,0 9,9").replace("outerB", "innerB")), "bad-geometry", 2),
         (document(pin(), "<Placemark><address>1 Elm St</address></Placemark>"), "missing-value", 3),
         (document(link("more.kml")), "nothing-to-read", 2),
         ("\n" + document(pin("a & b")), "bad-xml", 3),
@@ -184,7 +234,7 @@ def test_a_kmz_with_the_wrong_extension_is_read_all_the_same():
 
 
 def test_a_kmz_is_refused_past_the_size_cap(monkeypatch):
-    monkeypatch.setattr(unpacking, "UNPACKED_BYTES", unpacking.UNPACKED_BYTES._replace(most=1000))
+    monkeypatch.setattr(archives, "UNPACKED_BYTES", archives.UNPACKED_BYTES._replace(most=1000))
     assert refusal(zipped({"doc.kml": document(" " * 1000)}), "kmz").code == "too-large"
 
 

@@ -13,15 +13,18 @@ from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
 from pacroute.model.game import Game
 from pacroute.records.features import Feature, Vertex
-from pacroute.records.flatten import Json, pin_records
+from pacroute.records.flatten import TYPE_WORDS, Json, pin_records
+from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
 from pacroute.records.names import as_extra, meaning
+from pacroute.records.pins import has_speed
 from pacroute.settings.table import ReadOptions, WriteOptions
 
 _WANTED = frozenset({"wpt", "rtept", "rte", "trk"})
 # A recorded track's points, those that Garmin puts between a route's, and its display switch.
 _SKIPPED = frozenset({"trkpt", "rpt", "DisplayMode"})
 _TABLE_PREFIXES = (PREFIX, "ogr")
+_OUR_MARK = f'creator="{CREATOR}"'
 _GARMIN_TYPE = "user"  # BaseCamp gives it to every waypoint
 
 # Extra cells of these names go into GPX's own fields, where devices show them, if they fit.
@@ -37,8 +40,24 @@ _FIELD_FORMS = {
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a file's waypoints."""
-    features = _features(decode_document(data, file, options.encoding), file)
-    return game_from_features(features, file, in_degrees(options, file))
+    text = decode_document(data, file, options.encoding)
+    features = _features(text, file)
+    if "type" not in options.columns:
+        _keep_free_types_as_extra(features)
+    is_ours = _OUR_MARK in text
+    return game_from_features(features, file, in_degrees(options, file), may_be_empty=is_ours)
+
+
+def _keep_free_types_as_extra(features: list[Feature]) -> None:
+    """GPX's type is any text. Among such as Summit, a Vehicle or a Ghost is just one more."""
+    typed = [feature for feature in features if "type" in feature.cells]
+    words = {feature.cells["type"].lower() for feature in typed}
+    free = {word for word in words if kind_of(word) in (Kind.UNKNOWN, Kind.BOX)}
+    ours = () if words.isdisjoint((TYPE_WORDS["P"], TYPE_WORDS["F"])) else TYPE_WORDS.values()
+    for feature in typed if free else ():
+        word = feature.cells["type"].lower()
+        if word in free or not (word in ours or has_speed(feature.cells)):
+            feature.cells[as_extra("type")] = feature.cells.pop("type")
 
 
 def _features(text: str, file: str) -> list[Feature]:
@@ -60,43 +79,46 @@ def _features(text: str, file: str) -> list[Feature]:
 def _route_or_track(node: Node) -> Feature:
     return Feature(
         line=node.line,
-        unused=("route" if node.tag == "rte" else "track",),
+        unused=["route" if node.tag == "rte" else "track"],
         is_plan=bool(node.parent and node.parent.attributes.get("creator") == CREATOR),
     )
 
 
 def _place(node: Node) -> Feature:
-    feature = Feature(line=node.line, name="")
-    feature.points.append(Vertex(_degrees(node, "lon"), _degrees(node, "lat")))
-    for child in node.children:
-        if child.prefix in _TABLE_PREFIXES:  # GPSBabel lifts these out of `extensions`
-            feature.add_cell(column_name(child.tag), child.text)
-        elif child.tag == "name":
-            feature.name = child.text
-        elif child.tag == "type":
-            feature.add_cell("type", "" if child.text == _GARMIN_TYPE else child.text)
-        elif child.tag == "link":
-            feature.add_cell("link", child.attributes.get("href", ""))
-        elif child.tag == "extensions":
-            _add_extensions(feature, child)
-        else:
-            _add_as_extra(feature, child)
+    names = [each.text for each in node.find_all("name") if each.prefix not in _TABLE_PREFIXES]
+    feature = Feature(line=node.line, name=names[-1] if names else "")
+    feature.add_point(Vertex(_degrees(node, "lon"), _degrees(node, "lat")))
+    feature.add_cells(_cells(node))
     return feature
 
 
-def _add_extensions(feature: Feature, extensions: Node) -> None:
+def _cells(place: Node) -> Iterator[tuple[str, str]]:
+    for child in place.children:
+        if child.prefix in _TABLE_PREFIXES:  # GPSBabel lifts these out of `extensions`
+            yield column_name(child.tag), child.text
+        elif child.tag == "type":
+            yield "type", "" if child.text == _GARMIN_TYPE else child.text
+        elif child.tag == "link":
+            yield "link", child.attributes.get("href", "")
+        elif child.tag == "extensions":
+            yield from _extensions(child)
+        elif child.tag != "name":
+            yield from _as_extra(child)
+
+
+def _extensions(extensions: Node) -> Iterator[tuple[str, str]]:
     """pacroute and GDAL put a table's cells right here. What lies deeper is a device's own."""
     for node in extensions.children:
         if node.children:
-            _add_as_extra(feature, node)
+            yield from _as_extra(node)
         else:
-            feature.add_cell(column_name(node.tag), node.text)
+            yield column_name(node.tag), node.text
 
 
-def _add_as_extra(feature: Feature, node: Node) -> None:
+def _as_extra(node: Node) -> Iterator[tuple[str, str]]:
     """A receiver's `speed` or a geocache's `type` says nothing about the game."""
     for leaf in _leaves(node):
-        feature.add_cell(as_extra(leaf.tag) if meaning(leaf.tag) else leaf.tag, leaf.text)
+        yield as_extra(leaf.tag) if meaning(leaf.tag) else leaf.tag, leaf.text
 
 
 def _leaves(node: Node) -> Iterator[Node]:
@@ -104,7 +126,10 @@ def _leaves(node: Node) -> Iterator[Node]:
 
 
 def _degrees(node: Node, name: str) -> float:
+    """NaN if it is not given."""
     text = node.attributes.get(name, "")
+    if text.strip().lower() in ("", "nan"):
+        return math.nan
     try:
         degrees = float(text.replace(",", "."))
     except ValueError:

@@ -4,12 +4,12 @@ import posixpath
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
 from urllib.parse import unquote
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.files.limits import NESTING, UNPACKED_BYTES
+from pacroute.files.archives import Archive
+from pacroute.files.limits import NESTING
 from pacroute.files.text import decode_document
 from pacroute.formats.kml.placemarks import kml_features
 from pacroute.model.game import Game
@@ -19,78 +19,73 @@ from pacroute.records.maps import game_from_features, in_degrees, zones_from_fea
 from pacroute.settings.table import ReadOptions
 
 _ZIP_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
+_OUR_STYLE = '<Style id="fruit">'  # all that an empty game of ours holds
 
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a KML or a KMZ."""
-
-    features = _file_features(data, file, options.encoding)
-    return game_from_features(features, file, in_degrees(options, file))
+    features, is_ours = _file_features(data, file, options.encoding)
+    return game_from_features(features, file, in_degrees(options, file), may_be_empty=is_ours)
 
 
 def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a KML or a KMZ."""
-
-    return zones_from_features(_file_features(data, file), file)
-
-
-def _file_features(data: bytes, file: str, encoding: str | None = None) -> Iterator[Feature]:
-    """The bytes say whether a file is packed: people rename KML to KMZ, and back."""
-    if data.startswith(b"PK"):
-        return _kmz_features(data, file, encoding)
-    return kml_features(decode_document(data, file, encoding))
+    features, _ = _file_features(data, file, None)
+    return zones_from_features(features, file)
 
 
-def _kmz_features(data: bytes, file: str, encoding: str | None) -> Iterator[Feature]:
-    """The main document's features, and those of the documents inside that it links to."""
-    archive = _Archive(data, file, encoding)
-    if not archive.unread:
-        raise PacrouteError("bad-kmz", "This archive holds no .kml file. Give a KMZ that does.")
-    yield from archive.features(
-        min(archive.unread, key=lambda name: (name != "doc.kml", "/" in name))
-    )
-    if archive.unread:
-        message = (
-            f"The archive's {quoted(next(iter(archive.unread)))} is not read, as its main document "
-            "has no link to it. Unpack the archive to give that file on its own."
-        )
-        warn("ignored-feature", message, file)
+def _file_features(data: bytes, file: str, encoding: str | None) -> tuple[Iterator[Feature], bool]:
+    """The features, and whether pacroute wrote them."""
+    if not data.startswith(b"PK"):  # the bytes decide: people rename KML to KMZ, and back
+        text = decode_document(data, file, encoding)
+        return kml_features(text), _OUR_STYLE in text
+    kmz = _Kmz(data, file, encoding)
+    main = min(kmz.unread, key=lambda name: (name != "doc.kml", "/" in name))
+    text = kmz.text(main)
+    return kmz.all_features(main, text), _OUR_STYLE in text
 
 
-class _Archive:
+class _Kmz:
     def __init__(self, data: bytes, file: str, encoding: str | None) -> None:
         with _as_bad_kmz():
-            self._zip = ZipFile(BytesIO(data))
+            self._archive = Archive(data)
         self._file, self._encoding = file, encoding
-        entries = [entry for entry in self._zip.infolist() if _is_document(entry.filename)]
-        UNPACKED_BYTES.check(sum(entry.file_size for entry in entries))
+        entries = [entry for entry in self._archive.parts if _is_document(entry.filename)]
+        if not entries:
+            raise PacrouteError("bad-kmz", "This archive holds no .kml file. Give a KMZ that does.")
+        self._archive.check_size(entries)
         self.unread = {entry.filename: entry for entry in entries}
         self._names = set(self.unread)
 
-    def features(self, name: str, depth: int = 0) -> Iterator[Feature]:
+    def text(self, name: str) -> str:
+        with _as_bad_kmz():
+            data = self._archive.unpacked(self.unread.pop(name))
+        return decode_document(data, self._file, self._encoding)
+
+    def all_features(self, main: str, text: str) -> Iterator[Feature]:
+        """The main document's, and those of the documents inside that it links to."""
+        yield from self._features(main, text, depth=0)
+        if self.unread:
+            message = (
+                f"The archive's {quoted(next(iter(self.unread)))} is not read, as its main "
+                "document has no link to it. Unpack the archive to give that file on its own."
+            )
+            warn("ignored-feature", message, self._file)
+
+    def _features(self, name: str, text: str, depth: int) -> Iterator[Feature]:
         """Each document is read once, so links in a circle end."""
         NESTING.check(depth)
 
         def follow(address: str) -> Iterator[Feature] | None:
             for spelling in (address, unquote(address)):
                 target = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelling))
+                if target in self.unread:
+                    return self._features(target, self.text(target), depth + 1)
                 if target in self._names:
-                    return self.features(target, depth + 1)
+                    return iter(())
             return None
 
-        if name in self.unread:
-            yield from kml_features(
-                decode_document(self._unpacked(name), self._file, self._encoding), follow
-            )
-
-    def _unpacked(self, name: str) -> bytes:
-        entry = self.unread.pop(name)
-        with _as_bad_kmz():
-            # Only these two are KMZ, and only they unpack in bounded steps.
-            if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise BadZipFile("it is not packed with Deflate")
-            with self._zip.open(entry) as document:
-                return document.read(entry.file_size + 1)  # so a false size cannot fill the memory
+        return kml_features(text, follow)
 
 
 def _is_document(name: str) -> bool:

@@ -1,0 +1,102 @@
+"""The points and the polygons of a placemark."""
+
+import math
+from collections.abc import Iterable
+from itertools import chain
+
+from pacroute.errors import PacrouteError, quoted
+from pacroute.files.limits import CORNERS
+from pacroute.files.xml_nodes import Node
+from pacroute.records.features import Rings, Vertex
+
+_MOST_COMMAS_IN_TUPLE = 3
+_FEWEST_TUPLES_IN_RING = 4
+_NO_NUMBER = frozenset({"", "nan"})  # as a template leaves an empty cell
+
+
+def point(node: Node) -> Vertex:
+    """A Point's place, with NaN for a coordinate that it lacks."""
+    texts = _tuples(node) or [","]
+    if len(texts) > 1:
+        raise _bad_coordinates(node.text_of("coordinates"), node.line)
+    parts = texts[0].lower().split(",", 2)
+    if not _NO_NUMBER.isdisjoint(parts[:2]):
+        known = _vertex(",".join("0" if part in _NO_NUMBER else part for part in parts), node.line)
+        x, y = (math.nan if parts[at] in _NO_NUMBER else known[at] for at in (0, 1))
+        return Vertex(x, y)
+    vertex = _vertex(texts[0], _line(node))
+    return vertex._replace(is_above_ground=node.text_of("altitudeMode") == "relativeToGround")
+
+
+def polygons(nodes: Iterable[Node]) -> list[Rings]:
+    """Those that are not empty. Their corners are counted before any is made."""
+    found, corners = [], 0
+    for node in nodes:
+        outer, inner = (
+            [ring for side in node.find_all(tag) for ring in side.find_all("LinearRing")]
+            for tag in ("outerBoundaryIs", "innerBoundaryIs")
+        )
+        rings = []
+        for ring in chain(outer, inner):
+            texts = _parted(_tuples(ring))
+            CORNERS.check(corners := corners + len(texts), node.line)
+            rings.append((texts, _line(ring)))
+        if not any(each.text for each in node.descendants() if each.tag == "coordinates"):
+            continue
+        if len(outer) != 1:
+            message = f"This Polygon has {len(outer)} outer rings. Give it exactly one."
+            raise PacrouteError("bad-geometry", message, line=node.line)
+        found.append(rings)
+    return [[[_vertex(text, line) for text in ring] for ring, line in rings] for rings in found]
+
+
+def _tuples(geometry: Node) -> list[str]:
+    """Past the limit, the text is not even split."""
+    text = " ".join([node.text for node in geometry.find_all("coordinates")])
+    commas = text.count(",")
+    CORNERS.check(commas // _MOST_COMMAS_IN_TUPLE, geometry.line)
+    spaced = " ".join(text.split(maxsplit=CORNERS.most + 2 * commas))  # a comma may be padded
+    return spaced.replace(" ,", ",").replace(", ", ",").split(maxsplit=CORNERS.most)
+
+
+def _parted(texts: list[str]) -> list[str]:
+    """Where commas stand between a ring's corners too, its closing tells whether heights do."""
+    if len(texts) != 1:
+        return texts
+    numbers = texts[0].removesuffix(",").split(",")
+    widths = [
+        width
+        for width in (2, 3)
+        if len(numbers) % width == 0
+        and len(numbers) >= width * _FEWEST_TUPLES_IN_RING
+        and _numbers(numbers[:2]) == _numbers(numbers[-width:][:2])
+    ]
+    if len(widths) != 1:
+        return texts
+    return [",".join(numbers[at : at + widths[0]]) for at in range(0, len(numbers), widths[0])]
+
+
+def _line(geometry: Node) -> int:
+    return next(iter(geometry.find_all("coordinates")), geometry).line
+
+
+def _numbers(parts: list[str]) -> list[float]:
+    try:
+        return [float(part) for part in parts]
+    except ValueError:
+        return []
+
+
+def _vertex(text: str, line: int) -> Vertex:
+    numbers = _numbers(text.removesuffix(",").split(","))
+    if len(numbers) not in (2, 3) or not all(map(math.isfinite, numbers)):
+        raise _bad_coordinates(text, line)
+    return Vertex(numbers[0], numbers[1], sum(numbers[2:]))
+
+
+def _bad_coordinates(text: str, line: int) -> PacrouteError:
+    message = (
+        f"The coordinates {quoted(text)} are not one position. Give longitude,latitude or "
+        "longitude,latitude,height, with decimal points, and a space between two positions."
+    )
+    return PacrouteError("bad-geometry", message, line=line)
