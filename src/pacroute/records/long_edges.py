@@ -21,8 +21,7 @@ def settle_long_edges(features: Iterable[Feature], file: str) -> None:
                 (feature.line, start.x, end.x)
                 for ring in rings
                 for start, end in _edges(ring)
-                if 180 < abs(end.x - start.x) <= 360 - _SURELY_ACROSS_DEG
-                and not abs(start.y) == abs(end.y) == 90
+                if 180 < _span_deg(start, end) <= 360 - _SURELY_ACROSS_DEG
             ]
     for line, start_lon, end_lon in doubtful[:1]:
         message = (
@@ -37,6 +36,11 @@ def _edges(ring: list[Vertex]) -> Iterable[tuple[Vertex, Vertex]]:
     return pairwise([*ring, *ring[:1]])
 
 
+def _span_deg(start: Vertex, end: Vertex) -> float:
+    """An edge along a pole has no length."""
+    return 0 if start.y == end.y and abs(start.y) == 90 else abs(end.x - start.x)
+
+
 def _is_band(ring: list[Vertex]) -> bool:
     """Whether it runs along both sides of the map, and does not just step over the date line."""
     sides = {start.x for start, end in _edges(ring) if start.x == end.x and start.y != end.y}
@@ -47,7 +51,7 @@ def _with_short_edges(ring: list[Vertex]) -> list[Vertex]:
     corners = []
     for start, end in _edges(ring):
         corners.append(start)
-        if abs(end.x - start.x) > 180:
+        if _span_deg(start, end) > 180:
             corners += [
                 Vertex(start.x + (end.x - start.x) * at / 3, start.y + (end.y - start.y) * at / 3)
                 for at in (1, 2)
