@@ -24,8 +24,8 @@ def point(node: Node) -> Vertex:
         known = _vertex(",".join("0" if part in _NO_NUMBER else part for part in parts), node.line)
         x, y = (math.nan if parts[at] in _NO_NUMBER else known[at] for at in (0, 1))
         return Vertex(x, y)
-    vertex = _vertex(texts[0], _line(node))
-    return vertex._replace(is_above_ground=node.text_of("altitudeMode") == "relativeToGround")
+    x, y, height, _ = _vertex(texts[0], _line(node))
+    return Vertex(x, y, height, node.text_of("altitudeMode") == "relativeToGround")
 
 
 def polygons(nodes: Iterable[Node]) -> list[Rings]:
