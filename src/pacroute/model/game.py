@@ -1,7 +1,7 @@
 """The question: who is there, and what is there to eat."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -22,12 +22,15 @@ class Source:
     """What messages need to point at a row. It is no part of a game's value.
 
     `extra_columns` lets a table be written with its extra columns in order, empty ones too.
+    `literal_columns` are those in which GeoJSON had numbers and the like, which it gets back. Each
+    has the cells that were strings all the same.
     """
 
     file: str | None = None
     pacman_lines: Lines = ()
     fruit_lines: Lines = ()
     extra_columns: tuple[str, ...] = ()
+    literal_columns: Mapping[str, Set[str]] = field(default_factory=dict, hash=False)
     warnings: tuple[PacrouteWarning, ...] = ()
 
     def pacman_line(self, index: int) -> int | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import CELL_CHARS, CELLS, COLUMNS
+from pacroute.geometry.units import squashed
 from pacroute.records.features import Feature, Vertex, folder_kind, keys_with_role
 from pacroute.records.flatten import TYPE_WORDS
 from pacroute.records.incomplete import skipping_remedy
@@ -13,7 +14,6 @@ from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import point_record
 from pacroute.records.names import LOOSE, as_extra
 from pacroute.records.numbers import parse_decimal
-from pacroute.geometry.units import squashed
 from pacroute.settings.table import ReadOptions, named
 
 _MOVERS = (Kind.PACMAN, Kind.PLAYER, Kind.GHOST)

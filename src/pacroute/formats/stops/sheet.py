@@ -16,7 +16,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.properties import PageSetupProperties
 
-from pacroute.files.escaping import xml_safe
+from pacroute.files.escaping import sheet_safe
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
 from pacroute.formats.stops.listing import Cell
 from pacroute.formats.table.xlsx_writing import undated
@@ -69,7 +69,7 @@ class Sheet:
         if isinstance(value, datetime):
             value = value.replace(tzinfo=None) if value.year >= _FIRST_YEAR else clock_text(value)
         if isinstance(value, str):
-            SHEET_CELL_CHARS.check(len(value := xml_safe(value)))
+            SHEET_CELL_CHARS.check(len(value := sheet_safe(value)))
         cell = WriteOnlyCell(self._sheet, None if value == "" else value)
         if isinstance(value, str) and value:
             cell.data_type, cell.quotePrefix = "s", value[0] in "=+-@"

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pacroute.geometry.units import Units, squashed, words
 from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.mappings import cell_text
-from pacroute.geometry.units import Units, squashed, words
 from pacroute.settings.table import ReadOptions
 
 # Quoted text, an escaped character, a colour or a condition, padding, or any other character.

@@ -140,7 +140,10 @@ class ZonedGround(Terrain):
                 f"is within the clearance of {self._clearance_m:g} m round {self._mention(zone)}. "
                 f"Move it or lower {named('clearance')}"
             )
-        return f"is inside {self._mention(zone)}. Move it or the zone"
+        fault = f"is inside {self._mention(zone)}. Move it or the zone"
+        if zone.file and zone.file == self._game_file and not zone.box:
+            return f"{fault} (if that only outlines the area, use {named('ignore_polygons')})"
+        return fault
 
     def separation(self, place: Position, origin: Position) -> str:
         zone = self._mention(self._nearest_zone(self._area.fence_between(place, origin)))
