@@ -1,12 +1,16 @@
-"""The small services that every room may use: progress, cores, extras, numbers in words."""
+"""The small services that every room may use: progress, cores, signals, extras, wording."""
 
 import os
+import signal
 from collections.abc import Callable
 from importlib.util import find_spec
 
 from pacroute.errors import MissingExtraError
 
 VERSION = "0.1.0"
+
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+"""Ctrl-C, a timeout or `kill`, and a terminal that closes. Windows lacks the last."""
 
 Progress = Callable[[str, float], None]
 """Takes what is being done and the share of it that is done, 0 to 1. It may raise to cancel."""

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from importlib.metadata import version
+from unittest.mock import Mock
 
 import pytest
 
@@ -27,6 +28,15 @@ def test_a_fault_of_ours_is_one_line_and_exit_3(cli, monkeypatch):
     result = cli("solve", SAMPLES / "tiny.csv", "--json")
     assert (result.code, result.json["error"]["code"]) == (3, "internal")
     assert result.err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "failure", [MemoryError(), ImportError("x.so: failed to map segment from shared object")]
+)
+def test_running_out_of_memory_is_no_fault_of_ours(cli, monkeypatch, failure):
+    monkeypatch.setattr("pacroute.run.job.plan_game", Mock(side_effect=failure))
+    result = cli("solve", SAMPLES / "tiny.csv", "--json")
+    assert (result.code, result.json["error"]["code"]) == (1, "no-memory")
 
 
 def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):

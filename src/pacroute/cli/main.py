@@ -1,17 +1,21 @@
 """Run the command line, and turn every way of ending into one message and an exit code."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
 from pacroute.cli import batch, check, console, convert, edit, generate, maze, solve
 from pacroute.cli.flags import Commands
+from pacroute.cli.signals import stop_signals
 from pacroute.errors import MissingExtraError, PacrouteError, UsageError, our_fault
 from pacroute.services import VERSION
 from pacroute.settings.row import naming_flags
+
+# What the system, the loader, GEOS and `threading` say in place of a MemoryError.
+_NO_MEMORY = ("Cannot allocate memory", "failed to map segment", "bad_alloc", "start new thread")
 
 
 @click.group(
@@ -39,14 +43,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     console.printed_warnings.clear()
     try:
         # Click's own runner would swallow Ctrl-C, which --json has to report.
-        with naming_flags(), _pacroute.make_context("pacroute", list(arguments)) as context:
+        with (
+            stop_signals.raising(),
+            naming_flags(),
+            _pacroute.make_context("pacroute", list(arguments)) as context,
+        ):
             _pacroute.invoke(context)
-        sys.stdout.flush()
     except click.exceptions.Exit as ending:
         return ending.exit_code
     except BrokenPipeError:
-        # Python flushes standard output again at exit, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return console.EXIT_BAD_INPUT
     except (Exception, KeyboardInterrupt) as cause:
         if os.environ.get("PACROUTE_TRACEBACK"):
@@ -54,15 +59,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         error, exit_code = _explain(cause)
         console.print_problem(error)
         if "--json" in arguments:
-            console.print_json({"error": error.to_dict(), "warnings": console.printed_warnings})
+            with suppress(PacrouteError, BrokenPipeError):  # one message is enough
+                console.print_json({"error": error.to_dict(), "warnings": console.printed_warnings})
         return exit_code
     return 0
 
 
 def _explain(cause: BaseException) -> tuple[PacrouteError, int]:
+    # A library that is interrupted while it loads may raise anything.
+    if isinstance(cause, KeyboardInterrupt) or stop_signals.first:
+        return PacrouteError("interrupted", "Interrupted."), console.EXIT_INTERRUPTED
     match cause:
-        case KeyboardInterrupt():
-            return PacrouteError("interrupted", "Interrupted."), console.EXIT_INTERRUPTED
         case click.ClickException():
             context = getattr(cause, "ctx", None)
             command = context.command_path if context else "pacroute"
@@ -75,10 +82,7 @@ def _explain(cause: BaseException) -> tuple[PacrouteError, int]:
             return cause, console.EXIT_OUR_FAULT
         case PacrouteError():
             return cause, console.EXIT_BAD_INPUT
+    if isinstance(cause, MemoryError) or any(words in str(cause) for words in _NO_MEMORY):
+        message = "The memory ran out. Give a smaller game or maze, or allow more memory."
+        return PacrouteError("no-memory", message), console.EXIT_BAD_INPUT
     return our_fault(cause, "this command"), console.EXIT_OUR_FAULT
-
-
-def run_process() -> int:
-    """The `pacroute` program. Being told to stop cleans up scratch files, as Ctrl-C does."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    return main()

@@ -50,14 +50,15 @@ def test_a_worker_that_dies_costs_only_its_game(batch, monkeypatch):
     assert psutil.Process().children() == before
 
 
-def test_ctrl_c_keeps_the_finished_games_whole_and_ends_the_workers():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
+def test_a_signal_keeps_the_finished_games_whole_and_ends_the_workers(stop):
     put_games(*(f"in/{number:03}.csv" for number in range(600)))
     with started("--jobs", "2") as process:
         first_line = process.stdout.readline()
         workers = psutil.Process(process.pid).children()
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, stop)
         lines = [first_line, *process.stdout]
-        assert (process.wait(), process.stderr.read()) == (130, "error: Interrupted.\n")
+        assert (process.wait(), process.stderr.read()) == (128 + stop, "error: Interrupted.\n")
     done = [Path(line.split()[1]).stem for line in lines]
     assert len(done) < 600
     assert set(tree("out")) == {name + end for name in done for end in (".kml", ".routes.csv")}
@@ -74,7 +75,8 @@ def test_workers_have_one_blas_thread_and_do_not_outlive_a_killed_batch():
     wait_until(lambda: has_ended(worker))
 
 
-def test_ctrl_c_writes_the_best_plan_of_a_running_search():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_the_job_writes_the_best_plan_of_a_running_search(stop):
     pytest.importorskip("numba")
     put("in/a.csv", game_text(fruits=0))
     put("in/b.csv", game_text(fruits=60))
@@ -84,8 +86,8 @@ def test_ctrl_c_writes_the_best_plan_of_a_running_search():
         (worker,) = psutil.Process(process.pid).children()
         idle_s = worker.cpu_times().user
         wait_until(lambda: worker.cpu_times().user > idle_s + 0.3)
-        os.killpg(process.pid, signal.SIGINT)
-        assert process.wait() == 130
+        os.killpg(process.pid, stop)
+        assert process.wait() == 128 + stop
         assert "in/b.csv: The search was cut short" in process.stderr.read()
     assert set(tree("out")) == {"a.routes.csv", "b.routes.csv"}
 
