@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from pacroute.errors import PacrouteError
 from pacroute.files.inputs import read_input
-from pacroute.files.outputs import Writer, check_paths, write_together
+from pacroute.files.outputs import Writer, write_together
 from pacroute.formats.plan_rows import PlanRows, read_visits
 from pacroute.formats.registry import Output
 from pacroute.formats.routes import holds_routes, read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_zones
-from pacroute.run.saving import check_outputs, writers
+from pacroute.run.saving import check_outputs, save_files, writers
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import JobOptions, SolveOptions
 from pacroute.settings.values import InputFile
@@ -64,8 +64,7 @@ def solve_file(
     game, routes = read_input(path), None if routes_path is None else read_input(routes_path)
     outcome = run_job(game, options, outputs, progress, routes)
     progress("Writing", 0)
-    check_paths([path for path, _ in outcome.files], inputs)  # a split names its files only now
-    write_together(outcome.files)
+    save_files(outcome.files, outputs, options.writing, inputs)
     return outcome
 
 

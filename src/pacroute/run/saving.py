@@ -17,6 +17,7 @@ from pacroute.formats.registry import Ability, Format, Output, format_named, for
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.split import part_path, split_plan
+from pacroute.run.stale_parts import warn_of_stale_parts
 from pacroute.settings.table import SETTINGS, WriteOptions, named
 
 
@@ -77,10 +78,21 @@ def save(
 
     None may be one of the `inputs`. A game may replace its own file, but its plan may not.
     """
-    files = writers(subject, outputs, options)
-    paths = [path for path, _ in files]
     own_file = subject.game.source.file if isinstance(subject, Plan) else None
-    check_paths(paths, [own_file, *inputs])
+    return save_files(writers(subject, outputs, options), outputs, options, [own_file, *inputs])
+
+
+def save_files(
+    files: Sequence[tuple[str, Writer]],
+    outputs: Sequence[Output],
+    options: WriteOptions,
+    inputs: Sequence[str | None],
+) -> list[str]:
+    """`save`, for the `writers` of these outputs."""
+    paths = [path for path, _ in files]
+    check_paths(paths, inputs)  # a split names its files only now
+    if options.split:
+        warn_of_stale_parts(outputs, kept=[*paths, *inputs])
     write_together(files)
     return paths
 

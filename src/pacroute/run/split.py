@@ -32,11 +32,33 @@ def pacman_labels(pacmans: Sequence[Pacman]) -> list[str]:
     return _distinct([_safe(pacman.id) or str(index) for index, pacman in enumerate(pacmans)])
 
 
+def is_label_of(label: str, pacman_id: str) -> bool:
+    """Whether `pacman_labels` could give this id that label, among some other Pacmans."""
+    return bool(re.fullmatch(f"{re.escape(_safe(pacman_id)) or '[0-9]+'}(_[0-9]+)?", label))
+
+
 def part_path(path: str, label: str) -> str:
     """`out/day.gpx` and `Van` give `out/day-Van.gpx`."""
+    return label.join(_around_label(path))
+
+
+def parts_on_disk(path: str) -> list[str]:
+    """The labels for which `part_path` is a file."""
+    folder, name = os.path.split(path)
+    before, after = _around_label(name)
+    pattern = re.compile(f"{re.escape(before)}([^.]+){re.escape(after)}")
+    try:
+        names = sorted(os.listdir(folder or os.curdir))
+    except OSError:  # a folder may take files and yet not show them
+        return []
+    labels = [found[1] for found in map(pattern.fullmatch, names) if found]
+    return [label for label in labels if os.path.isfile(part_path(path, label))]
+
+
+def _around_label(path: str) -> tuple[str, str]:
     name = os.path.basename(path)
     cut = len(path) - len(name) + next(_ENDING.finditer(name)).start()
-    return f"{path[:cut]}-{label}{path[cut:]}"
+    return f"{path[:cut]}-", path[cut:]
 
 
 def _is_safe(character: str) -> bool:
