@@ -94,6 +94,24 @@ def test_a_cluster_with_no_worker_or_another_release_is_given_up(dask, cli, monk
     assert "Install pacroute 99 on the scheduler" in cli(*arguments).err
 
 
+def test_a_worker_of_another_release_that_joins_later_is_refused(dask, cli, monkeypatch, tmp_path):
+    put_games("a.csv", "b.csv")
+    put("other/pacroute-99.dist-info/METADATA", "Name: pacroute\nVersion: 99\n")
+    put("other/pacroute/__init__.py", "")  # it could not even unpickle a task
+    check = cluster._require_same_release
+
+    def check_then_let_it_join(client):
+        check(client)
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "other"))
+        dask.start_workers(1)
+
+    monkeypatch.setattr(cluster, "_require_same_release", check_then_let_it_join)
+    result = cli("batch", "*.csv", "--out-dir", "out", "--scheduler", dask.address, "--json")
+    assert error_codes(result.json) == {"a.csv": "wrong-release", "b.csv": "wrong-release"}
+    assert "There is pacroute 99 on tcp://127.0.0.1:" in result.err
+    assert tree("out") == {}
+
+
 def test_an_address_with_no_scheduler_gets_one_message(cli, monkeypatch):
     put_games("a.csv")
     monkeypatch.setattr(cluster, "CONNECT_TIMEOUT_S", 0.2)

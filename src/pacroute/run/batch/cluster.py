@@ -1,9 +1,10 @@
 """A batch on a Dask cluster."""
 
 import logging
+import pickle
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.run.batch.executors import ExecutorCrew
+from pacroute.run.batch.task import Reply, Task, perform
 from pacroute.services import VERSION, require_extra
 from pacroute.settings.table import named
 
@@ -36,13 +38,45 @@ def cluster_crew(address: str, jobs: int | None) -> Iterator[ExecutorCrew]:
     with dask.config.set(_QUIET), _client_log_off(), _connect(address) as client:
         _require_same_release(client)
         width = jobs or max(_FEWEST_GAMES, _GAMES_PER_THREAD * _threads(client))
-        crew = ExecutorCrew(client.get_executor(pure=False), width, spare_cores=1)
+        crew = _ClusterCrew(client.get_executor(pure=False), width, spare_cores=1)
         is_over = threading.Event()
         threading.Thread(target=_watch, args=(client, crew, is_over), daemon=True).start()
         try:
             yield crew
         finally:
             is_over.set()
+
+
+class _ClusterCrew(ExecutorCrew):
+    """Workers may join at any time, so each game asks for the release of the one that takes it."""
+
+    def perform(self, task: Task) -> Reply:
+        reply: Reply | tuple[str, str | None] = super().perform(task)
+        if isinstance(reply, Reply):
+            return reply
+        self.abandon(error := _wrong_release(*reply))
+        raise error
+
+    def _submit(self, task: Task) -> Future[Any]:
+        return self._executor.submit(_on_this_release(), pickle.dumps((perform, task)))
+
+
+def _on_this_release() -> Callable[[bytes], Any]:
+    """Dask sends a nested function's own code, so it runs with any pacroute, or with none."""
+
+    def call(pickled: bytes) -> Any:
+        from distributed import get_worker
+
+        try:
+            release = version("pacroute")
+        except ImportError:
+            release = None
+        if release != VERSION:
+            return get_worker().address, release
+        function, argument = pickle.loads(pickled)
+        return function(argument)
+
+    return call
 
 
 def _connect(address: str) -> Any:
@@ -80,12 +114,16 @@ def _require_same_release(client: Any) -> None:
         releases["the scheduler"] = None
     for place, release in releases.items():
         if release != VERSION:
-            found = f"pacroute {release}" if isinstance(release, str) else "no pacroute"
-            raise PacrouteError(
-                "wrong-release",
-                f"There is {found} on {place}. "
-                f"Install pacroute {VERSION} on the scheduler and on every worker.",
-            )
+            raise _wrong_release(place, release)
+
+
+def _wrong_release(place: str, release: object) -> PacrouteError:
+    found = f"pacroute {release}" if isinstance(release, str) else "no pacroute"
+    return PacrouteError(
+        "wrong-release",
+        f"There is {found} on {place}. "
+        f"Install pacroute {VERSION} on the scheduler and on every worker.",
+    )
 
 
 def _watch(client: Any, crew: ExecutorCrew, is_over: threading.Event) -> None:

@@ -63,10 +63,13 @@ class ExecutorCrew:
             )
             warn("broken-executor", message)
 
+    def _submit(self, task: Task) -> Future[Reply]:
+        return self._executor.submit(perform, task)
+
     def _attempt(self, task: Task) -> Reply:
         try:
             if not self._stop.done():
-                future = self._executor.submit(perform, task)
+                future = self._submit(task)
                 wait((future, self._stop), return_when=FIRST_COMPLETED)
                 if not self._stop.done():
                     return future.result()
