@@ -125,7 +125,7 @@ class _Forest:
     """The fruits' near pairs, each shortened by the largest radius at both ends."""
 
     def __init__(self, team: _Team, points: Floats) -> None:
-        count, radius_m = len(points), team.radii_m.max()
+        count, radius_m = len(points), float(team.radii_m.max())  # it may overflow, quietly
         near_count = min(count, max(_FEWEST_NEAR, _EDGES_PER_TREE // count))
         near_m, near = KDTree(points).query(points, range(1, near_count + 1))
         near_m = np.maximum(0, near_m - 2 * radius_m)

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.errors import PacrouteError, UsageError, recorded_warnings, warn
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.rules import Rules
@@ -42,6 +42,7 @@ def _optimized(
 ) -> Plan:
     search = None
     try:
+        _require_compiler()
         from pacroute.solvers.search import Search
 
         search = Search(plan, terrain, options)
@@ -50,6 +51,16 @@ def _optimized(
     except KeyboardInterrupt:
         unsearched = replace(plan, greedy_makespan=plan.makespan, lower_bound=0.0)
         raise SearchInterrupted(search.plan() if search else unsearched) from None
+
+
+def _require_compiler() -> None:
+    from numba.core import config
+
+    if vars(config)["DISABLE_JIT"]:
+        raise UsageError(
+            f"{named('optimize')} runs only as compiled code, which NUMBA_DISABLE_JIT turns off. "
+            "Unset that variable."
+        )
 
 
 def playable_terrain(game: Game, rules: Rules) -> Terrain:

@@ -3,12 +3,12 @@ import re
 
 import pytest
 
-from pacroute import Fruit, Game, Pacman, solve, verify
+from pacroute import Fruit, Game, Pacman, PacrouteError, solve, verify
 from pacroute.errors import MissingExtraError
 from pacroute.maze.generator import generate_maze
 from pacroute.settings.table import SolveOptions
 from pacroute.solvers.solve import SearchInterrupted, plan_game
-from tests.support.command import SAMPLES
+from tests.support.command import SAMPLES, run_as_process
 from tests.support.games import HARD_GAMES, game_of, reference_distance
 from tests.support.optimum import best_makespan_s, exact_routes, scattered, touching_routes
 
@@ -148,3 +148,23 @@ def test_a_leg_does_not_claim_fruit_on_the_far_side_of_the_globe(searched):
     game = game_of([(0, 0, 100, 10)], [(0, 180), (90, 0), (-90, 0), (0, 90)])
     best_s = best_makespan_s(game, exact_routes(game, return_home=True))
     assert searched(game, return_home=True).makespan == pytest.approx(best_s, rel=2e-3)
+
+
+@pytest.mark.parametrize(("speed", "radius"), [(5e-324, 1e308), (1e9, 0)])
+def test_the_ends_of_the_ranges_give_a_plan_and_a_bound(speed, radius):
+    fruits = [Fruit(lat=i / 1e4, lon=0, alt=1e9 * (i % 2), dwell=1) for i in range(12)]
+    game = Game(pacmans=[Pacman(lat=0, lon=0, speed=speed, radius=radius)], fruits=fruits)
+    plan = solve(game, optimize=True, time_limit=5e-324)
+    assert 11.9 < plan.lower_bound <= plan.makespan <= plan.greedy_makespan < math.inf
+
+
+@pytest.mark.parametrize("absurd", [{"alt": 1e308}, {"speed": 1e300}])
+def test_numbers_that_would_overflow_are_out_of_range(absurd):
+    with pytest.raises(PacrouteError, match="out of range"):
+        Pacman(**{"lat": 0, "lon": 0, "speed": 1, **absurd})
+
+
+def test_it_says_so_if_numbas_compiler_is_turned_off():
+    result = run_as_process("solve", SAMPLES / "tiny.csv", "--optimize", NUMBA_DISABLE_JIT="1")
+    assert (result.code, result.err.count("\n")) == (2, 1)
+    assert "NUMBA_DISABLE_JIT" in result.err

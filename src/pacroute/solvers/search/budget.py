@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 _STEPS = 200
 _WORK_FOR_100_FRUITS = 1.5e9
 _USUAL_WORK_PER_S = 5e8  # of one core
+_SHORTEST_S = 1e-9  # a share of a tiny limit may round to 0
 
 
 class Step(NamedTuple):
@@ -56,7 +57,7 @@ class TimeLimit:
     """Steps sized by how fast the last ones went, so that they end on time."""
 
     def __init__(self, seconds: float, workers: int) -> None:
-        self._seconds, self.lane_multiple = seconds, workers
+        self._seconds, self.lane_multiple = max(seconds, _SHORTEST_S), workers
         self.work = min(seconds * workers * _USUAL_WORK_PER_S, 1e18)
 
     def part(self, share: float) -> "TimeLimit":

@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import types
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
@@ -68,8 +69,24 @@ def entry_point(function: Function) -> Function:
     dispatcher = _jit(nogil=True)(function)
     # numba tries the install folder, then the user's cache folder, and raises if neither will do.
     with contextlib.suppress(RuntimeError):
-        dispatcher.enable_caching()
+        dispatcher._cache = _DispensableCache(function)
     return cast("Function", dispatcher)
+
+
+class _DispensableCache(FunctionCache):
+    """A cache that is damaged, or on a full disk, costs only the time to compile."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling may raise anything
+            with contextlib.suppress(OSError):
+                self.flush()  # a new index, so that this run can mend the cache
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def source_digest(folder: Path) -> str:
