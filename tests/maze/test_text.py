@@ -1,12 +1,14 @@
 """Every convention gives networkx's number. Where one is in doubt, there is no number at all."""
 
+from contextlib import suppress
+
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pacroute import PacrouteError
+from pacroute import PacrouteError, PacrouteWarning
 from pacroute.errors import recorded_warnings
 from pacroute.maze.generator import generate_maze
 from tests.support.mazes import Field, fields, hallway_graph, read
@@ -51,6 +53,37 @@ def test_a_maze_with_no_frame_gives_its_number_or_names_an_option(field, convent
     except PacrouteError as error:
         answer = error.message
     assert answer == field.fewest_moves() or "Give --" in str(answer)
+
+
+@settings(max_examples=400)
+@given(fields())
+def test_a_maze_with_no_frame_and_stripped_spaces_is_never_misread_in_silence(field):
+    text = "".join(row.rstrip() + "\n" for row in field.rows("#", " "))
+    with suppress(PacrouteError):
+        maze, warnings = read_quietly(text)
+        assert maze.fewest_moves() == field.fewest_moves() or warnings == ["stripped-margin"]
+
+
+@pytest.mark.parametrize(
+    ("text", "moves_along_it"),
+    [("\nS#E\n ##\n", 4), ("S #E\n\n", 5), ("   S\n ###\n   E\n", 4)],
+)
+def test_a_margin_that_may_have_been_stripped_is_warned_of_if_it_matters(text, moves_along_it):
+    with pytest.warns(PacrouteWarning, match=f"would take {moves_along_it} moves"):
+        read(text)
+    assert read_quietly(text, short_rows="wall")[1] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["\n#S#E#\n# # #\n#   #\n#####\n\n", "####\n#  S\n# ##\n#  E\n####", "\nS  E\n ###\n\n"]
+)
+def test_a_margin_is_not_warned_of_round_a_frame_or_if_it_gains_nothing(text):
+    assert read_quietly(text)[1] == []
+
+
+def test_a_maze_of_too_many_cells_is_refused():
+    with pytest.raises(PacrouteError, match="more than 26,000,000 cells"):
+        read("M" + "." * 5100 + "C\n" + ("." * 5102 + "\n") * 5100)
 
 
 @given(

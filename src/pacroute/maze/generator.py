@@ -17,7 +17,8 @@ def generate_maze(size: int, loops: float, seed: int) -> Maze:
     are left between rooms, is opened. An even size doubles the last wall.
     """
     rooms_a_side = (size - 1) // 2
-    rooms = np.arange(rooms_a_side**2).reshape(rooms_a_side, -1)
+    # Before 1.17.1, SciPy's spanning tree takes only 32-bit indices.
+    rooms = np.arange(rooms_a_side**2, dtype=np.int32).reshape(rooms_a_side, -1)
     one_side = np.append(rooms[:, :-1], rooms[:-1])
     other_side = np.append(rooms[:, 1:], rooms[1:])
     random = np.random.PCG64(seed)

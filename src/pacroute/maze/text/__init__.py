@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
+from pacroute.files.limits import Limit
 from pacroute.files.text import decode
 from pacroute.maze.maze import Maze
 from pacroute.maze.text.blocks import read_blocks
@@ -25,6 +26,7 @@ from pacroute.settings.table import MazeReadOptions
 from pacroute.terrain.grid import NO_WAY, ShortestWays
 
 _FEWEST_ROWS_TO_TELL = 5
+_CELLS = Limit(26_000_000, "cells in this maze", "Give a smaller one.")
 
 
 def parse_maze(data: bytes, file: str, options: MazeReadOptions) -> Maze:
@@ -36,11 +38,13 @@ def parse_maze(data: bytes, file: str, options: MazeReadOptions) -> Maze:
 
 
 def _parse(data: bytes, file: str, options: MazeReadOptions) -> Maze:
-    lines = lines_of(decode(data, file))
+    text = decode(data, file)
+    lines = lines_of(text)
     header = read_header(lines)
     is_lay_file = file.lower().endswith(".lay")
     sheet = _read_sheet(lines[header.line_count :], header, options, is_lay_file)
     sheet = header.fitted(sheet)
+    _CELLS.check(sheet.symbols.size)
     if header.is_moving_ai:
         legend = moving_ai_legend(sheet, options)
     else:
@@ -55,6 +59,8 @@ def _parse(data: bytes, file: str, options: MazeReadOptions) -> Maze:
     _require_open_ends(maze, sheet)
     if not options.short_rows and ord(PAST_END) in sheet.symbols:
         _require_same_answer(sheet, maze, reading.maze(walls))
+    if options.short_rows != "wall" and _may_have_lost_margins(sheet, header, legend, lines):
+        _warn_if_margins_matter(reading.maze(walls), text.splitlines())
     if header.other_numbers and not (options.start and options.goals):
         message = "The numbers on this line are ignored. Give --start and --goal if they are those."
         warn("ignored-numbers", message, file, min(header.other_numbers), 1)
@@ -173,6 +179,29 @@ def _require_same_answer(sheet: Sheet, walled: Maze, opened: Maze) -> None:
             "This row is shorter than others, and the answer depends on what lies past the short "
             "rows' ends. Give --short-rows wall or --short-rows open.",
         )
+
+
+def _may_have_lost_margins(sheet: Sheet, header: Header, legend: Legend, lines: list[str]) -> bool:
+    """Whether stripping trailing spaces could have taken whole rows or columns off the edge."""
+    if header.size or sheet.thin_walls is not None or legend.is_binary or legend.hallways - {" "}:
+        return False
+    has_frame = frame_symbol(sheet) in legend.walls or _has_broken_frame(sheet.holds(legend.walls))
+    return not has_frame and not any(line.endswith(" ") for line in lines)
+
+
+def _warn_if_margins_matter(maze: Maze, lines: list[str]) -> None:
+    """A stripped row leaves an empty line, and the last column leaves nothing."""
+    above, below, width = int(not lines[0]), int(not lines[-1]), maze.grid.is_wall.shape[1]
+    grid = Grid(is_wall=np.pad(maze.grid.is_wall, ((above, below), (0, 1))))
+    ends = [cell + cell // width + above * (width + 1) for cell in (maze.start, *maze.goals)]
+    moves = Maze(grid=grid, start=ends[0], goals=tuple(ends[1:])).fewest_moves()
+    if moves != maze.fewest_moves():
+        message = (
+            "The maze has no frame, and an editor may have stripped hallways of spaces from its "
+            f"edge. Along those, the way would take {moves:,} moves. Put the spaces back or, if "
+            "there were none, give --short-rows wall."
+        )
+        warn("stripped-margin", message, maze.file)
 
 
 def _require_open_ends(maze: Maze, sheet: Sheet) -> None:
