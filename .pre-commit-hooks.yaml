@@ -2,9 +2,10 @@
   name: pacroute games
   description: Check each changed game under its settings.
   entry: pacroute check --games --force-exclude
+  args: [--] # a file's name may begin with a dash
   language: python
   additional_dependencies: [openpyxl]
-  files: (?i)\.(csv|tsv|tab|xlsx|xlsm|kml|kmz|geojson|json|gpx)$
+  files: (?i)(\.(csv|tsv|tab|xlsx|xlsm|kml|kmz|geojson|json|gpx)|(^|/)pacroute\.toml)$
   require_serial: true
 
 - id: pacroute-exports

@@ -47,7 +47,7 @@ runs:
       run: |
         case $COMMAND in
           check) words=(batch --check "--out-dir=$OUT_DIR") ;;
-          export) words=(batch "--out-dir=$OUT_DIR") ;;
+          export) words=(batch --no-check "--out-dir=$OUT_DIR") ;;
           check-games) words=(check --games) ;;
           *)
             echo "::error title=pacroute::command is check, export or check-games."

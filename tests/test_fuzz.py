@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from pacroute.maze.text import parse_maze
-from pacroute.settings.table import MazeReadOptions
+from pacroute.run.settings import Settings
+from pacroute.settings.table import FILE_SETTINGS, GameOptions, MazeReadOptions
 from tests.support.fuzzing import fuzz
 from tests.support.maps import read, written
 
@@ -41,6 +42,20 @@ FOREIGN_GEOJSON = [
     """{"type":"GeometryCollection","geometries":[{"type":"MultiPolygon","coordinates":[
 [[[-180,10],[180,10],[180,20],[-180,20]],[[1,11],[2,11],[2,12]]],[[[179,0],[-179,0],[179,1]]]]}]}""",
 ]
+
+SETTINGS = """return-home = true
+exclude = ["drafts/**", "{a,b}/[^c]*"]
+start-time = 2030-06-01T09:30:00+02:00
+to = ["kml", "gpx"]
+[games."park*"]
+dwell = "1h 30min"
+pacman = ["Van=48.5,11.2,5km/h", [1, 2, 3]]
+color = { Van = "red" }
+columns = "lat=Y,lon=X"
+time-zone = "Europe/Berlin"
+seed = 3
+encoding = "cp1251"
+"""
 
 
 def formatted_workbook():
@@ -84,3 +99,15 @@ def test_a_damaged_maze_is_read_or_refused():
     samples = [(SAMPLES / "mazes" / name).read_bytes() for name in ("PROG13.IN", "island.txt")]
     samples += [(SAMPLES / "mazes" / "micromouse.txt").read_bytes()]
     fuzz(lambda data: parse_maze(data, "maze.txt", MazeReadOptions()), samples, 300)
+
+
+def test_damaged_settings_are_obeyed_or_refused(tmp_path):
+    def obey(data):
+        (tmp_path / "pacroute.toml").write_bytes(data)
+        in_force = Settings(dict.fromkeys(row.name for row in FILE_SETTINGS)).of_game(
+            str(tmp_path / "park.csv")
+        )
+        in_force.group(GameOptions)
+        in_force.globs("exclude")
+
+    fuzz(obey, [SETTINGS.encode(), (SAMPLES / "pacroute.toml").read_bytes()], 400)

@@ -176,3 +176,30 @@ def test_the_samples_batch_keeps_the_survey_out_of_the_lake(cli):
     )
     cli("batch", game, "--out-dir", "out", "--no-settings")
     assert cli("check", game, "out/park_survey.routes.csv").code == 1
+
+
+def test_every_way_in_agrees_on_a_folder_that_outer_settings_exclude(cli):
+    put("repo/pacroute.toml", 'exclude = "games/**"')
+    put("repo/games/pacroute.toml", "dwell = 5")
+    for paths in (
+        ["repo"],
+        ["repo/**/*.csv"],
+        ["--force-exclude", "repo/top.csv", "repo/games/park.csv"],
+    ):
+        report = cli("check", "--games", *paths, "--json").json
+        assert [file["input"] for file in report["files"]] == ["repo/top.csv"]
+    assert cli("settings", "repo/games/park.csv", "--json").json["excluded"]
+
+
+def test_a_hook_passes_over_a_team_in_another_folder_and_checks_changed_settings(cli):
+    put("repo/crew/team.csv", "id,lat,lon\nCy,10,10.001\n")
+    put("repo/games/pacroute.toml", 'team = "../crew/team.csv"\nspeed = 3\nradius = 0')
+    hook = ("check", "--games", "--force-exclude", "--")
+    assert (
+        cli(*hook, "repo/crew/team.csv", "repo/games/pacroute.toml").code
+        == cli(*hook, "repo/crew/team.csv").code
+        == 0
+    )
+    assert "would be added again" in cli("convert", "repo/games/park.csv", "-o", "a.kml").err
+    put("repo/games/pacroute.toml", "dwel = 1")
+    assert "The nearest is dwell" in cli(*hook, "repo/games/pacroute.toml").err

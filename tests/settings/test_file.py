@@ -73,6 +73,8 @@ def test_it_opens_as_windows_saves_it(cli, encode):
         ('return-home = "no"', 1, "return-home is 'no'. Give true or false"),
         ("dwell = true", 1, "dwell is true."),
         ("dwell = [1, 2]", 1, "dwell is '[1, 2]'."),
+        ('exclude = ["a", "!b"]', 1, "with no ! before it"),
+        (f'[games."{"{a,b}" * 30}"]', 1, "few choices"),
         ("seed = 1.5", 1, "seed is 1.5."),
         ('theme = "drak"', 1, "Give one of dark, light"),
         ("\ndwell = 1min", 2, "not valid TOML"),

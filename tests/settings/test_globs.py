@@ -26,6 +26,9 @@ PATTERNS = [
     "*/games",
     "g?mes/[ab].csv",
     "park",
+    "/a.csv",
+    "/games/drafts",
+    "games/[^a]*",
     "games/*/a.csv",
 ]
 
@@ -51,6 +54,9 @@ def test_a_glob_picks_what_git_would_ignore(tmp_path, pattern):
         ("./a.csv", "/top/here/sub/a.csv", False),
         ("../games/*", "/top/games/a.csv", True),
         ("games/*", "/top/games/a.csv", False),
+        ("{a,b}/{c,d}*", "/top/here/b/c.csv", True),
+        ("{a,b}/{c,d}*", "/top/here/b/a.csv", False),
+        ("/top/here/a*", "/top/here/a.csv", True),
         ("top", "/top/here/a.csv", False),
         ("day [2].csv", "/top/here/day [2].csv", True),
         (r"games\park*", "/top/here/games/park.csv", True),

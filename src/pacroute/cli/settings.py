@@ -34,7 +34,7 @@ def settings(game: str, settings: "Settings") -> None:
     given_first = sorted(FILE_SETTINGS, key=lambda row: row.name not in in_force.levels)
     shown = {row.key: _value_and_source(row, in_force) for row in given_first}
     file = in_force.file and in_force.file.path
-    is_excluded = any(pattern.matches(game) for pattern in in_force.globs("exclude"))
+    is_excluded = settings.excludes(game)
     if as_json:
         console.print_json({"file": file, "excluded": is_excluded, "settings": shown})
         return
@@ -42,8 +42,11 @@ def settings(game: str, settings: "Settings") -> None:
     if is_excluded:
         print("# A scan passes over this game, since exclude matches it.")
     for key, each in shown.items():
-        value = json.dumps("" if each["value"] is None else each["value"], ensure_ascii=False)
-        print(console.printable(f"{f'{key} = {value}':{_WIDEST_KEY_AND_VALUE}} # {each['source']}"))
+        if each["value"] is None:
+            line = f"# {key} is not set"
+        else:
+            line = f"{key} = {json.dumps(each['value'], ensure_ascii=False)}"
+        print(console.printable(f"{line:{_WIDEST_KEY_AND_VALUE}} # {each['source']}"))
 
 
 def _value_and_source(row: Setting, in_force: "InForce") -> dict[str, Any]:

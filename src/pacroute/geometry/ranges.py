@@ -44,4 +44,4 @@ class Range:
 
 LATITUDE = Range("latitude", "degrees from -90 to 90", -90, 90)
 LONGITUDE = Range("longitude", "degrees from -180 to 180", -180, 180)
-ALTITUDE = Range("altitude", "metres above the ground, from -450 up", -450, unit="m")
+ALTITUDE = Range("altitude", "metres above the ground, from -450 to 1e9", -450, 1e9, "m")

@@ -9,7 +9,7 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import ABOVE_ZERO, ALTITUDE, LATITUDE, LONGITUDE, Range
 
-SPEED = Range("speed", "metres a second, above 0", ABOVE_ZERO, unit="m/s")
+SPEED = Range("speed", "metres a second, above 0 and up to 1e9", ABOVE_ZERO, 1e9, "m/s")
 RADIUS = Range("radius", "metres, from 0 up", 0, unit="m")
 WEIGHT = Range("weight", "a finite number")
 DWELL = Range("dwell", "seconds, from 0 up", 0, unit="s")

@@ -70,7 +70,7 @@ def check_games(
                 raise
             findings = Findings([error.at(file=error.file or game)])
         is_plan = [error.code for error in findings.errors] == ["not-a-game"]
-        if not is_plan or scan.insists_on(game):
+        if not (findings.errors and scan.may_pass_over(game, is_plan)):
             entries.append({"input": game, **findings.to_dict()})
             on_game(game, findings)
     failed = sum(bool(entry["errors"]) for entry in entries)

@@ -3,7 +3,9 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
+from glob import iglob
 from pathlib import PurePath
 from typing import Any
 
@@ -46,7 +48,7 @@ class Settings:
         )
         self._taken = set(given)
         self.files: dict[str, SettingsFile] = {}
-        self.read = cache(read_input)
+        self.read, self._excludes_folder = cache(read_input), cache(self.excludes)
         self._nearest, self._in_force = cache(self._find_nearest), cache(self._new_in_force)
 
     def of_game(self, path: str | None) -> "InForce":
@@ -60,6 +62,24 @@ class Settings:
         """Those of no game in particular: the flags over the nearest file's top level."""
         file = self._file_for(folder)
         return self._in_force(file, *(file.levels_for(None) if file else ()))
+
+    def excludes(self, path: str) -> bool:
+        """Whether `exclude` matches it or a folder above it, by the file nearest to each.
+
+        The outermost is asked first, so the settings within an excluded folder are never read.
+        """
+        folder = os.path.dirname(path := os.path.normpath(path))
+        is_above_here = PurePath(os.getcwd()).is_relative_to(os.path.abspath(folder))
+        if not is_above_here and self._excludes_folder(folder):
+            return True
+        patterns = self.of_folder(folder).globs("exclude")
+        return any(pattern.matches(path) for pattern in patterns)
+
+    def read_all_below(self, folder: str) -> None:
+        """Read every settings file there, for the files that they name. Faults are passed over."""
+        for path in iglob(os.path.join(folder, "**", FILE_NAME), recursive=True):
+            with suppress(PacrouteError):
+                self._file_for(os.path.dirname(path))
 
     def named_files(self) -> Iterator[str]:
         """The zones, teams and images of the flags, and of every settings file read so far."""
@@ -96,6 +116,7 @@ class InForce:
     def __init__(self, run: Settings, file: SettingsFile | None, levels: dict[str, Level]) -> None:
         self.file, self.levels, self._run = file, levels, run
         self._groups: dict[type[Any], Any] = {}
+        self.globs = cache(self._globs)
 
     def __getitem__(self, name: str) -> Any:
         """One setting's value."""
@@ -117,8 +138,11 @@ class InForce:
         levels = {name: at for name, at in self.levels.items() if not (at.file and name in names)}
         return InForce(self._run, self.file, levels)
 
-    def globs(self, name: str) -> list[Glob]:
-        """A setting's patterns."""
+    def is_from_file(self, name: str) -> bool:
+        """Whether a settings file gives this setting."""
+        return name in self.levels and self.levels[name].file is not None
+
+    def _globs(self, name: str) -> list[Glob]:
         return self.levels[name].globs(name) if name in self.levels else []
 
     def _load(self, group: type[Group], levels: Mapping[str, Level]) -> Group:

@@ -13,7 +13,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.settings.backgrounds import NO_TILES
-from pacroute.settings.globs import Glob
+from pacroute.settings.globs import Glob, patterns
 from pacroute.settings.levels import TABLES, Level
 from pacroute.settings.row import Setting, naming_flags
 from pacroute.settings.table import FILE_SETTINGS, SETTINGS, GameOptions, settings_of
@@ -80,6 +80,10 @@ class SettingsFile:
         )
         if not isinstance(keys, dict) or (pattern is not None and is_split_at_a_dot):
             raise self._misshapen_table(_place(pattern))
+        try:
+            patterns(pattern or "")
+        except ValueError as advice:
+            raise self._error(f"This table needs {advice}.", _place(pattern)) from None
         values: dict[str, Any] = {}
         for key, given in keys.items():
             try:

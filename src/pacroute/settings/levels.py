@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from pacroute.settings.globs import Glob
@@ -37,7 +38,10 @@ class Level:
     def globs(self, name: str) -> list[Glob]:
         """The patterns that it gives a setting."""
         patterns = SETTINGS[name].checked(self.values[name])
-        return [Glob(pattern, self.folder) for pattern in patterns]
+        return [
+            Glob(pattern, self.folder if self.file else PurePath(pattern).anchor)
+            for pattern in patterns
+        ]
 
 
 def table_heading(pattern: str) -> str:

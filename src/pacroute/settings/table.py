@@ -17,6 +17,7 @@ from pacroute.geometry.ranges import ABOVE_ZERO, Range
 from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman, clean_text
 from pacroute.model.rules import DEFAULT_START_TIME, Rules, setting
 from pacroute.settings import backgrounds, values
+from pacroute.settings.globs import patterns
 from pacroute.settings.row import Setting, whole
 from pacroute.settings.values import InputFile, RowColumn
 
@@ -356,7 +357,7 @@ class ScanOptions:
     """Which files are passed over."""
 
     exclude: tuple[str, ...] = setting(
-        "Pass over the games that match.", (), parse=values.patterns, metavar="GLOB"
+        "Pass over the games that match.", (), parse=patterns, metavar="GLOB"
     )
     force_exclude: bool = setting(
         "Pass over a file that is named, too, if a folder's scan would. For hooks.", False

@@ -129,12 +129,6 @@ def words(given: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, listed.split(","))))
 
 
-def patterns(given: str | Iterable[str]) -> tuple[str, ...]:
-    """From one glob or several. An empty one is none."""
-    listed = (given,) if isinstance(given, str | os.PathLike) else given
-    return tuple(filter(None, map(os.fspath, listed)))
-
-
 def pacmans(given: Iterable[Pacman | str]) -> tuple[Pacman | str, ...]:
     """A lone text is one Pacman, not a row of letters."""
     return (given,) if isinstance(given, Pacman | str) else tuple(given)

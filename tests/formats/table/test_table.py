@@ -21,6 +21,7 @@ TAKEN = ["lat", "Type", "ID", "name", "x", "y", "Speed (mph)", "3", "", "extra:a
 
 texts = st.text(max_size=8) | st.sampled_from(AWKWARD + TAKEN)
 amounts = st.floats(0, allow_infinity=False)
+speeds = st.floats(0, 1e9, exclude_min=True)
 place = {"lat": st.floats(-90, 90), "lon": st.floats(-180, 180), "alt": st.floats(-450, 1e9)}
 piece = {**place, "id": texts, "extra": st.dictionaries(texts, texts, max_size=3)}
 corners = st.builds(Position, **place)
@@ -28,9 +29,7 @@ corners = st.builds(Position, **place)
 
 @st.composite
 def games(draw):
-    pacmans = st.builds(
-        Pacman, **piece, speed=amounts.filter(bool), radius=amounts, is_player=st.booleans()
-    )
+    pacmans = st.builds(Pacman, **piece, speed=speeds, radius=amounts, is_player=st.booleans())
     fruits = st.builds(Fruit, **piece, weight=st.floats(-1e9, 1e9), dwell=st.none() | amounts)
     ghosts = st.builds(Ghost, **piece, speed=st.none() | amounts, radius=st.none() | amounts)
     boxes = st.builds(Zone.from_box, id=texts, corner=corners, opposite=corners, weight=amounts)

@@ -230,3 +230,17 @@ def test_no_ledger_appears_unasked_and_a_change_is_a_small_diff(run, batch):
     ]
     assert 0 < len(changed) < 15
     assert not any("park" in line or "hill" in line for line in changed)
+
+
+def test_a_format_that_the_settings_drop_is_stale_but_not_one_that_a_flag_leaves_out(run):
+    assert run(prune=True, to="csv")["pruned"] == []
+    put("pacroute.toml", SETTINGS + 'to = "csv"')
+    assert problems(run(check=True)) == {"exports/park.kml": "stale-output"}
+    put("pacroute.toml", 'to = "csv"\n' + SETTINGS)
+    assert run(prune=True)["pruned"] == [f"exports/{n}.kml" for n in ("park", "sub/hill", "town")]
+
+
+def test_a_mistyped_path_prunes_nothing(run, batch):
+    os.rename("games", "moved")
+    report = batch("mvoed", "exports", prune=True)
+    assert (report["failed"], report["pruned"], touched_exports()) == (1, [], set())

@@ -14,6 +14,7 @@ from pacroute.formats.stops import holds_stops
 from pacroute.run.batch.summary_csv import is_summary
 from pacroute.run.opening import parse_game
 from pacroute.run.settings import Settings
+from pacroute.settings.file import FILE_NAME
 from pacroute.settings.globs import WILDCARD
 from pacroute.settings.table import ReadOptions, named
 
@@ -25,7 +26,7 @@ class Scan:
 
     def __init__(self, settings: Settings, out_dir: str | None = None) -> None:
         self._settings, self._out_dir = settings, out_dir
-        self._has_excluded = False
+        self._has_excluded = self._has_read_all = False
         self._insisted_on: set[str] = set()
 
     def games(self, arguments: Sequence[str], may_be_none: bool = False) -> list[str]:
@@ -34,7 +35,7 @@ class Scan:
             raise UsageError("Give files, folders and globs. For a pipe, use 'solve -'.")
         found = {argument: list(self._expand(argument)) for argument in arguments}
         # Only now have all the settings files been read.
-        named_files = set(map(_inode, self._settings.named_files())) - {None}
+        named_files = self._named_files()
         for argument, paths in found.items():
             if not (_is_searched(argument) or self._is_forced(argument)):
                 self._insisted_on.update(paths)
@@ -45,15 +46,20 @@ class Scan:
         spellings = sorted((path for paths in found.values() for path in paths), reverse=True)
         return sorted({os.path.abspath(path): path for path in spellings}.values())
 
-    def insists_on(self, game: str) -> bool:
-        """Whether the user named this very file, and so must hear if it is no game."""
-        return game in self._insisted_on
+    def may_pass_over(self, game: str, is_plan: bool) -> bool:
+        """Whether a file that proves faulty is a plan, or some far settings' team or zones."""
+        if game in self._insisted_on:
+            return False
+        if not is_plan and self._is_forced(game) and not self._has_read_all:
+            self._settings.read_all_below(os.curdir)
+            self._has_read_all = True
+        return is_plan or _inode(game) in self._named_files()
 
     def warn_of_idle_tables(self, games: Sequence[str]) -> None:
         """Name each table that matches no game, be it one of these or one that was left out."""
         for file in self._settings.files.values():
             for table, pattern in file.tables.items():
-                around = walk(pattern.base, self._is_in_output_below(pattern.base))
+                around = (p for at in pattern.bases for p in walk(at, self._is_in_output_below(at)))
                 if not any(map(pattern.matches, games)) and not any(
                     pattern.matches(path) and has_game_name(path) and os.path.isfile(path)
                     for path in around
@@ -63,6 +69,9 @@ class Scan:
                         "Mend the glob, which starts at this file's folder, or delete the table."
                     )
                     warn("unused-table", message, file.path, file.line_of(table))
+
+    def _named_files(self) -> set[tuple[int, int] | None]:
+        return set(map(_inode, set(self._settings.named_files()))) - {None}
 
     def _report_empty(self, found: dict[str, list[str]]) -> None:
         empty = [each for each, paths in found.items() if not paths and not self._is_forced(each)]
@@ -99,14 +108,17 @@ class Scan:
     def _takes_named(self, path: str) -> bool:
         """A shell turns a glob into names, so the flag's patterns hold for those too."""
         if self._is_forced(path):
-            below = PurePath(os.path.relpath(path))
-            folders = (str(folder) for folder in reversed(below.parents[:-1]))
-            is_skipped = any(map(_is_clutter, below.parts)) or any(map(self._is_excluded, folders))
-            return has_game_name(path) and not (is_skipped or self._is_passed_over(path))
+            if any(map(_is_clutter, PurePath(os.path.relpath(path)).parts)):
+                return False
+            if os.path.basename(path) == FILE_NAME and not self._is_excluded(path):
+                self._settings.of_folder(os.path.dirname(path))  # which checks it
+            return has_game_name(path) and not self._is_passed_over(path)
         return not ("exclude" in self._settings.flags.values and self._is_excluded(path))
 
     def _glob_takes(self, pattern: str, path: str) -> bool:
         """`*.txt` means those files, while `*` means the games among them."""
+        if self._is_excluded(path):
+            return False
         suffix = PurePath(pattern).suffix
         is_meant = self._settings.of_game(path)["format"] or (
             suffix and not WILDCARD.search(suffix)
@@ -127,8 +139,7 @@ class Scan:
         return is_within(path, self._out_dir) and _is_plan(path)
 
     def _is_excluded(self, path: str) -> bool:
-        patterns = self._settings.of_folder(os.path.dirname(path)).globs("exclude")
-        is_excluded = any(pattern.matches(path) for pattern in patterns)
+        is_excluded = self._settings.excludes(path)
         self._has_excluded |= is_excluded
         return is_excluded
 

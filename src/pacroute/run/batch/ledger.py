@@ -104,6 +104,11 @@ class Ledger:
             result=_with_files(reply.result, {path: self._name(path) for path in read}),
         )
 
+    def files_of(self, game: str) -> set[str]:
+        """All that the game ever gave and that is still there."""
+        record = self._records.get(self._name(game))
+        return set(filter(os.path.exists, map(self._at, record.files if record else ())))
+
     def orphans(self, stale: Iterable[str], given: Iterable[str]) -> list[str]:
         """The files, still as they were written, of games that are gone or among the `stale`.
 

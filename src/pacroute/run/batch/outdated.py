@@ -41,7 +41,7 @@ def outdated_errors(entry: Entry) -> Iterator[PacrouteError]:
 
 def outdated_error(path: str, figures: str = "") -> PacrouteError:
     """For a file that the batch would write with other bytes."""
-    remedy = f"{figures}Run the batch without {named('check')}."
+    remedy = f"{figures}Run the batch with {named('check')} off."
     if Path(path).exists():
         return PacrouteError("changed-output", f"This would change. {remedy}", path)
     return PacrouteError("missing-output", f"This is missing. {remedy}", path)

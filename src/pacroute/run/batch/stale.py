@@ -12,6 +12,7 @@ from pacroute.run.batch.layout import Layout, endings, folded, possible_stems
 from pacroute.run.batch.ledger import Ledger
 from pacroute.run.batch.task import Entry
 from pacroute.run.settings import Settings
+from pacroute.settings.table import named
 
 
 def deal_with_stale_outputs(
@@ -19,10 +20,18 @@ def deal_with_stale_outputs(
 ) -> list[str]:
     """Under `--prune`, delete and list those that the ledger vouches for. Warn of the rest."""
     stale, pruned = dict(_stale_outputs(entries, layout, settings)), []
+    given = {path for entry in entries for path in entry["outputs"]}
+    for entry in entries:  # with the flag `--to`, other formats may be another batch's
+        if ledger and "error" not in entry and "to" not in settings.flags.values:
+            stale |= dict.fromkeys(ledger.files_of(entry["input"]) - given)
+    # A mistyped path must not pass for games that are gone.
+    prunes = (
+        layout.batch.prune and not layout.batch.check and all(map(os.path.lexists, layout.games))
+    )
     unexplained = [path for path, failing_game in stale.items() if not failing_game]
-    given = [path for entry in entries for path in entry["outputs"]]
-    for path in ledger.orphans(unexplained, given) if ledger else ():
-        if stale.setdefault(path, None) is None and layout.batch.prune and not layout.batch.check:
+    orphans = ledger.orphans(unexplained, given) if ledger else []
+    for path in orphans:
+        if stale.setdefault(path, None) is None and prunes:
             with suppress(OSError):
                 os.remove(path)
                 pruned.append(path)
@@ -31,6 +40,8 @@ def deal_with_stale_outputs(
     for path in sorted(stale):
         if game := stale[path]:
             message = f"This is left from an earlier run, and {game!r} now fails. Mend the game."
+        elif path in orphans:
+            message = f"No game gives this file any more. Delete it, or add {named('prune')}."
         else:
             message = "No game of this batch gives this file. If it is an old output, delete it."
         warn("stale-output", message, path)
