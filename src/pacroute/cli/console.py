@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -128,7 +128,8 @@ def print_failure(error: PacrouteError) -> None:
     """The error that ends a run."""
     print_problem(error)
     if _run.options.as_json:
-        print_json({"error": error.to_dict(), "warnings": printed_warnings()})
+        with suppress(PacrouteError, BrokenPipeError):  # one message is enough
+            print_json({"error": error.to_dict(), "warnings": printed_warnings()})
 
 
 def sizes(figures: Mapping[str, Any]) -> str:
