@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import Protocol
 
-from pacroute.errors import recorded_warnings
+from pacroute.errors import UsageError, recorded_warnings
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.services import Progress, no_progress, require_extra
@@ -76,6 +76,13 @@ def _optimized(
 
 def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
     """Each loads numba, and compiles a kernel of its own."""
+    from numba.core import config
+
+    if vars(config)["DISABLE_JIT"]:
+        raise UsageError(
+            f"{named('optimize')} runs only as compiled code, which NUMBA_DISABLE_JIT turns off. "
+            "Unset that variable."
+        )
     from pacroute.solvers.search import Search
 
     return Search(plan, play.terrain, options)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pacroute.errors import PacrouteError, quoted
+from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event
