@@ -56,7 +56,8 @@ def require_all_eaten(plan: Plan, play: Play, options: SolveOptions) -> None:
     message = (
         f"No plan was found that eats every fruit: the best leaves {counted(len(left), 'fruit')}, "
         f"such as {quoted(game.fruits[left[0].fruit_index].shown_name)}. "
-        f"Each could be eaten on its own. You could {', '.join(remedies)}, or accept what is left with {named('partial')}."
+        f"Each could be eaten on its own. You could {', '.join(remedies)}, "
+        f"or accept what is left with {named('partial')}."
     )
     raise PacrouteError("no-plan-found", message, game.source.file)
 
