@@ -30,7 +30,8 @@ class Format:
     read_zones(data: bytes, file: str) -> list[Zone]
 
     `extra` is the one that it needs, if any. `plan_ending` ends its plans' names in a batch, where
-    its extension would not do.
+    its extension would not do. One that `is_mission` has a file for each trip, and its `write_plan`
+    takes a Flight in place of the Plan.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Format:
     read_zones: str = ""
     extra: str = ""
     plan_ending: str = ""
+    is_mission: bool = False
 
     def can(self, ability: Ability) -> bool:
         """Whether it has the ability."""
@@ -144,6 +146,8 @@ FORMATS = (
         plan_ending=".stops.xlsx",
     ),
     Format("gif", (".gif",), write_plan="picture.film:write_plan", extra="plot"),
+    Format("plan", (".plan",), write_plan="mission:write_qgc_plan", is_mission=True),
+    Format("waypoints", (".waypoints",), write_plan="mission:write_waypoints", is_mission=True),
     Format("maze", (), write_plan="maze:write_plan"),
 )
 

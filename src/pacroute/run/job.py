@@ -9,13 +9,14 @@ from typing import NamedTuple
 from pacroute.errors import PacrouteError
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import Writer, write_together
+from pacroute.formats.mission.flights import refuse_ground_level
 from pacroute.formats.plan_rows import PlanRows, read_visits
 from pacroute.formats.registry import Output
 from pacroute.formats.routes import holds_routes, read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_zones
-from pacroute.run.saving import check_outputs, save_files, writers
+from pacroute.run.saving import check_outputs, has_missions, save_files, writers
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import JobOptions, SolveOptions
 from pacroute.settings.values import InputFile
@@ -44,6 +45,8 @@ def run_job(
         game = parse_game(game, options.reading)
     elif options.reading.zones:
         game = with_zones(game, options.reading.zones)
+    if routes is None and has_missions(outputs):
+        refuse_ground_level(game, options.solving.rules)
     try:
         plan, interrupted = _plan(game, options.solving, routes, progress), False
     except SearchInterrupted as interruption:

@@ -1,8 +1,11 @@
 """From a Game or a Plan to files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from io import BytesIO
+from pathlib import PurePath
 from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pacroute.errors import UsageError
 from pacroute.files.outputs import (
@@ -17,8 +20,9 @@ from pacroute.formats.registry import Ability, Format, Output, format_named, for
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.records.doubts import warn_of_image_elsewhere
-from pacroute.run.split import part_path, split_plan
+from pacroute.run.split import part_path, split_missions, split_plan
 from pacroute.run.stale_parts import warn_of_stale_parts
+from pacroute.services import counted
 from pacroute.settings.table import SETTINGS, WriteOptions, named
 
 
@@ -92,8 +96,8 @@ def save_files(
     """`save`, for the `writers` of these outputs."""
     paths = [path for path, _ in files]
     check_paths(paths, inputs)  # a split names its files only now
-    if options.split:
-        warn_of_stale_parts(outputs, kept=[*paths, *inputs])
+    in_parts = [output for output in outputs if _has_parts(output, options)]
+    warn_of_stale_parts(in_parts, kept=[*paths, *inputs])
     write_together(files)
     return paths
 
@@ -105,25 +109,64 @@ def writers(
     warn_of_image_elsewhere(
         subject.game if isinstance(subject, Plan) else subject, options.background
     )
-    if not options.split:
-        return [(path, partial(_write, subject, format, options)) for path, format in outputs]
-    if not isinstance(subject, Plan):
-        raise UsageError(
-            f"Only a plan can be split by Pacman. Solve the game, or drop {named('split')}."
-        )
-    _require_files(outputs)
-    parts = split_plan(subject)
+    ability = ability_to_write(subject)
     return [
-        (part_path(path, label), partial(_write, part, format, options))
-        for path, format in outputs
-        for label, part in parts.items()
+        (path, partial(_write, part, format, ability, options))
+        for path, format, part in _files(subject, outputs, options)
     ]
 
 
+def _files(
+    subject: Game | Plan, outputs: Sequence[Output], options: WriteOptions
+) -> Iterator[tuple[str, Format, object]]:
+    """Each file's path, its format, and what it holds."""
+    if isinstance(subject, Game):
+        if options.split:
+            raise UsageError(
+                f"Only a plan can be split by Pacman. Solve the game, or drop {named('split')}."
+            )
+        yield from ((path, format, subject) for path, format in outputs)
+        return
+    if options.split:
+        _require_files(outputs)
+    plans = split_plan(subject) if options.split else {}
+    flights = split_missions(subject) if has_missions(outputs) else {}
+    for output in outputs:
+        path, format = output
+        parts = flights if format.is_mission else plans
+        if _has_parts(output, options):
+            yield from ((part_path(path, label), format, part) for label, part in parts.items())
+        elif not format.is_mission:
+            yield path, format, subject
+        elif len(flights) == 1:
+            yield path, format, next(iter(flights.values()))
+        else:
+            raise UsageError(
+                f"A pipe takes one mission, and this plan has {counted(len(flights), 'mission')}. "
+                f"Name their files with {named('output', f'NAME{format.extensions[0]}')}."
+            )
+
+
+def _has_parts(output: Output, options: WriteOptions) -> bool:
+    """Whether its path is only what the names of its files begin and end with."""
+    return (options.split or output.format.is_mission) and output.path not in PIPES
+
+
+def has_missions(outputs: Sequence[Output]) -> bool:
+    """Whether the plan will have to be one that a drone can fly."""
+    return any(output.format.is_mission for output in outputs)
+
+
 def render(subject: Game | Plan, format_name: str, options: WriteOptions) -> bytes:
-    """The bytes that `save` would write."""
-    format = format_named(format_name, ability_to_write(subject))
-    return bytes_of(partial(_write, subject, format, options))
+    """The bytes that `save` would write. Missions come in a ZIP, named after the game."""
+    format = format_named(format_name, ability := ability_to_write(subject))
+    if not (format.is_mission and isinstance(subject, Plan)):
+        return bytes_of(partial(_write, subject, format, ability, options))
+    name = PurePath(subject.game.source.file or "game").stem + format.extensions[0]
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for path, write in writers(subject, [Output(name, format)], options):
+            archive.writestr(ZipInfo(path), bytes_of(write), ZIP_DEFLATED)  # not dated by the clock
+    return packed.getvalue()
 
 
 def ability_to_write(subject: Game | Plan) -> Ability:
@@ -141,5 +184,7 @@ def _require_files(outputs: Sequence[Output]) -> None:
         )
 
 
-def _write(subject: Game | Plan, format: Format, options: WriteOptions, stream: BinaryIO) -> None:
-    format.load(ability_to_write(subject))(subject, stream, options)
+def _write(
+    subject: object, format: Format, ability: Ability, options: WriteOptions, stream: BinaryIO
+) -> None:
+    format.load(ability)(subject, stream, options)

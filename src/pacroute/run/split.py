@@ -1,4 +1,4 @@
-"""`--split`: a plan and a file name for each Pacman."""
+"""Outputs of several files: one for each Pacman under `--split`, or a mission for each trip."""
 
 import os
 import re
@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING
 from pacroute.model.pieces import Pacman
 
 if TYPE_CHECKING:
+    from pacroute.formats.mission.flights import Flight
     from pacroute.model.plan import Plan
 
 
 _LONGEST_LABEL_BYTES = 60
 # `.routes.csv` stays whole, since that ending is how a folder scan tells routes from games.
 _ENDING = re.compile(r"(\.routes|\.stops)?\.[^.]*$|$", re.IGNORECASE)
+# With no other dash in a label, a mission's name tells which output it is a part of.
+_MISSION_LABEL = "[^-./\\\\]+-[0-9]{2,}"
 
 
 def split_plan(plan: "Plan") -> "dict[str, Plan]":
@@ -25,6 +28,29 @@ def split_plan(plan: "Plan") -> "dict[str, Plan]":
         label: replace(plan, routes=(route,), skipped_fruits=())
         for label, route in zip(labels, plan.routes, strict=True)
     }
+
+
+def split_missions(plan: "Plan") -> "dict[str, Flight]":
+    """Each trip that eats a fruit, under a label such as `Drone_1-07`. These sort by trip."""
+    from pacroute.formats.mission.flights import flights_of
+
+    flights = flights_of(plan)
+    names = _distinct([label.replace("-", "_") for label in pacman_labels(plan.game.pacmans)])
+    digits = [max(2, len(str(len(route.trips)))) for route in plan.routes]
+    return {
+        f"{names[flight.pacman_index]}-{flight.trip.number:0{digits[flight.pacman_index]}}": flight
+        for flight in flights
+    }
+
+
+def is_mission_label(label: str) -> bool:
+    """Whether `split_missions` could give it."""
+    return bool(re.fullmatch(_MISSION_LABEL, label))
+
+
+def without_mission_label(stem: str) -> str:
+    """`out/day-Van-01` gives `out/day`."""
+    return re.sub(f"-{_MISSION_LABEL}$", "", stem)
 
 
 def pacman_labels(pacmans: Sequence[Pacman]) -> list[str]:

@@ -1,7 +1,8 @@
-"""Files of an earlier `--split` whose Pacman is gone.
+"""Files of an earlier `--split` whose Pacman is gone, and missions whose trip is.
 
 A name does not tell: `day-2.gpx` may be the route of Pacman 2, or the plan of another day. So a
-file counts only if it holds the route of one Pacman, and is named after that one.
+file counts only if it holds the route of one Pacman, and is named after that one; or if it is
+a mission of ours, with a mission's name.
 """
 
 import html
@@ -16,9 +17,10 @@ from pacroute.errors import recorded_warnings, warn
 from pacroute.files.inputs import read_input
 from pacroute.files.limits import UNPACKED_BYTES
 from pacroute.files.outputs import is_same_file
+from pacroute.formats.mission import is_mission
 from pacroute.formats.plan_rows import PlanRows
-from pacroute.formats.registry import Output
-from pacroute.run.split import is_label_of, part_path, parts_on_disk
+from pacroute.formats.registry import Format, Output
+from pacroute.run.split import is_label_of, is_mission_label, part_path, parts_on_disk
 
 _TABLES = ("csv", "stops", "stops-xlsx")
 _IN_KML = rb'<Data name="pacman_id"><value>([^<]*)'
@@ -42,16 +44,17 @@ def warn_of_stale_parts(outputs: Sequence[Output], kept: Iterable[str | None]) -
     kept_by_name: dict[str, list[str]] = {}
     for path in filter(None, kept):
         kept_by_name.setdefault(_name(path), []).append(path)
-    is_own_part: dict[tuple[str, str], bool | None] = {}
+    is_own_part: dict[tuple[str, str, Format], bool | None] = {}
     for output in outputs:
         for label in parts_on_disk(output.path):
             path = part_path(output.path, label)
             if not any(is_same_file(path, other) for other in kept_by_name.get(_name(path), ())):
-                is_own_part[path, label] = _is_own_part(path, label, output.format.name)
-    gone = {label for (_, label), is_own in is_own_part.items() if is_own}
-    for (path, label), is_own in is_own_part.items():
+                is_own_part[path, label, output.format] = _is_own_part(path, label, output.format)
+    gone = {label for (_, label, _), is_own in is_own_part.items() if is_own}
+    for (path, label, format), is_own in is_own_part.items():
         if label in gone and is_own is not False:
-            message = "This is left from an earlier run, and its Pacman is gone. Delete it."
+            owner = "trip" if format.is_mission else "Pacman"
+            message = f"This is left from an earlier run, and its {owner} is gone. Delete it."
             warn("stale-output", message, path)
 
 
@@ -59,14 +62,16 @@ def _name(path: str) -> str:
     return os.path.basename(path).casefold()
 
 
-def _is_own_part(path: str, label: str, format_name: str) -> bool | None:
+def _is_own_part(path: str, label: str, format: Format) -> bool | None:
     """None if a file of this kind need not say whose it is."""
     # It may be anybody's file, and one that cannot be read as a plan is not ours.
     with suppress(Exception), recorded_warnings(lambda _: None):
-        ids = _pacman_ids(path, format_name)
+        if format.is_mission:
+            return is_mission_label(label) and is_mission(read_input(path).data)
+        ids = _pacman_ids(path, format.name)
         if (first := next(ids, None)) is not None:
             return is_label_of(label, first) and all(other == first for other in ids)
-        if format_name in ("png", "gif", "maze", *_TABLES):
+        if format.name in ("png", "gif", "maze", *_TABLES):
             return None
     return False
 
