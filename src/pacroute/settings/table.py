@@ -17,6 +17,7 @@ from pacroute.geometry.ranges import ABOVE_ZERO, Range
 from pacroute.model.pieces import RADIUS, ROLES, SPEED, Pacman, clean_text
 from pacroute.model.rules import DEFAULT_START_TIME, Rules, setting
 from pacroute.settings import backgrounds, values
+from pacroute.settings.globs import patterns
 from pacroute.settings.row import Setting, whole
 from pacroute.settings.values import InputFile, RowColumn
 
@@ -77,7 +78,7 @@ class ReadOptions:
         label="Swap latitude and longitude",
     )
     columns: Mapping[str, str] = setting(
-        "The name of the column that has a role, for roles such as lat, lon and id.",
+        "The name of the column that has a role, for roles such as lat, lon, latlon, id and label.",
         dict,
         parse=values.column_names,
         is_repeatable=True,
@@ -99,10 +100,13 @@ class ReadOptions:
                 raise UsageError(
                     f"{named('columns')} has no {quoted(role)}. Use {', '.join(ROLES)}."
                 )
+        given = {role: name for role, name in self.columns.items() if name}
+        if len({"latlon", "lonlat"} & given.keys()) + bool({"lat", "lon"} & given.keys()) > 1:
+            raise UsageError(
+                f"{named('columns')} names the position twice. Give lat and lon, latlon or lonlat."
+            )
         # A weight stands where a Pacman has its speed.
-        names = [
-            name for role, name in self.columns.items() if name and role not in ("id", "weight")
-        ]
+        names = [name for role, name in given.items() if role not in ("id", "label", "weight")]
         if len(set(names)) < len(names):
             raise UsageError(
                 f"{named('columns')} gives one column two roles. Name another for one of them."
@@ -353,7 +357,7 @@ class ScanOptions:
     """Which files are passed over."""
 
     exclude: tuple[str, ...] = setting(
-        "Pass over the games that match.", (), parse=values.patterns, metavar="GLOB"
+        "Pass over the games that match.", (), parse=patterns, metavar="GLOB"
     )
     force_exclude: bool = setting(
         "Pass over a file that is named, too, if a folder's scan would. For hooks.", False
