@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from pacroute.services import Progress
-from pacroute.solvers.dispatch.prospects import Scout, Stock
-from pacroute.solvers.dispatch.stands import Stand, Way, Worker
+from pacroute.solvers.dispatch.field import Stock
+from pacroute.solvers.dispatch.prospects import Scout
+from pacroute.solvers.dispatch.stands import Stand, Way, Work, Worker
 from pacroute.solvers.timing import walk_m
 
 _FRUITS_PER_REPORT = 512
@@ -20,7 +22,7 @@ class _Bid(NamedTuple):
     way: Way
 
 
-def auction(workers: Sequence[Worker], stock: Stock, progress: Progress) -> list[list[Stand]]:
+def auction(workers: Sequence[Worker], stock: Stock, progress: Progress) -> list[Work]:
     """Each Pacman's work, which is taken out of the stock.
 
     The offers are kept as in the plain greedy, so that both agree where no rule binds. They leave
@@ -31,7 +33,7 @@ def auction(workers: Sequence[Worker], stock: Stock, progress: Progress) -> list
     shortest_dwell_s = min(dwell_s)
     offers: list[tuple[float, int, int, _Bid]] = []
     may_fall: defaultdict[int, list[tuple[int, _Bid]]] = defaultdict(list)
-    serials = iter(range(2**63))
+    serials = count()
 
     def renew(rank: int) -> None:
         if bid := bidders[rank].next_bid():
@@ -64,7 +66,7 @@ class _Bidder:
 
     def __init__(self, worker: Worker, stock: Stock) -> None:
         self._worker, self._stock = worker, stock
-        self.work: list[Stand] = []
+        self.work: Work = []
         self.bid: _Bid | None = None
         self._bids = self._all_bids(None, None)
 

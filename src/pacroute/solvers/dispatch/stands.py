@@ -39,8 +39,12 @@ class Stand(NamedTuple):
     way: Way = (0.0, 0.0)
 
 
+Work = list[Stand]
+"""A Pacman's stands at its fruits, trip after trip."""
+
+
 class Worker:
-    """Leads from one Stand of a Pacman to the next. Its work is the list of those at fruits."""
+    """Leads from one Stand of a Pacman to the next."""
 
     def __init__(self, shift: Shift, fruits: Fruits, terrain: Terrain, terms: Terms) -> None:
         self.shift, self.pacman = shift, shift.pacman
@@ -67,6 +71,10 @@ class Worker:
         fruits = self._fruits
         return stand.ruler(fruits.lat.item(fruit), fruits.lon.item(fruit), fruits.alt.item(fruit))
 
+    def travel_s(self, way: Way) -> float:
+        """How long it is on its way to a fruit."""
+        return walk_m(self.pacman, *way) / self.pacman.speed
+
     def eat(self, stand: Stand, fruit: int, way: Way) -> Stand | None:
         """The stand after a fruit that it may eat, unless that breaks a rule now or at the end."""
         shift, windows, dwell_s = self.shift, self.shift.windows, self._terms.dwell_s.item(fruit)
@@ -78,7 +86,7 @@ class Worker:
         if (back_s := self._back_s(ruler, self.goal(stand))) == math.inf:
             return None
         departure_s = stand.departure_s
-        arrival_s = stand.clock_s + walk_m(self.pacman, *way) / self.pacman.speed
+        arrival_s = stand.clock_s + self.travel_s(way)
         begins_s = windows.first_chance_s(fruit, arrival_s)
         if begins_s > arrival_s and stand.fruit == NO_FRUIT:  # better to wait at home
             out_s = arrival_s - departure_s
@@ -94,19 +102,39 @@ class Worker:
         trip, is_last = stand.trip, stand.is_last
         return Stand(trip, is_last, departure_s, here, ruler, clock_s, load, back_s, fruit, way)
 
-    def end_s(self, work: list[Stand]) -> float:
+    def extended(self, work: Work, orders: list[list[int]]) -> Work | None:
+        """The work with a further trip for each order of fruits, unless that breaks a rule."""
+        for order in orders:
+            start = self.next_trip(work[-1] if work else None)
+            trip = self._trip(start, order)
+            if not trip and self.shift.end and order is orders[-1] and not start.is_last:
+                trip = self._trip(start._replace(is_last=True), order)
+            if not trip or (work and work[-1].is_last):
+                return None
+            work = work + trip
+        return work
+
+    def _trip(self, stand: Stand, order: list[int]) -> Work | None:
+        trip = []
+        for fruit in order:
+            if not (following := self.eat(stand, fruit, self.way_to(stand, fruit))):
+                return None
+            trip.append(stand := following)
+        return trip
+
+    def end_s(self, work: Work) -> float:
         """When it has done."""
         last = self._last_stand(work)
         return last.clock_s + last.back_s
 
-    def trips(self, work: list[Stand]) -> Trips:
+    def trips(self, work: Work) -> Trips:
         """The work as the timetable takes it."""
         trips = [begin_trip(self.shift) for _ in range(self._last_stand(work).trip)]
         for stand in work:
             trips[stand.trip - 1].approach(self._terrain, self._fruits, stand.fruit, *stand.way)
         return trips
 
-    def _last_stand(self, work: list[Stand]) -> Stand:
+    def _last_stand(self, work: Work) -> Stand:
         """From where it goes to its end: the last fruit if there is time, or else from home."""
         last = work[-1] if work else self.next_trip(None)
         if not self.shift.end:
