@@ -16,7 +16,8 @@ from pacroute.geometry.points import Position
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, Source, zones_of
 from pacroute.model.obstacles import Zone, Zones
-from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece, quantities
+from pacroute.model.pieces import RULES, Fruit, Ghost, Pacman, Piece, quantities
+from pacroute.model.rule_values import rule_cell
 from pacroute.records.columns import COLUMNS_BY_ROLE, numbers_of
 from pacroute.records.flatten import Json
 
@@ -92,7 +93,10 @@ def piece_json(piece: Piece | Zone) -> Json:
     """One piece of a document."""
     extra = list(piece.extra.items())
     if isinstance(piece, Piece):
-        return {**{own.name: getattr(piece, own.name) for own in fields(piece)}, "extra": extra}
+        own = {each.name: getattr(piece, each.name) for each in fields(piece)}
+        plain = {name: value for name, value in own.items() if name not in RULES}
+        rules = {name: rule_cell(value) for name, value in piece.rules.items()}
+        return {**plain, **rules, "extra": extra}
     rings = [piece.box[:2]] if piece.box else [piece.outline, *piece.holes]
     return {
         "id": piece.id,

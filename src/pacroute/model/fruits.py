@@ -6,20 +6,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import TEXT, LazySequence, Texts, frozen
 from pacroute.model.pieces import Fruit, quantities
+from pacroute.model.rule_values import rules_of
+
+Values = NDArray[np.object_]
+"""One rule of each row, as a piece holds it, or None."""
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Fruits(LazySequence[Fruit]):
     """Fruits over read-only arrays. Each of a Fruit's numbers has one, with NaN for None.
 
-    A single number fills its whole column. Texts must come without padding. `labels` is None
-    where no fruit has one.
+    A single number fills its whole column. Texts must come without padding, and rules checked.
+    `labels` is None where no fruit has one, and `rules` has only those that some fruit has.
     """
 
     lat: Floats
@@ -30,6 +34,7 @@ class Fruits(LazySequence[Fruit]):
     ids: Texts
     labels: Texts | None
     extra: Mapping[str, Texts]
+    rules: Mapping[str, Values]
 
     def __init__(
         self,
@@ -37,6 +42,7 @@ class Fruits(LazySequence[Fruit]):
         ids: Sequence[str] | Texts | None = None,
         labels: Sequence[str] | Texts | None = None,
         extra: Mapping[str, Sequence[str] | Texts] | None = None,
+        rules: Mapping[str, Iterable[Any]] | None = None,
         **numbers: ArrayLike,
     ) -> None:
         count = np.size(numbers["lat"])
@@ -52,6 +58,7 @@ class Fruits(LazySequence[Fruit]):
             ids=frozen(np.arange(count) if ids is None else ids, TEXT),
             labels=frozen(labels, TEXT) if labels is not None and any(labels) else None,
             extra={name: frozen(cells, TEXT) for name, cells in (extra or {}).items()},
+            rules=_used(rules or {}, count),
         )
 
     @classmethod
@@ -66,6 +73,10 @@ class Fruits(LazySequence[Fruit]):
             ids=[fruit.id for fruit in items],
             labels=[fruit.label for fruit in items],
             extra={name: [fruit.extra.get(name, "") for fruit in items] for name in extra_names},
+            rules={
+                name: [None if (own := getattr(each, name)) == () else own for each in items]
+                for name in rules_of(Fruit)
+            },
         )
 
     def replace(self, **columns: Any) -> "Fruits":
@@ -100,20 +111,27 @@ class Fruits(LazySequence[Fruit]):
         """One fruit's extra cells, without the empty ones."""
         return {name: cells[index] for name, cells in self.extra.items() if cells[index]}
 
+    def rules_at(self, index: int) -> dict[str, Any]:
+        """The rules that one fruit has."""
+        return {name: own[index] for name, own in self.rules.items() if own[index] is not None}
+
     def dwell_s(self, default_s: float) -> Floats:
         """The seconds spent at each fruit: its own, or else the default."""
         return np.where(np.isnan(self.dwell), default_s, self.dwell)
 
     def _item(self, index: int) -> Fruit:
         numbers = {name: self.numbers(name).item(index) for name in quantities(Fruit)}
-        own = {name: number for name, number in numbers.items() if not math.isnan(number)}
+        own = self.rules_at(index)
+        own |= {name: number for name, number in numbers.items() if not math.isnan(number)}
         return Fruit(
             id=self.ids[index], label=self.label_at(index), extra=self.extra_at(index), **own
         )
 
-    def _filled_texts(self) -> tuple[list[str], dict[str, list[str]]]:
+    def _filled_cells(self) -> tuple[object, ...]:
         extra = {name: cells.tolist() for name, cells in self.extra.items()}
-        return self.ids.tolist(), {name: cells for name, cells in extra.items() if any(cells)}
+        rules = {name: values.tolist() for name, values in self.rules.items()}
+        filled = {name: cells for name, cells in extra.items() if any(cells)}
+        return self.ids.tolist(), filled, rules
 
     def __len__(self) -> int:
         return len(self.lat)
@@ -121,9 +139,16 @@ class Fruits(LazySequence[Fruit]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Fruits):
             return super().__eq__(other)
-        return self._filled_texts() == other._filled_texts() and all(
+        return self._filled_cells() == other._filled_cells() and all(
             np.array_equal(self.numbers(name), other.numbers(name), equal_nan=True)
             for name in quantities(Fruit)
         )
 
     __hash__ = LazySequence.__hash__
+
+
+def _used(rules: Mapping[str, Iterable[Any]], count: int) -> dict[str, Values]:
+    columns = {name: np.fromiter(values, object, count) for name, values in rules.items()}
+    for column in columns.values():
+        column.flags.writeable = False
+    return {name: own for name, own in columns.items() if any(each is not None for each in own)}

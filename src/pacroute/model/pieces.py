@@ -1,13 +1,29 @@
 """What stands on the board: Pacmans, fruits and ghosts."""
 
+# `rule` makes a field, not a default.
+# ruff: noqa: RUF009
+
 from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
+from datetime import time
 from functools import cache
 from typing import Any, NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import ABOVE_ZERO, ALTITUDE, LATITUDE, LONGITUDE, Range
+from pacroute.model.rule_values import (
+    Words,
+    number,
+    rule,
+    rule_cell,
+    rules_of,
+    skill_words,
+    trip_count,
+    words,
+)
+from pacroute.model.rule_values import clean_text as clean_text
+from pacroute.model.times import Time, duration_s, is_before, time_of
 
 SPEED = Range("speed", "metres a second, above 0 and up to 1e9", ABOVE_ZERO, 1e9, "m/s")
 RADIUS = Range("radius", "metres, from 0 up", 0, unit="m")
@@ -18,17 +34,8 @@ TURNAROUND = Range("turnaround", "seconds, from 0 up", 0, unit="s")
 EVERY = Range("time between departures", "seconds, from 1 up", 1, unit="s")
 CAPACITY = Range("capacity", "a number from 0 up", 0)
 
-
-def clean_text(value: object) -> str:
-    """Text as a file would give it back: without padding, and empty for None."""
-    text = "" if value is None else str(value).strip()
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise PacrouteError(
-            "bad-text", f"The text {quoted(text)} is not valid Unicode. Retype it."
-        ) from None
-    return text
+_TIME = "a time such as 09:30 or 2030-06-01 09:30, or the time from the plan's start, such as 90min"
+_WORDS = "words with ; between them"
 
 
 class Extra(Mapping[str, str]):
@@ -66,7 +73,8 @@ class Quantity(NamedTuple):
 @cache
 def quantities(kind: type) -> dict[str, Quantity]:
     """The numbers that a kind of piece has, by name."""
-    return {f.name: Quantity(f.metadata["valid"], f.default) for f in fields(kind) if f.metadata}
+    own = (each for each in fields(kind) if "valid" in each.metadata)
+    return {each.name: Quantity(each.metadata["valid"], each.default) for each in own}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +99,16 @@ class Piece:
         for name, (valid, default) in quantities(kind).items():
             if not (own[name] is default is None):
                 own[name] = valid.checked(own[name])
+        for name, its_rule in rules_of(kind).items():
+            if own[name] is not its_rule.unset:
+                own[name] = its_rule.checked(own[name])
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Those that it has, by name."""
+        kind: type = type(self)
+        own = vars(self)
+        return {name: own[name] for name, each in rules_of(kind).items() if own[name] != each.unset}
 
     @property
     def shown_name(self) -> str:
@@ -112,20 +130,47 @@ class Piece:
 class Pacman(Piece):
     """An agent that moves at `speed` m/s and eats from `radius` metres away.
 
-    `is_player` marks the course's `M` rows; it changes nothing in a plan.
+    `is_player` marks the course's `M` rows; it changes nothing in a plan. Where a rule is None,
+    the plan's holds. A rule may be given as in a cell: `"25min"`, `"09:30"`, `"soil;water"`.
     """
 
     speed: float = quantity(SPEED)
     radius: float = quantity(RADIUS, 0.0)
     is_player: bool = False
+    start: Time | None = rule(Range("start", _TIME, 0, unit="s"), time_of)
+    max_time: float | None = rule(MAX_TIME, duration_s)
+    trips: float | None = rule(
+        Range("number of trips", "a whole number from 1 up, or any", 1), trip_count
+    )
+    turnaround: float | None = rule(TURNAROUND, duration_s)
+    every: float | None = rule(EVERY, duration_s)
+    end_lat: float | None = rule(replace(LATITUDE, name="end's latitude"), number)
+    end_lon: float | None = rule(replace(LONGITUDE, name="end's longitude"), number)
+    capacity: float | None = rule(CAPACITY, number)
+    skills: Words = rule(Range("skill", _WORDS), skill_words, ())
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_end(self.end_lat, self.end_lon)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fruit(Piece):
-    """A target. Its weight costs nothing; `dwell`, in seconds, overrides the plan's."""
+    """A target. Its weight costs nothing; `dwell`, in seconds, overrides the plan's.
+
+    Eating begins from `earliest` to `latest`. Each of its `needs` is its eater's skill or id.
+    """
 
     weight: float = quantity(WEIGHT, 1.0)
     dwell: float | None = quantity(DWELL, None)
+    earliest: Time | None = rule(Range("earliest time", _TIME, 0, unit="s"), time_of)
+    latest: Time | None = rule(Range("latest time", _TIME, 0, unit="s"), time_of)
+    load: float | None = rule(Range("load", "a number from 0 up", 0), number)
+    needs: Words = rule(Range("need", _WORDS), words, ())
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_window(self.earliest, self.latest)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,5 +181,32 @@ class Ghost(Piece):
     radius: float | None = quantity(Range("radius", "a number"), None)
 
 
-ROLES = ("type", "id", "label", *quantities(Pacman) | quantities(Fruit), "latlon", "lonlat")
+def check_end(lat: float | None, lon: float | None) -> None:
+    """Refuse half of one."""
+    if (lat is None) != (lon is None):
+        given, lacking = ("lon", "lat") if lat is None else ("lat", "lon")
+        message = f"This Pacman has an end_{given}, but no end_{lacking}. Give both, or neither."
+        raise PacrouteError("missing-value", message)
+
+
+def check_window(earliest: Time | None, latest: Time | None) -> None:
+    """Refuse one that ends before it starts."""
+    if earliest is not None and latest is not None and is_before(latest, earliest):
+        raise backward_window(earliest, latest)
+
+
+def backward_window(earliest: Time | None, latest: Time | None) -> PacrouteError:
+    """The error for such a window."""
+    opens, closes = (
+        f"{at:.10g} s" if isinstance(at, float) else rule_cell(at) for at in (earliest, latest)
+    )
+    remedy = "Swap or mend them"
+    if isinstance(latest, time):
+        remedy += "; past midnight, give each its date, and write midnight itself as 24:00"
+    message = f"The window ends at {closes}, before it starts at {opens}. {remedy}."
+    return PacrouteError("bad-window", message)
+
+
+RULES = rules_of(Pacman) | rules_of(Fruit)
+ROLES = ("type", "id", "label", *quantities(Pacman) | quantities(Fruit), "latlon", "lonlat", *RULES)
 """What a user may name a column as."""

@@ -10,7 +10,7 @@ import numpy as np
 from pacroute.errors import PacrouteError, warn
 from pacroute.geometry.ranges import Range
 from pacroute.model.arrays import TEXT, Texts
-from pacroute.model.fruits import Fruits
+from pacroute.model.fruits import Fruits, Values
 from pacroute.model.game import Game, Source
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import (
@@ -20,8 +20,9 @@ from pacroute.model.pieces import (
     Piece,
     quantities,
 )
+from pacroute.model.rule_values import NOTHING
 from pacroute.records.boxes import read_boxes
-from pacroute.records.cells import NOTHING, Cells, or_default
+from pacroute.records.cells import Cells, or_default
 from pacroute.records.columns import MEASURES, numbers_of
 from pacroute.records.incomplete import skipping_remedy
 from pacroute.records.kinds import Kind, Kinds
@@ -31,6 +32,7 @@ from pacroute.records.numbers import parse_decimal
 from pacroute.records.positions import Positions
 from pacroute.records.projection import Projection
 from pacroute.records.rivals import choose_position, warn_of_rival
+from pacroute.records.rules import RuleCells
 from pacroute.records.shifts import check_shifts, named_width
 from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
 from pacroute.records.titles import warn_of_units_in_titles
@@ -75,6 +77,7 @@ class _Assembly:
     def game(self, zones: Sequence[Zone]) -> Game:
         self._read_numbers()
         self._require_speeds()
+        rules = RuleCells(self.cells, self.layout, self.kinds, self.file)
         if len(boxes := self.kinds.rows(Kind.BOX)):
             start = self.kinds.column or 0
             zones = [*read_boxes(self.cells, self.layout, self.positions, boxes, start), *zones]
@@ -86,8 +89,8 @@ class _Assembly:
         self._discard_what_is_no_data()
         self._warn_of_counts(len(boxes))
         return Game(
-            pacmans=self._make_pacmans(),
-            fruits=self._make_fruits(),
+            pacmans=self._make_pacmans(rules.of(Pacman, self.pacmans)),
+            fruits=self._make_fruits(rules.of(Fruit, self.fruits)),
             ghosts=self._make_ghosts(),
             obstacles=Zones(zones) if zones else None,
             source=Source(
@@ -205,7 +208,7 @@ class _Assembly:
             )
             warn("header-counts", message, self.file, self.table.header_line)
 
-    def _make_pacmans(self) -> list[Pacman]:
+    def _make_pacmans(self, rules: dict[str, Values]) -> list[Pacman]:
         added, radii = self.options.added_pacmans(), self.numbers["radius"]
         lacking = self.pacmans[np.isnan(radii[self.pacmans])]
         radii[lacking] = self.options.radius or 0
@@ -216,6 +219,9 @@ class _Assembly:
             line = self.table.line(lacking[0]) if len(lacking) else None
             warn("missing-radius", message, self.file, line)
         movers = list(self._movers(self.pacmans))
+        for role, values in rules.items():
+            for fields, value in zip(movers, values, strict=True):
+                fields[role] = value
         if (first := self.options.first_team_index) is not None:
             for index, fields in enumerate(movers, first):  # their indices in the whole game
                 fields["id"] = fields["id"] or str(index)
@@ -225,7 +231,7 @@ class _Assembly:
             for fields, is_player in zip(movers, are_players, strict=True)
         ] + [pacman for pacman, _ in added]
 
-    def _make_fruits(self) -> Fruits:
+    def _make_fruits(self, rules: dict[str, Values]) -> Fruits:
         rows, numbers = self.fruits, self.numbers
         extra = self.cells.left_over(rows)
         return Fruits(
@@ -233,6 +239,7 @@ class _Assembly:
             ids=self.ids[selection(rows)],
             labels=self._labels(rows, extra, are_movers=False),
             extra=extra,
+            rules=rules,
         )
 
     def _make_ghosts(self) -> list[Ghost]:

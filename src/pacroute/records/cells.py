@@ -11,6 +11,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import Range
 from pacroute.model.arrays import TEXT, Texts
 from pacroute.model.game import distinct_ids
+from pacroute.model.rule_values import NOTHING
 from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE, Column
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import FAINT, extra_name, is_unnamed
@@ -18,13 +19,9 @@ from pacroute.records.numbers import Notation, decimal_marks, parse_degrees
 from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
 from pacroute.settings.table import named
 
-NOTHING = (
-    "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "nan", "NAN", "\\N", "-", "–", "—",
-)  # fmt: skip
-"""What programs and people put in a number's cell to leave it empty."""
-
 FAULTY = math.inf
 
+_NUMBER_ROLES = (*MEASURE_ROLES, "max_time", "turnaround", "every", "capacity", "load")
 _SAMPLED_ROWS = 500
 _CELLS_AT_ONCE = 10_000
 
@@ -37,9 +34,9 @@ class Cells:
         self._is_left = {index: table.filled(index) for index in table.columns}
         self._with_role = {column.at for column in layout.columns if column.rank < FAINT}
         marks: set[str] = set()
-        for column in layout.lat + layout.lon + layout.candidates(*MEASURE_ROLES):
+        for column in layout.lat + layout.lon + layout.candidates(*_NUMBER_ROLES):
             sample = table.column(column.at)[:: len(table) // _SAMPLED_ROWS + 1].tolist()
-            is_angle = in_degrees and column.role not in MEASURE_ROLES
+            is_angle = in_degrees and column.role not in _NUMBER_ROLES
             marks |= decimal_marks(set(sample), can_be_thousands=not is_angle)
         self.notation = Notation(frozenset(marks), table.delimiter)
 

@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, Units, angles
-from pacroute.model.pieces import Fruit, Pacman, Quantity, quantities
+from pacroute.model.pieces import RULES, Fruit, Pacman, Quantity, quantities
+from pacroute.model.rule_values import Rule
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class Column:
     def quantity(self) -> Quantity:
         """A number's range and default."""
         return {**quantities(Fruit), **quantities(Pacman)}[self.role]
+
+    @property
+    def rule(self) -> Rule:
+        """How a rule's cell is read."""
+        return RULES[self.role]
 
     def is_written(self, value: Any) -> Any:
         """Whether a number, or which of an array of them, needs its cell. NaN is none."""
@@ -92,6 +98,12 @@ def _geographic(sizes: str) -> str:
 
 def _either_way(one: str, other: str) -> str:
     return f"{joined(one, other)} {joined(other, one)}"
+
+
+def _rule(role: str, label: str, units: Units | None = None) -> Column:
+    """No name but `rule:ROLE` claims it."""
+    units = DURATIONS if RULES[role].valid.unit == "s" else units
+    return Column(role, "", units=units or {}, header=f"rule:{role}", label=label)
 
 
 # In the order in which a table is written.
@@ -205,11 +217,25 @@ _ROWS = (
         label="Own dwell",
         is_in_plans=False,  # a stop shows the dwell that it had, its own or the plan's
     ),
+    _rule("start", "Start"),
+    _rule("max_time", "Longest trip"),
+    _rule("trips", "Trips"),
+    _rule("turnaround", "Turnaround"),
+    _rule("every", "Sets off every"),
+    _rule("end_lat", "End latitude", angles("north", "south")),
+    _rule("end_lon", "End longitude", angles("east", "west")),
+    _rule("capacity", "Capacity"),
+    _rule("skills", "Skills"),
+    _rule("earliest", "Earliest"),
+    _rule("latest", "Latest"),
+    _rule("load", "Load"),
+    _rule("needs", "Needs"),
     Column("label", "rulelabel", header="rule:label", label="Label"),
 )
 
 COLUMNS_BY_ROLE = {column.role: column for column in _ROWS}
 UNITS_OF_ROLE = {column.role: column.units for column in _ROWS if column.units}
+RULE_COLUMNS = tuple(column for column in _ROWS if column.role in RULES)
 
 
 @cache

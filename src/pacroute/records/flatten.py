@@ -5,11 +5,14 @@ from functools import lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, zones_of
 from pacroute.model.obstacles import Zone
 from pacroute.model.pieces import Fruit, Pacman, Piece
+from pacroute.model.rule_values import rule_cell
 from pacroute.records.columns import COLUMNS_BY_ROLE, Column, numbers_of
 from pacroute.records.names import as_extra, extra_key
 
@@ -44,8 +47,8 @@ Json = dict[str, Any]
 def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
     """The Pacmans, the fruits, then the ghosts; not the zones.
 
-    Each has `type` (P, M, F or G) and `id`, then its numbers under their keys, then its extra
-    cells as text, each under its `extra_key`, and its label if it has one.
+    Each has `type` (P, M, F or G) and `id`, then its numbers and rules under their keys, then
+    its extra cells as text, each under its `extra_key`, and its label if it has one.
     """
     for pacman in game.pacmans:
         yield _mover_record("M" if pacman.is_player else "P", pacman)
@@ -61,7 +64,8 @@ def written_columns(game: Game) -> list[Column]:
         for each in numbers_of(Fruit)
         if each.is_written(game.fruits.numbers(each.role)).any()
     }
-    used.update(role for pacman in game.pacmans for role in _numbers(pacman))
+    used.update(role for pacman in game.pacmans for role in (*_numbers(pacman), *pacman.rules))
+    used.update(game.fruits.rules)
     rows = COLUMNS_BY_ROLE.values()
     return [each for each in rows if each.header and (each.is_always_written or each.role in used)]
 
@@ -100,15 +104,19 @@ def _numbers(piece: Piece) -> dict[str, float]:
 
 def _mover_record(kind: str, mover: Piece) -> Json:
     numbers = {COLUMNS_BY_ROLE[role].key: number for role, number in _numbers(mover).items()}
+    rules = {COLUMNS_BY_ROLE[role].key: rule_cell(value) for role, value in mover.rules.items()}
     extra = {extra_key(name): cell for name, cell in mover.extra.items()}
     label = {_LABEL_KEY: mover.label} if mover.label else {}
-    return {"type": kind, "id": mover.id, **numbers, **extra, **label}
+    return {"type": kind, "id": mover.id, **numbers, **rules, **extra, **label}
 
 
 def _fruit_records(game: Game) -> Iterator[Json]:
     fruits = game.fruits
     numbers = ((column, fruits.numbers(column.role)) for column in numbers_of(Fruit))
     columns = [(column.key, cells, column.is_written(cells)) for column, cells in numbers]
+    for role, values in fruits.rules.items():
+        cells = np.fromiter(map(rule_cell, values), object, len(values))
+        columns.append((COLUMNS_BY_ROLE[role].key, cells, np.not_equal(cells, np.array(None))))
     columns += [(extra_key(name), cells, cells != "") for name, cells in fruits.extra.items()]
     if fruits.labels is not None:
         columns.append((_LABEL_KEY, fruits.labels, fruits.labels != ""))

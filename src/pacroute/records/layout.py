@@ -4,11 +4,22 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.units import squashed, words
-from pacroute.records.names import EXACT, FAINT, LOOSE, extra_name, factor_in, meaning, qualifiers
+from pacroute.model.pieces import RULES
+from pacroute.records.names import (
+    EXACT,
+    FAINT,
+    LOOSE,
+    UNKNOWN_RULE,
+    extra_name,
+    factor_in,
+    meaning,
+    qualifiers,
+)
 from pacroute.records.numbers import parse_decimal
 from pacroute.settings.table import ReadOptions, named
 
@@ -113,6 +124,11 @@ class Layout:
         return [*self.lat, *self.lon, *self.pairs]
 
     @property
+    def rule_indices(self) -> set[int]:
+        """The columns that hold a rule."""
+        return {column.at for role in RULES for column in self.best(role)}
+
+    @property
     def score(self) -> int:
         """How much this looks like a game's header: 0 if it has no coordinates."""
         if not self.has_position:
@@ -133,6 +149,7 @@ class Layout:
             if not columns and not self.pairs:
                 axis = "latitude" if role == "lat" else "longitude"
                 raise self.missing(f"No column is named as the {axis}", role)
+        self._refuse_unknown_rules()
         self._refuse_minutes_apart(names)
         self._refuse_shared_side()
 
@@ -166,6 +183,18 @@ class Layout:
         own = [qualifiers(self._header[each.at]) for each in columns if each.rank == CHOSEN]
         found = self.candidates(role) if any(own) else []
         return [each for each in found if qualifiers(self._header[each.at]) in own]
+
+    def _refuse_unknown_rules(self) -> None:
+        for name in (self._header[column.at] for column in self.candidates(UNKNOWN_RULE)):
+            wanted = "_".join(words(name)[1:])
+            [nearest] = get_close_matches(wanted, [*RULES, "label"], 1, cutoff=0)
+            remedy = (
+                f"The nearest is rule:{nearest}. Rename it, or take rule: off if it is your own"
+            )
+            if (meant := meaning(wanted)) and meant.rank == EXACT:
+                remedy = f"Take rule: off, and it is read as the {meant.role}"
+            message = f"There is no rule {quoted(name)}. {remedy}."
+            raise PacrouteError("unknown-rule", message, column=name)
 
     def _refuse_shared_side(self) -> None:
         """In `lat_s,lon_s` the `s` may be a start, as no longitude is south."""

@@ -13,8 +13,10 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.model.pieces import clean_text
+from pacroute.model.rule_values import rule_cell
 from pacroute.records.assembly import game_from_table
 from pacroute.records.doubts import warn_of_doubtful_places
+from pacroute.records.layout import Layout
 from pacroute.records.names import as_extra, extra_key, meaning
 from pacroute.records.table import Table
 from pacroute.settings.table import ReadOptions, chosen
@@ -75,8 +77,10 @@ def game_from_records(
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
     if not rows:
         keys = list(dict.fromkeys(["lat", "lon", *options.columns.values()]))
-    cells = ([cell_text(row.get(key)) for key in keys] for row in rows)
     header = (0, [cell_text(key) for key in keys])
+    ruled = Layout(header[1], options).rule_indices
+    columns = [(key, rule_text if at in ruled else cell_text) for at, key in enumerate(keys)]
+    cells = ([text(row.get(key)) for key, text in columns] for row in rows)
     table = Table.of(header, zip(chain(lines, repeat(0)), cells, strict=False))
     return game_from_table(table, options, file, zones)
 
@@ -94,6 +98,11 @@ def point_record(
             name = extra_key(name)
         record[name] = value
     return record
+
+
+def rule_text(value: Any) -> str:
+    """`cell_text` would make a date of midnight, a time of a duration, and JSON of words."""
+    return cell_text(rule_cell(value))
 
 
 def cell_text(value: Any) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, squashed, words
+from pacroute.model.pieces import RULES
 from pacroute.records.columns import (
     COLUMNS_BY_ROLE,
     LATITUDE_WORDS,
@@ -16,6 +17,7 @@ from pacroute.records.columns import (
 )
 
 EXACT, LOOSE, FAINT = 0, 1, 2
+UNKNOWN_RULE = "unknown rule"
 
 _EXTRA_PREFIX = "extra:"
 _LONGEST_NAME_CHARS = 100
@@ -36,7 +38,14 @@ _AXIS_WORDS = {
     LOOSE: {role: set(COLUMNS_BY_ROLE[role].names.split()) for role in ("lat", "lon")},
     FAINT: {"lat": set(words(LATITUDE_WORDS)), "lon": set(words(LONGITUDE_WORDS))},
 }
-_NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & MEASURE_ROLES
+_NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & {*MEASURE_ROLES, *RULES}
+_RULE_PREFIX = re.compile(r"(?i)[\s\ufeff\u200b]*+rule\s*+[:：]")
+_RULE_OF_NAME = {squashed(role): role for role in (*RULES, "label")} | {
+    f"end{name}": f"end_{axis}"
+    for axis in ("lat", "lon")
+    for name in COLUMNS_BY_ROLE[axis].names.split()
+}
+_CLOCK_FORMS = ("hhmm", "hmm")
 _UNIT_WORDS = {*LENGTHS, *SPEEDS, *DURATIONS, "mm", "inch", "inches", "days"} - {"min"}  # a minimum
 _PLUS_OR_MINUS = {"n", "north", "e", "east", "negative", "neg", "minus"}
 _MINUS_SIGN = re.compile(r"[(\[] *[-−]|[-−] *[)\]]")
@@ -60,7 +69,9 @@ def meaning(name: str) -> Meaning | None:
     """What a column of this name holds, or None for an extra column."""
     if name.startswith(_EXTRA_PREFIX) or len(name) > _LONGEST_NAME_CHARS:
         return None
-    stem, note = squashed(_BRACKETED.sub("", name)), squashed("".join(_BRACKETED.findall(name)))
+    if prefix := _RULE_PREFIX.match(name):
+        return _rule_meaning(name[prefix.end() :])
+    stem, note = squashed(_BRACKETED.sub("", name)), unit_in_brackets(name)
     for length in range(len(stem), 0, -1):
         if stem[:length] not in _ROLE_AND_RANK:
             continue
@@ -74,6 +85,26 @@ def meaning(name: str) -> Meaning | None:
         if length == len(stem) and rank != FAINT:
             return Meaning(role, LOOSE, math.nan if role in _NEEDS_KNOWN_UNIT else 1.0)
     return _quantity_in_unknown_unit(name) or _coordinate_among_words(name)
+
+
+def _rule_meaning(name: str) -> Meaning:
+    """What follows `rule:` is a rule's name, and perhaps a unit. A load's may be any."""
+    stem, note = squashed(_BRACKETED.sub("", name)), unit_in_brackets(name)
+    for known, role in _RULE_OF_NAME.items():
+        if not stem.startswith(known):
+            continue
+        factor = _factor(role, stem.removeprefix(known) + note)
+        if factor is not None:
+            return Meaning(role, EXACT, abs(factor) if explains_sign(name) else factor)
+        if stem == known:
+            is_harmless = role not in UNITS_OF_ROLE or note in _CLOCK_FORMS
+            return Meaning(role, EXACT, 1.0 if is_harmless else math.nan)
+    return Meaning(UNKNOWN_RULE, EXACT)
+
+
+def unit_in_brackets(name: str) -> str:
+    """`kg`, in `Load (Kg)`."""
+    return squashed("".join(_BRACKETED.findall(name)))
 
 
 def factor_in(name: str, role: str, default: float = 1.0) -> float:

@@ -10,7 +10,8 @@ import numpy as np
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.arrays import TEXT, Texts
-from pacroute.records.cells import NOTHING, plain_numbers
+from pacroute.model.rule_values import NOTHING
+from pacroute.records.cells import plain_numbers
 from pacroute.records.layout import Layout, Pair
 from pacroute.records.numbers import parse_coordinate
 from pacroute.records.table import Indices, Mask, Table

@@ -8,7 +8,8 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.model.arrays import Texts
-from pacroute.records.cells import NOTHING, Cells
+from pacroute.model.rule_values import NOTHING
+from pacroute.records.cells import Cells
 from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import Layout
 from pacroute.records.names import is_unnamed
