@@ -1,0 +1,22 @@
+"""The search behind `optimize` for a game with rules. `search.RosterSearch` loads numba."""
+
+from pacroute.errors import PacrouteError
+from pacroute.model.game import Game
+from pacroute.settings.table import named
+
+MOST_FRUITS = 5_000
+MOST_PACMANS = 500
+
+
+def require_searchable(game: Game) -> None:
+    """Refuse a game whose matrix of ways would be too large."""
+    for noun, count, most in (
+        ("fruits", len(game.fruits), MOST_FRUITS),
+        ("Pacmans", len(game.pacmans), MOST_PACMANS),
+    ):
+        if count > most:
+            message = (
+                f"Under rules, {named('optimize')} takes up to {most:,} {noun}, and the game has "
+                f"{count:,}. Split the game, or solve it without {named('optimize')}."
+            )
+            raise PacrouteError("too-large", message, game.source.file)

@@ -1,0 +1,165 @@
+"""The compiled part of the search under rules. `anneal` spends some work on one lane.
+
+Read `records` first. A move is a ruin of `rebuild` or one of the `exchanges`, made of `edits`.
+Fruits are then dropped until the `schedule` keeps the rules, and put back by `insertion`.
+
+Nothing here allocates, and all randomness comes from the lane's own generator, so lanes run side
+by side on threads and give the same result in any order.
+"""
+
+import math
+from pathlib import Path
+
+from pacroute.solvers.search.kernel.compiling import (
+    compiled,
+    entry_point,
+    pasted,
+    reference_to,
+    source_digest,
+)
+from pacroute.solvers.search.kernel.records import below, uniform
+
+from .edits import add, drop, mark_stale, may_eat, open_trip, undo
+from .exchanges import cross, shove_in, swap_trips
+from .rebuild import mend, offer_left_fruits, recreate, ruin
+from .records import NOBODY, Lane
+from .schedule import measure, retime
+
+SAME_TIME = 1e-9
+"""Makespans that differ by less than this share are equal."""
+
+
+def _named(function):
+    function.__qualname__ += source_digest(Path(__file__).parent)
+    return function
+
+
+@entry_point
+@_named
+def anneal(arrays: Lane, work: int) -> None:
+    """Take up the lane's dials, and its given script if it must. Then make moves."""
+    lane: Lane = reference_to(arrays)
+    state = lane.state
+    until = state.work + work
+    _load(lane)
+    if not _take_stock(lane):
+        return
+    state.kept_cost = state.cost
+    _keep_if_best(lane)
+    while state.work < until:
+        _try_a_move(lane)
+    retime(lane)
+    state.now_size = write_script(lane, lane.given)
+
+
+@pasted
+def _load(lane: Lane) -> None:
+    """Fill an empty lane from its script, which is read backward."""
+    state, start = lane.state, 0
+    for entry in range(state.given_size - 1, -1, -1):
+        token = lane.given[entry]
+        if token < 0:
+            worker = lane.workers[~token]
+            is_final = worker.end != NOBODY and worker.trip_count == 0
+            start = open_trip(lane, ~token, NOBODY, worker.end if is_final else worker.goal)
+        elif may_eat(lane, lane.stops[start], token):
+            add(lane, token, start)
+    state.given_size = 0
+
+
+@pasted
+def _take_stock(lane: Lane) -> bool:
+    """Add everything up afresh, since the dials have changed, and running sums drift."""
+    state = lane.state
+    for rank in range(state.trip_count):
+        measure(lane, lane.trips[lane.slots[rank]])
+    state.cost = 0.0
+    for index in range(len(lane.workers)):
+        lane.workers[index].cost = 0.0
+        mark_stale(lane, index)
+    state.move += 1
+    state.journal_size = state.pool_size = 0
+    return mend(lane, NOBODY)
+
+
+@pasted
+def _try_a_move(lane: Lane) -> None:
+    state = lane.state
+    state.move += 1
+    state.work += 40
+    state.journal_size = state.pool_size = 0
+    cost, worth, appeal = state.kept_cost, state.worth, state.appeal
+    # Metropolis's rule, drawn first so that a hopeless move can be given up early.
+    most_cost = cost - state.temperature * math.log(uniform(state))
+    seed, protected = _disturb(lane)
+    if seed == NOBODY:
+        return
+    keep = mend(lane, protected)
+    if keep:
+        offer_left_fruits(lane, seed)
+        keep = recreate(lane, worth if state.is_hurrying else -1, most_cost)
+    if keep and state.is_hurrying:
+        keep = state.worth > worth or (state.worth == worth and state.cost <= most_cost)
+    elif keep:
+        keep = state.cost - (state.appeal - appeal) <= most_cost
+    if keep:
+        state.kept_cost = state.cost
+        if state.worth >= state.best_worth:
+            _keep_if_best(lane)
+    else:
+        undo(lane)
+        state.appeal = appeal
+
+
+@pasted
+def _disturb(lane: Lane) -> tuple[int, int]:
+    """Begin a move. Gives a fruit near which it happened, and one that should stay eaten."""
+    state = lane.state
+    seed, kind = below(state, state.fruit_count), uniform(state)
+    if state.eaten_count == 0 or state.neighbour_count == 0:
+        kind = 1.0
+    if kind < lane.P[14]:
+        return cross(lane), NOBODY
+    if kind < lane.P[14] + lane.P[15]:
+        swap_trips(lane)
+        return seed, NOBODY
+    if kind < lane.P[14] + lane.P[15] + lane.P[16]:
+        shove_in(lane, seed)
+        return seed, seed
+    ruin(lane, seed)
+    return seed, NOBODY
+
+
+@compiled
+def _keep_if_best(lane: Lane) -> None:
+    """Write down the trips if they are the lane's best so far."""
+    state, makespan_s, length_m = lane.state, 0.0, 0.0
+    for index in range(len(lane.workers)):
+        makespan_s = max(makespan_s, lane.workers[index].finish_s)
+        length_m += lane.workers[index].length_m
+    state.work += 2 * len(lane.workers)
+    if state.worth != state.best_worth:
+        is_best = state.worth > state.best_worth
+    elif abs(makespan_s - state.best_makespan_s) > SAME_TIME * makespan_s:
+        is_best = makespan_s < state.best_makespan_s
+    else:
+        is_best = length_m < state.best_length_m * (1 - SAME_TIME)
+    if is_best:
+        state.best_worth, state.best_makespan_s = state.worth, makespan_s
+        state.best_length_m, state.best_size = length_m, write_script(lane, lane.best)
+
+
+@compiled
+def write_script(lane: Lane, script) -> int:
+    size = 0
+    for index in range(len(lane.workers)):
+        slot = lane.workers[index].first_trip
+        while slot != NOBODY:
+            trip = lane.trips[slot]
+            fruit = lane.stops[trip.start].next
+            for entry in range(size, size + trip.size):
+                script[entry], fruit = fruit, lane.stops[fruit].next
+            script[size + trip.size] = ~index
+            slot, size = trip.next, size + trip.size + 1
+    lane.state.work += 2 * size
+    return size

@@ -1,0 +1,166 @@
+"""Ruin and recreate, after Christiaens and Vanden Berghe's SISR, with fruits that may be left."""
+
+import math
+
+from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
+from pacroute.solvers.search.kernel.records import below, uniform
+
+from .edits import drop, offer
+from .insertion import cheapest_opening, take
+from .records import NOBODY, Lane, Trip, neighbour, way_m
+from .schedule import retime
+
+
+@pasted
+def ruin(lane: Lane, seed: int) -> None:
+    """Drop a few strings of fruit near the seed, each from another trip."""
+    state, stops = lane.state, lane.stops
+    longest = min(lane.P[1], state.eaten_count / max(1, state.trip_count) + 1)
+    wanted = 1 + int(uniform(state) * (4 * lane.P[2] / (1 + longest) - 1))
+    count = 0
+    for rank in range(-1, state.neighbour_count):
+        fruit = seed if rank < 0 else neighbour(lane, seed, rank)
+        slot = stops[fruit].trip
+        if slot == NOBODY:
+            continue
+        is_new = True
+        for earlier in range(count):
+            is_new &= lane.legs[earlier] != slot
+        if is_new or uniform(state) < lane.P[3]:
+            _drop_string(lane, fruit, 1 + int(uniform(state) * min(longest, lane.trips[slot].size)))
+            lane.legs[count] = slot
+            count += 1
+            if count >= wanted:
+                break
+
+
+@pasted
+def _drop_string(lane: Lane, fruit: int, length: int) -> None:
+    """Drop so many fruits around this one. At times some in the middle are spared."""
+    state, stops = lane.state, lane.stops
+    spared = 1 + below(state, length) if length > 1 and uniform(state) < lane.P[4] else 0
+    first_spared = 1 + below(state, length - 1)
+    for _ in range(below(state, length + spared)):
+        if stops[fruit].previous < state.fruit_count:
+            fruit = stops[fruit].previous
+    for step in range(length + spared):
+        if fruit >= state.fruit_count:
+            break
+        if not first_spared <= step < first_spared + spared:
+            drop(lane, fruit)
+            offer(lane, fruit)
+        fruit = stops[fruit].next
+
+
+@compiled
+def mend(lane: Lane, protected: int) -> bool:
+    """Drop fruits until the rules hold, the protected one last. False if that does not help."""
+    while True:
+        slot = retime(lane)
+        if slot == NOBODY:
+            return True
+        while slot != NOBODY and lane.trips[slot].size == 0:
+            slot = lane.trips[slot].previous
+        if slot == NOBODY:
+            return False
+        fruit = _culprit(lane, lane.trips[slot], protected)
+        drop(lane, fruit)
+        offer(lane, fruit)
+
+
+@pasted
+def _culprit(lane: Lane, trip: Trip, protected: int) -> int:
+    """A fruit that is late or just before it, or else one that takes much for what it gives."""
+    state, stops = lane.state, lane.stops
+    culprit = fruit = stops[trip.start].next
+    most = -math.inf
+    for _ in range(trip.size):
+        stop = stops[fruit]
+        before = stops[stop.previous]
+        if state.has_windows and stop.head_latest_s < trip.ready_s:
+            is_spared = fruit == protected or (stop.previous != protected and uniform(state) < 0.5)
+            return stop.previous if is_spared and stop.previous < state.fruit_count else fruit
+        detour_m = before.leg_m + stop.leg_m - way_m(lane, before, stops[stop.next])
+        taken_s = detour_m * trip.pace_s_per_m + lane.fruits[fruit].dwell_s
+        blame = taken_s / lane.fruits[fruit].appeal * (lane.P[5] + uniform(state))
+        if blame > most and fruit != protected:
+            culprit, most = fruit, blame
+        fruit = stop.next
+    state.work += 6 * trip.size
+    return culprit
+
+
+@pasted
+def offer_left_fruits(lane: Lane, seed: int) -> None:
+    """Add to the pool some that are left: near the seed, near those in the pool, and anywhere."""
+    state = lane.state
+    left_count = state.fruit_count - state.eaten_count
+    if left_count <= state.pool_size:
+        return
+    if lane.stops[seed].trip == NOBODY:
+        offer(lane, seed)
+    for entry in range(state.pool_size):
+        for rank in range(min(int(lane.P[6]), state.neighbour_count)):
+            near = neighbour(lane, lane.pool[entry], rank)
+            if lane.stops[near].trip == NOBODY:
+                offer(lane, near)
+        state.work += 10
+    for _ in range(int(lane.P[7])):
+        offer(lane, lane.roll[state.eaten_count + below(state, left_count)])
+
+
+@compiled
+def recreate(lane: Lane, least_worth: int, most_cost: float) -> bool:
+    """Place the pool's fruits one by one. Gives up if that worth is out of reach, or too dear."""
+    state = lane.state
+    reachable = state.worth + _sort_pool(lane)
+    for entry in range(state.pool_size):
+        fruit = lane.pool[entry]
+        if lane.stops[fruit].trip != NOBODY:
+            continue
+        opening = cheapest_opening(lane, fruit)
+        if opening.cost < math.inf and (
+            state.is_hurrying or opening.cost * lane.P[8] < lane.fruits[fruit].appeal
+        ):
+            take(lane, fruit, opening)
+            if retime(lane) != NOBODY:
+                return False
+        else:
+            reachable -= lane.fruits[fruit].worth
+        if reachable < least_worth or (reachable == least_worth and state.cost > most_cost):
+            return False
+    return True
+
+
+@pasted
+def _sort_pool(lane: Lane) -> int:
+    """Put the pool in one of several orders. Returns the worth of those in it that are left."""
+    state, pool, keys, worth = lane.state, lane.pool, lane.sort_keys, 0
+    is_choosy = state.eaten_count + state.pool_size < state.fruit_count or not state.is_hurrying
+    order = uniform(state)
+    choosy = is_choosy and uniform(state) < lane.P[9]
+    ratio = uniform(state) < lane.P[10]
+    for entry in range(state.pool_size):
+        index = pool[entry]
+        fruit = lane.fruits[index]
+        worth += fruit.worth * (lane.stops[index].trip == NOBODY)
+        if choosy:
+            key = -fruit.appeal * (lane.P[11] + uniform(state))
+            if ratio:
+                key = key * fruit.appeal / (cheapest_opening(lane, index).cost + lane.P[12])
+        elif order < 0.5:
+            key = uniform(state)
+        elif order < 0.7:
+            key = -fruit.home_m
+        elif order < 0.8:
+            key = fruit.home_m
+        elif order < 0.9:
+            key = -fruit.load - uniform(state) * 1e-9
+        else:
+            key = min(fruit.latest_s - fruit.earliest_s, 1e9) + uniform(state)
+        while entry and keys[entry - 1] > key:
+            keys[entry], pool[entry] = keys[entry - 1], pool[entry - 1]
+            entry -= 1
+        keys[entry], pool[entry] = key, index
+    state.work += 15 * state.pool_size
+    return worth
