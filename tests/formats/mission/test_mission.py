@@ -99,7 +99,8 @@ def walk(mission, rows, plan):
             assert point.alt == pytest.approx(aloft[0]["alt"] - start["alt"], abs=0.002)
             met_s.append(aloft.pop(0)["elapsed_s"] - start["elapsed_s"])
         assert time_s - rounded_up_s == pytest.approx(met_s[0], abs=0.2)
-        assert -0.02 <= (spare_s := point.p1 - (met_s[-1] - met_s[0])) < 1
+        spare_s = point.p1 - (met_s[-1] - met_s[0])
+        assert -0.02 <= spare_s < 1
         time_s, rounded_up_s = time_s + point.p1, rounded_up_s + spare_s
     assert not aloft
     time_s += here.alt / plan.rules.climb_rate - rounded_up_s
