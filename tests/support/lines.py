@@ -1,4 +1,4 @@
-"""Games along the equator in which a Pacman takes one second for each metre, to work out by hand."""
+"""Games along the equator, at one metre a second, to work out by hand."""
 
 import math
 
@@ -12,7 +12,7 @@ def lon_at(metres):
 
 
 def line_game(pacman=None, **fruits):
-    """`line_game({"trips": 2}, a=100, b=(200, {"load": 1}))`: Ana at 0 m, and fruits east of her."""
+    """`line_game({"trips": 2}, a=100, b=(200, {"load": 1}))` has fruits so far east of Ana."""
     given = {name: each if isinstance(each, tuple) else (each, {}) for name, each in fruits.items()}
     return Game(
         pacmans=[Pacman(id="Ana", lat=0, lon=0, **{"speed": 1, **(pacman or {})})],

@@ -144,7 +144,7 @@ def _fault(play: Play, fruit: int, hurdle: int, least_s: float, limit_s: float) 
         case _Hurdle.WAY:
             return error("unreachable", "no way leads to it"), ""
         case _Hurdle.SKILL:
-            needs = quoted(";".join(getattr(game.fruits[fruit], "needs", ())))
+            needs = quoted(";".join(game.fruits[fruit].needs))
             cause = f"no Pacman that can get there has all of {needs} as its skills or id"
             return error("no-skill", cause), "Mend its rule:needs, add to a Pacman's rule:skills"
         case _Hurdle.LOAD:

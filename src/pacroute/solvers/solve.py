@@ -9,9 +9,11 @@ from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.services import Progress, no_progress, require_extra
 from pacroute.settings.table import SolveOptions, named
+from pacroute.solvers.dispatch import dispatch
 from pacroute.solvers.greedy import greedy
 from pacroute.solvers.leftovers import hopeless_fruits, require_all_eaten, with_leftovers
 from pacroute.solvers.play import Play, playable
+from pacroute.solvers.roster import require_searchable
 from pacroute.solvers.timetable import plan_of_trips
 from pacroute.solvers.timing import assemble_plan
 
@@ -37,6 +39,8 @@ def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progres
         require_extra("search", named("optimize"))
     with recorded_warnings() as warnings:
         play = playable(game, options)
+        if options.optimize and not play.terms.is_plain:
+            require_searchable(game)
         plan = _greedy_plan(play, options, progress)
     for fault in () if options.rules.partial else hopeless_fruits(play, plan.skipped_fruits):
         raise fault
@@ -55,8 +59,6 @@ def _greedy_plan(play: Play, options: SolveOptions, progress: Progress) -> Plan:
     game, _, terrain, terms = play
     if terms.is_plain:
         return assemble_plan(game, terrain, greedy(game, terrain, terms.dwell_s, progress), options)
-    from pacroute.solvers.dispatch import dispatch
-
     return plan_of_trips(game, terrain, terms, dispatch(game, terrain, terms, progress), options)
 
 
@@ -83,6 +85,10 @@ def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
             f"{named('optimize')} runs only as compiled code, which NUMBA_DISABLE_JIT turns off. "
             "Unset that variable."
         )
-    from pacroute.solvers.search import Search
+    if play.terms.is_plain:
+        from pacroute.solvers.search import Search
 
-    return Search(plan, play.terrain, options)
+        return Search(plan, play.terrain, options)
+    from pacroute.solvers.roster.search import RosterSearch
+
+    return RosterSearch(plan, play.terrain, play.terms, options)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pacroute.geometry.points import Position
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event
 from pacroute.services import Progress, usable_cores

@@ -2,7 +2,7 @@
 
 import math
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
+from pacroute.solvers.search.kernel.compiling import compiled, pasted
 from pacroute.solvers.search.kernel.records import below, uniform
 
 from .edits import add, drop, may_eat, offer, open_trip
