@@ -95,7 +95,7 @@ def _check_files(
         findings.figures.update(pacmans=len(game.pacmans), fruits=len(game.fruits))
         play = prepared(game, planning)
         findings.errors += play_problems(play)
-        if not (findings.errors or play.terms.is_plain or play.rules.partial):
+        if not (findings.errors or routes_path or play.terms.is_plain or play.rules.partial):
             findings.errors += hopeless_fruits(play, range(len(game.fruits)))
         if routes_path is not None and not findings.errors:
             _check_routes(routes_path, play, findings)

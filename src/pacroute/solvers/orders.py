@@ -99,7 +99,7 @@ class _Planner:
             if told:
                 size = told[len(lots)]
             else:
-                size = len(rest) if len(lots) + 1 == shift.trips else self._most_that_fit(rest)
+                size = len(rest) if len(lots) + 1 == shift.trips else self._next_size(rest)
             lots.append(rest[:size])
             del rest[:size]
         if shift.end and 0 < len(lots) < shift.trips and not self._fits(lots[-1], is_last=True):
@@ -116,17 +116,21 @@ class _Planner:
             name = visit.trip or name
         return sizes
 
-    def _most_that_fit(self, fruits: list[int]) -> int:
-        """At least one. Trying lengths by doubling keeps the work in step with the trip's."""
-        known = 1
-        while known < len(fruits) and self._fits(fruits[: 2 * known]):
-            known = min(2 * known, len(fruits))
-        if len(fruits) <= 2 * known and self._shift.end and self._fits(fruits, is_last=True):
+    def _next_size(self, fruits: list[int]) -> int:
+        """All of them if they fit on the way to its end; else those that fit, but at least one."""
+        if self._shift.end and self._most_that_fit(fruits, is_last=True) == len(fruits):
             return len(fruits)
-        sizes = range(known + 1, min(2 * known, len(fruits)))
-        return known + bisect_left(sizes, True, key=lambda size: not self._fits(fruits[:size]))
+        return max(1, self._most_that_fit(fruits, is_last=False))
 
-    def _fits(self, fruits: Sequence[int], is_last: bool = False) -> bool:
+    def _most_that_fit(self, fruits: list[int], is_last: bool) -> int:
+        """Trying lengths by doubling keeps the work in step with the trip's own."""
+        known = 0
+        while known < len(fruits) and self._fits(fruits[: 2 * known + 1], is_last):
+            known = min(2 * known + 1, len(fruits))
+        sizes = range(known + 1, min(2 * known + 1, len(fruits)))
+        return known + bisect_left(sizes, True, key=lambda n: not self._fits(fruits[:n], is_last))
+
+    def _fits(self, fruits: Sequence[int], is_last: bool) -> bool:
         load = self._play.terms.load[list(fruits)].sum()
         is_light = load <= self._shift.capacity * (1 + LOAD_SLACK)
         return bool(is_light) and self._timing(fruits, is_last).keeps_rules

@@ -43,6 +43,8 @@ def broken_rules(play: Play, trails: Sequence[Trail]) -> Iterator[PacrouteError]
     for shift, trail in zip(terms.shifts, trails, strict=True):
         judge = ShiftJudge(game, fruit_places, shift, trail)
         yield from judge.start(shift.start_s, may_be_later=shift.trips > 1)
+        if not terms.is_plain:
+            yield from judge.trips()
         yield from judge.pace()
         yield from judge.odometer()
         yield from judge.reach()
@@ -50,7 +52,6 @@ def broken_rules(play: Play, trails: Sequence[Trail]) -> Iterator[PacrouteError]
         yield from judge.dwell(terms.dwell_s)
         yield from judge.obstacles(terrain)
         if not terms.is_plain:
-            yield from judge.trips()
             yield from judge.departures()
             yield from judge.durations()
             yield from judge.loads(terms.load)
