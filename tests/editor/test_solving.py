@@ -1,6 +1,7 @@
 """Solving in the editor, and downloading the plan."""
 
 import threading
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -17,11 +18,27 @@ def test_every_download_has_the_command_lines_bytes(page, cli, tmp_path):
     page.get_by_label("Dwell (s)", exact=True).fill("7.5")
     solve_in(page)
     for known in FORMATS:
-        if known.can("write_plan") and known.extensions:
+        if known.can("write_plan") and known.extensions and not known.is_mission:
             flags = ("--return-home", "--dwell", 7.5, "--tiles", "none", "--to", known.name)
             written = cli("solve", SAMPLES / "tiny.csv", "-o", "-", *flags)
             page.get_by_label("Plan format").select_option(known.name)
             assert download(page, "Download plan", tmp_path).read_bytes() == written.raw, known.name
+
+
+def test_missions_come_in_a_zip_once_they_have_a_height(page, cli, tmp_path):
+    open_file(page, SAMPLES / "tiny.csv")
+    solve_in(page)
+    page.get_by_label("Plan format").select_option("waypoints")
+    button(page, "Download plan").click()
+    expect(page.get_by_text("along or into the ground")).to_be_visible()
+    page.get_by_text("More rules").click()
+    page.get_by_label("Fly at").fill("30")
+    with page.expect_response("**/solve*"):
+        solve_in(page)
+    cli("solve", SAMPLES / "tiny.csv", "--fly-at", 30, "-o", "tiny.waypoints")
+    written = {path.name: path.read_bytes() for path in tmp_path.glob("tiny-*.waypoints")}
+    with ZipFile(download(page, "Download plan", tmp_path)) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == written != {}
 
 
 def test_the_two_makespans_are_the_command_lines(page, cli):

@@ -51,7 +51,7 @@ def editor_page(game: Game, options: JobOptions) -> str:
 
 def _formats(*abilities: Ability) -> list[Json]:
     return [
-        {"name": known.name, "extensions": known.extensions}
+        {"name": known.name, "extensions": known.extensions, "is_mission": known.is_mission}
         for known in FORMATS
         if known.extensions and all(map(known.can, abilities))
     ]

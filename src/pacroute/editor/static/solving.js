@@ -67,8 +67,10 @@ export function runSolving({ store, display, tools, messages, background }) {
     const answer = await ask("export", { plan: key, format, background: background.chosen });
     messages.show(answer);
     // Named apart from the game, which may be saved in the same format.
+    const ending = `${format === "csv" ? "routes" : "plan"}.${format}`;
+    const { is_mission } = pageData.formats.plan.find(({ name }) => name === format);
     if (answer.data !== undefined)
-      download(answer.data, file, `${format === "csv" ? "routes" : "plan"}.${format}`);
+      download(answer.data, file, is_mission ? `${format}.zip` : ending);
   }
 
   function showState() {

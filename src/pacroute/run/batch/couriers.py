@@ -75,17 +75,17 @@ def _carry(
     reply = Reply(result={"warnings": []})
     try:
         reply = crew.perform(Task(given := read_input(game), layout.outputs(game), options))
-        if reply.files and options.writing.split:
-            layout.refuse_inputs(reply.files)
-        if reply.files and layout.batch.check:
+        if "error" in reply.result:
+            return _entry(game, reply)
+        layout.refuse_inputs(reply.files)  # parts and missions are named only now
+        if layout.batch.check:
             return _entry(game, reply) | differences(
                 reply, ledger.makespan_s(game) if ledger else None
             )
-        if reply.files:
-            make_folder(os.path.dirname(layout.stems[game]))
-            write_together([(path, partial(_put, data)) for path, data in reply.files.items()])
-            if ledger:
-                ledger.record(given, reply)
+        make_folder(os.path.dirname(layout.stems[game]))
+        write_together([(path, partial(_put, data)) for path, data in reply.files.items()])
+        if ledger:
+            ledger.record(given, reply)
     except PacrouteError as error:
         reply = Reply.failure(error, reply.result["warnings"])
     return _entry(game, reply)

@@ -67,7 +67,11 @@ class Layout:
         games = [game for game in self.stems if os.path.isfile(game)]
         split = {game for game in games if self.games[game].writing.split}
         for game in games:
-            yield from ((output.path, game) for output in self.outputs(game) if game not in split)
+            # The names of two games' missions can meet only if their stems are the same.
+            whole = (
+                out for out in self.outputs(game) if game not in split or out.format.is_mission
+            )
+            yield from ((output.path, game) for output in whole)
         # Split names depend on the Pacmans, so read the few games whose names could meet.
         by_stem: dict[str, list[str]] = {}
         for game in games:
@@ -82,7 +86,8 @@ class Layout:
         }
         for game in sorted(rivals & split):
             for label in self._labels(game):
-                yield from ((part_path(output.path, label), game) for output in self.outputs(game))
+                paths = (out.path for out in self.outputs(game) if not out.format.is_mission)
+                yield from ((part_path(path, label), game) for path in paths)
 
     def _labels(self, game: str) -> list[str]:
         # Its faults and warnings are reported when its turn comes.

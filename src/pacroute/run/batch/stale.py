@@ -12,6 +12,7 @@ from pacroute.run.batch.layout import Layout, endings, folded, possible_stems
 from pacroute.run.batch.ledger import Ledger
 from pacroute.run.batch.task import Entry
 from pacroute.run.settings import Settings
+from pacroute.run.split import without_mission_label
 from pacroute.settings.table import named
 
 
@@ -83,9 +84,14 @@ def _exports(layout: Layout, settings: Settings) -> list[tuple[str, str]]:
     holds_root = not is_within(out_dir, layout.root)
     files = walk(out_dir, lambda folder: holds_root and is_within(folder, layout.root))
     formats = {game.to for game in layout.games.values()} or {settings.of_folder(layout.root)["to"]}
-    known = {ending for each in formats for ending in endings(each)}
+    known = {ending: form for each in formats for ending, form in endings(each).items()}
+
+    def stem(path: str, ending: str) -> str:
+        name = path.removesuffix(ending)
+        return without_mission_label(name) if known[ending].is_mission else name
+
     return [
-        (path, path.removesuffix(max(fitting, key=len)))
+        (path, stem(path, max(fitting, key=len)))
         for path in sorted(str(PurePath(file)) for file in files)
         if (fitting := list(filter(path.endswith, known)))
     ]
