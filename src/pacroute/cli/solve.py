@@ -28,6 +28,7 @@ _OUTPUTS = (
     row("outputs", format_names("write_plan")),
     row("output_format"),
     row("stops"),
+    row("leftovers", format_names("write_game")),
     ReportOptions,
 )
 
@@ -61,24 +62,25 @@ def export(game: str, routes: str, settings: "Settings") -> None:
 
 def _write_plan(game: str, routes: str | None, settings: "Settings") -> None:
     from pacroute.run.job import solve_file
-    from pacroute.run.saving import choose_outputs, choose_stop_list
+    from pacroute.run.saving import choose_leftovers, choose_outputs, choose_stop_list
     from pacroute.run.settings import note_unused_zones
 
     in_force = settings.of_game(game)
     paths, stops = in_force["outputs"], in_force["stops"]
-    targets = [*paths, *filter(None, [stops])]
+    targets = [*paths, *filter(None, [stops, in_force["leftovers"]])]
     if console.is_piped(targets):
         in_force = in_force.passing_over("split", "as_json")
-    elif not targets:
+    elif not (paths or stops):
         in_force = in_force.passing_over("split")
     as_json = console.report_as(in_force.group(ReportOptions))
     is_piped = console.uses_standard_output(targets, as_json)
     options = in_force.group(JobOptions)
     outputs = choose_outputs(paths, in_force["output_format"], "write_plan")
     outputs += choose_stop_list(stops)
+    leftovers = choose_leftovers(in_force["leftovers"], options.solving.rules)
     with console.reporting(options.strictness) as progress:
         note_unused_zones(game, in_force)
-        plan, files, interrupted = solve_file(game, options, outputs, progress, routes)
+        plan, files, interrupted = solve_file(game, options, outputs, progress, routes, leftovers)
     summary = plan.summary()
     console.list_game({"input": game, **summary}, "ok")
     if as_json:

@@ -41,7 +41,9 @@ def overview(plan: Plan) -> dict[str, str]:
         facts["Start"], facts["End"] = clock.phrases([0, plan.makespan])
     for row in settings_of(Rules):
         if _is_worth_stating(plan, row):
-            facts[_RULE_LABELS.get(row.name, row.label)] = _rule_text(row, getattr(plan.rules, row.name))
+            facts[_RULE_LABELS.get(row.name, row.label)] = _rule_text(
+                row, getattr(plan.rules, row.name)
+            )
     return facts
 
 

@@ -18,9 +18,10 @@ from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_zones
 from pacroute.run.saving import check_outputs, has_missions, save_files, writers
 from pacroute.services import Progress, no_progress
-from pacroute.settings.table import JobOptions, SolveOptions
+from pacroute.settings.table import JobOptions, SolveOptions, WriteOptions
 from pacroute.settings.values import InputFile
 from pacroute.solvers.given import plan_of_trails
+from pacroute.solvers.leftovers import game_of_leftovers
 from pacroute.solvers.orders import Visit, plan_of_visits
 from pacroute.solvers.solve import SearchInterrupted, plan_game
 
@@ -39,6 +40,7 @@ def run_job(
     outputs: Sequence[Output] = (),
     progress: Progress = no_progress,
     routes: InputFile | Iterable[Visit] | None = None,
+    leftovers: Sequence[Output] = (),
 ) -> Outcome:
     """Read the game if it is still bytes, and solve it unless `routes` do. It touches no disk."""
     if isinstance(game, InputFile):
@@ -51,7 +53,10 @@ def run_job(
         plan, interrupted = _plan(game, options.solving, routes, progress), False
     except SearchInterrupted as interruption:
         plan, interrupted = interruption.plan, True
-    return Outcome(plan, writers(plan, outputs, options.writing), interrupted)
+    files = writers(plan, outputs, options.writing)
+    if leftovers:
+        files += writers(game_of_leftovers(game, plan), leftovers, WriteOptions())
+    return Outcome(plan, files, interrupted)
 
 
 def solve_file(
@@ -60,13 +65,15 @@ def solve_file(
     outputs: Sequence[Output],
     progress: Progress,
     routes_path: str | None = None,
+    leftovers: Sequence[Output] = (),
 ) -> Outcome:
     """The job from paths to files. If it raises, nothing has been written."""
     inputs = [path, routes_path, *side_inputs(options)]
     check_outputs(outputs, inputs, split=options.writing.split)
+    check_outputs([*outputs, *leftovers], inputs)
     progress("Reading", 0)
     game, routes = read_input(path), None if routes_path is None else read_input(routes_path)
-    outcome = run_job(game, options, outputs, progress, routes)
+    outcome = run_job(game, options, outputs, progress, routes, leftovers)
     progress("Writing", 0)
     save_files(outcome.files, outputs, options.writing, inputs)
     return outcome

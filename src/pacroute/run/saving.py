@@ -19,6 +19,7 @@ from pacroute.files.outputs import (
 from pacroute.formats.registry import Ability, Format, Output, format_named, format_names, format_of
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
+from pacroute.model.rules import Rules
 from pacroute.records.doubts import warn_of_image_elsewhere
 from pacroute.run.split import part_path, split_missions, split_plan
 from pacroute.run.stale_parts import warn_of_stale_parts
@@ -62,6 +63,15 @@ def choose_stop_list(path: str | None) -> list[Output]:
     if path is not None and path not in PIPES and not path.lower().endswith((".csv", ".xlsx")):
         raise SETTINGS["stops"].refusal(path, "a path that ends in .csv or .xlsx")
     return [] if path is None else choose_outputs([path], "stops", "write_plan")
+
+
+def choose_leftovers(path: str | None, rules: Rules) -> list[Output]:
+    """The output of `--leftovers`, if it is given."""
+    if path is not None and not (rules.partial or rules.skip_unreachable):
+        raise UsageError(
+            f"{named('leftovers')} is for a plan that may leave fruits. Add {named('partial')}."
+        )
+    return [] if path is None else choose_outputs([path], None, "write_game")
 
 
 def check_outputs(

@@ -524,6 +524,12 @@ class CommandOptions:
     stops: str | None = setting(
         "Write the list of stops, as .csv or .xlsx.", None, metavar="FILE", leads_elsewhere=True
     )
+    leftovers: str | None = setting(
+        "Write the fruits that a partial plan leaves, as a game ({formats}).",
+        None,
+        metavar="FILE",
+        leads_elsewhere=True,
+    )
     output_format: str | None = setting(
         "The output's format, whatever its name.",
         None,

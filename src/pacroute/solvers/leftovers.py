@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
+from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game
 from pacroute.model.plan import Leftover, Plan
 from pacroute.services import counted, duration
 from pacroute.settings.table import SolveOptions, named
@@ -65,6 +67,13 @@ def require_all_eaten(plan: Plan, play: Play, options: SolveOptions) -> None:
 def with_leftovers(plan: Plan, play: Play) -> Plan:
     """The plan, with a reason for each fruit that it leaves."""
     return replace(plan, leftovers=tuple(_leftovers(plan, play)))
+
+
+def game_of_leftovers(game: Game, plan: Plan) -> Game:
+    """The game as it was given, with only the fruits that its plan leaves."""
+    fruits = [game.fruits[index] for index in plan.skipped_fruits]
+    lines = [game.source.fruit_line(index) or 0 for index in plan.skipped_fruits]
+    return replace(game, fruits=Fruits.of(fruits), source=replace(game.source, fruit_lines=lines))
 
 
 def _leftovers(plan: Plan, play: Play) -> Iterator[Leftover]:
@@ -136,30 +145,30 @@ def _hurdles(
 def _fault(play: Play, fruit: int, hurdle: int, least_s: float, limit_s: float) -> _Fault:
     game = play.game
 
-    def error(code: str, cause: str) -> PacrouteError:
+    def never(code: str, cause: str) -> PacrouteError:
         message = f"Nobody can ever eat fruit {quoted(game.fruits[fruit].shown_name)}: {cause}."
         return PacrouteError(code, message, game.source.file, game.source.fruit_line(fruit))
 
     match hurdle:
         case _Hurdle.WAY:
-            return error("unreachable", "no way leads to it"), ""
+            return never("unreachable", "no way leads to it"), ""
         case _Hurdle.SKILL:
             needs = quoted(";".join(game.fruits[fruit].needs))
             cause = f"no Pacman that can get there has all of {needs} as its skills or id"
-            return error("no-skill", cause), "Mend its rule:needs, add to a Pacman's rule:skills"
+            return never("no-skill", cause), "Mend its rule:needs, add to a Pacman's rule:skills"
         case _Hurdle.LOAD:
             cause = f"its load of {play.terms.load[fruit]:.10g} is over the capacity of all who may"
-            return error(
+            return never(
                 "too-heavy", cause
             ), f"Split it, raise rule:capacity or {named('capacity')}"
         case _Hurdle.DISTANCE:
             cause = (
                 f"a trip for it alone takes {duration(least_s)}, and may take {duration(limit_s)}"
             )
-            return error(
+            return never(
                 "too-far", cause
             ), f"Start nearer, raise rule:max_time or {named('max_time')}"
     cause = "no trip can be there within its window and end in time"
-    return error(
+    return never(
         "window-missed", cause
     ), f"Widen the window, move a rule:start, raise {named('trips')}"
