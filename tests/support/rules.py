@@ -95,6 +95,32 @@ def random_game_text(rng, pacmans=3, fruits=12, rules=None):
     return csv_text(rows)
 
 
+def crew_week_text(rng, crew=3, days=5, busy=0.8):
+    """A game that can be eaten whole, since it is made from a plan that fills `busy` of each day.
+
+    Days have 8 hours. Some fruits are appointments, some have deadlines, and some need a skill.
+    """
+    rows, fruits, speed, side_m = [], [], 8, 15_000
+    for n in range(crew):
+        home = rng.uniform(0, side_m), rng.uniform(0, side_m)
+        shift = {"max_time": 28_800, "trips": days, "every": 86_400, "skills": f"skill{n}"}
+        rows.append(pacman_row(f"p{n}", *home, speed, **shift))
+        for dawn_s in range(0, days * 86_400, 86_400):
+            here, now_s = home, dawn_s
+            while True:
+                spot = rng.uniform(0, side_m), rng.uniform(0, side_m)
+                at_s = round(now_s + 1.01 * math.dist(here, spot) / speed) + 1
+                here, now_s = spot, at_s + (dwell_s := rng.choice([900, 1800, 3600]))
+                if now_s + 1.01 * math.dist(spot, home) / speed > dawn_s + busy * 28_800:
+                    break
+                appointment = {"earliest": max(0, at_s - 900), "latest": at_s + 900}
+                window = rng.choice([appointment, {"latest": dawn_s + 28_800}, {}])
+                needs = rng.choice([f"skill{n}", None, None])
+                fruits.append(fruit_row(len(fruits), *spot, 1, dwell_s, needs=needs, **window))
+    rng.shuffle(fruits)
+    return csv_text(rows + fruits)
+
+
 def judge(game_text, plan, *, return_home=False, fly_at=0, climb_rate=2.5):
     """Assert that the plan keeps every rule of the text. Returns the ids of the fruits eaten.
 

@@ -53,7 +53,8 @@ class Field:
     """The fruits as points, in blocks of those that are near in place and in time."""
 
     def __init__(self, fruits: Fruits, terms: Terms) -> None:
-        self.terms, windows = terms, terms.shifts[0].windows
+        self.terms = terms
+        self.windows = windows = terms.shifts[0].windows
         self.points = np.vstack((ground_ecef(fruits.lat, fruits.lon).T, fruits.alt))
         self.width_m = max(float(np.linalg.norm(np.ptp(self.points, axis=1))), 1.0)
         deadlines_s = windows.latest_s[np.isfinite(windows.latest_s)]
@@ -71,7 +72,7 @@ class Field:
         """The first times from these within hours of the day, were the clocks to stay as now."""
         if not self.has_hours:
             return times_s
-        lead_s = self.terms.shifts[0].windows.clock.wall_s(now_s) - now_s
+        lead_s = self.windows.clock.wall_s(now_s) - now_s
         open_for_s = (times_s + lead_s - opens_s) % DAY_S
         return times_s + (DAY_S - open_for_s) * (open_for_s > closes_s - opens_s + SLACK_S)
 
