@@ -1,16 +1,17 @@
 """The greedy with rules against the same game without: python benchmarks/greedy_rules.py
 
-Add a number of fruits and of Pacmans for another size than 10,000 and 20.
+It takes the numbers of fruits, Pacmans and repeats, which are 10000 20 3 by default.
 """
 
 import csv
+import os
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from measure import print_table
+from measure import PACROUTE, measure, print_table
 
 import pacroute
 
@@ -73,16 +74,24 @@ def solved(game: pacroute.Game) -> tuple[float, int, float]:
     return time.process_time() - started, len(plan.skipped_fruits), plan.makespan
 
 
-def main(path: Path, fruits: int = 10_000, pacmans: int = 20) -> None:
-    rows, plain_s = [], 0.0
+def command_s(path: Path) -> float:
+    """The CPU seconds of the whole command, up to a routes CSV."""
+    started = sum(os.times()[2:4])
+    measure(*PACROUTE, "solve", path, "--partial", "-o", path.with_name("routes.csv"))
+    return sum(os.times()[2:4]) - started
+
+
+def main(path: Path, fruits: int = 10_000, pacmans: int = 20, repeats: int = 3) -> None:
+    rows, plain = [], None
     for name, cells in rule_columns(fruits, pacmans).items():
         write_game(path, (pacmans, fruits), cells)
         game = pacroute.read_game(path)
-        seconds, left, makespan_s = min(solved(game) for _ in range(3 if fruits <= 10_000 else 1))
-        plain_s = plain_s or seconds
-        figures = f"{seconds:.2f}", f"{seconds / plain_s:.1f}", f"{left:,}", f"{makespan_s:,.0f}"
-        rows.append((name, *figures))
-    print_table(("Rules", "CPU seconds", "Times the plain", "Fruits left", "Makespan, s"), rows)
+        solve_s, left, makespan_s = min(solved(game) for _ in range(repeats))
+        times_s = solve_s, min(command_s(path) for _ in range(repeats))
+        plain = plain or times_s
+        costs = (f"{s:.2f} ({s / plain_s:.1f}x)" for s, plain_s in zip(times_s, plain, strict=True))
+        rows.append((name, *costs, f"{left:,}", f"{makespan_s:,.0f}"))
+    print_table(("Rules", "solve(), CPU s", "Command, CPU s", "Fruits left", "Makespan, s"), rows)
 
 
 if __name__ == "__main__":

@@ -18,20 +18,19 @@ Indices = NDArray[np.intp]
 
 _ONES = np.ones(4)
 _ROUNDING_M = 1e-7  # keeps every chord below the measured way
-_MOST_FRUITS_IN_BLOCK = 48
+_MOST_FRUITS_IN_BLOCK = 96
 _SHARE_LEFT_AT_TIDYING = 0.9
 
 
 class Ranking(NamedTuple):
-    """A fruit's cost is the way to it, plus these shares of other things, times its `scale`.
+    """A fruit's cost is the way to it, the way that could be gone while waiting for it, and
+    these shares of other things; all times its `scale`.
 
-    waiting: of the way that it could go while it waits.
     urgency: of the way that it could go until the fruit's deadline.
     effort: of the way that it could go in the dwell; and a full load counts as crossing the field.
     """
 
     scale: Floats
-    waiting: float = 1.0
     urgency: float = 0.0
     effort: float = 0.0
 

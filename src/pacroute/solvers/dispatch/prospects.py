@@ -4,7 +4,7 @@ A chord is never longer than a way, so this only decides what need not be measur
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from pacroute.solvers.dispatch.field import Indices, Stock, Traits, lengths_m, p
 from pacroute.solvers.dispatch.stands import Stand, Way, Worker
 from pacroute.solvers.terms import SLACK_S
 
-_FRUITS_IN_VIEW = 200
-_LEEWAY = 2.0
+_FRUITS_IN_VIEW = 400
+_LEEWAY = 4.0  # a fruit in view will do if none beyond can be so many times better
 
 
 class _View(NamedTuple):
@@ -27,7 +27,7 @@ class _View(NamedTuple):
     horizon: float
     fruits: Indices
     points: Floats
-    back_m: Floats | float
+    rest_s: Floats
     traits: Traits
 
 
@@ -50,7 +50,7 @@ class Scout:
             self._view, scale = view, view.traits.scale
             horizon = view.horizon * self._leeway - math.dist(view.origin.flat, point.flat)
             chords_m, fits = lengths_m(view.points - point), is_left[view.fruits]
-            costs, extra_m = self._costs(stand, chords_m, view.back_m, view.traits, fits)
+            costs, extra_m = self._costs(stand, chords_m, view.rest_s, view.traits, fits)
             ways: dict[int, Way] = {}
             last_bound = math.nan
             while len(costs) and (cost := costs.item(best := int(costs.argmin()))) < math.inf:
@@ -86,9 +86,9 @@ class Scout:
         stock, blocks = self._stock, self._stock.blocks
         if stock.count <= _FRUITS_IN_VIEW:
             yield self._view_of(np.flatnonzero(stock.is_left), point, math.inf)
-        back_m = 0.0 if self._goal is None else blocks.chords_m(self._goal)
+        rest_s = self._rest_s(blocks.chords_m, blocks.traits)
         counts = stock.in_block.copy()
-        costs, _ = self._costs(stand, blocks.chords_m(point), back_m, blocks.traits, counts > 0)
+        costs, _ = self._costs(stand, blocks.chords_m(point), rest_s, blocks.traits, counts > 0)
         order = costs.argsort(kind="stable")[: np.count_nonzero(costs < math.inf)]
         in_all, wanted = counts[order].cumsum(), _FRUITS_IN_VIEW
         while True:
@@ -103,12 +103,19 @@ class Scout:
     def _view_of(self, fruits: Indices, origin: Floats, horizon: float) -> _View:
         fruits = fruits[self._worker.shift.may_eat[fruits]]
         points = self._stock.field.points.take(fruits, axis=1)
-        back_m = 0.0 if self._goal is None else lengths_m(points - self._goal)
         traits = Traits(*self._stock.traits.take(fruits, axis=1))
-        return _View(origin, horizon, fruits, points, back_m, traits)
+        rest_s = self._rest_s(lambda goal: lengths_m(points - goal), traits)
+        return _View(origin, horizon, fruits, points, rest_s, traits)
+
+    def _rest_s(self, chords_m: Callable[[Floats], Floats], of: Traits) -> Floats:
+        """The least time from when eating begins to the end of the trip."""
+        if self._goal is None:
+            return of.dwell_s
+        shift, pacman = self._worker.shift, self._worker.pacman
+        return of.dwell_s + (chords_m(self._goal) - pacman.radius) / pacman.speed + shift.climb_s
 
     def _costs(
-        self, stand: Stand, chords_m: Floats, back_m: Floats | float, of: Traits, fits: Bools
+        self, stand: Stand, chords_m: Floats, rest_s: Floats, of: Traits, fits: Bools
     ) -> tuple[Floats, Floats]:
         """The costs, infinite for what cannot fit, and their metres that are not way."""
         field, ranking, shift = self._stock.field, self._stock.ranking, self._worker.shift
@@ -116,16 +123,17 @@ class Scout:
         if field.has_openings or field.has_deadlines or shift.max_time_s < math.inf:
             out_s = (np.maximum(chords_m - radius, 0) if radius else chords_m) / speed
             begins_s = arrivals_s = out_s + stand.clock_s
-        spare_s, extra_m = None, np.zeros(len(fits))
+        spare_s = None
         if shift.max_time_s < math.inf:
-            limit_s = stand.departure_s + shift.max_time_s - shift.climb_s + SLACK_S
-            spare_s = limit_s + radius / speed - arrivals_s - of.dwell_s - back_m / speed
+            spare_s = (stand.departure_s + shift.max_time_s + SLACK_S) - arrivals_s - rest_s
         if field.has_openings:
             begins_s = self._first_chances_s(stand, arrivals_s, of)
             if spare_s is not None:
                 begins_s, waits_s = self._waits_s(stand, arrivals_s, begins_s, spare_s, of)
                 spare_s -= waits_s
-            extra_m += (begins_s - arrivals_s) * (ranking.waiting * speed)
+            extra_m = (begins_s - arrivals_s) * speed
+        else:
+            extra_m = np.zeros(len(fits))
         if spare_s is not None:
             fits &= spare_s >= 0
         if field.has_deadlines:
@@ -153,9 +161,8 @@ class Scout:
         next_begins_s = self._first_chances_s(stand, next_arrivals_s, of)
         next_waits_s = (next_begins_s - next_arrivals_s) % shift.every_s
         is_short = waits_s <= spare_s
-        return np.where(is_short, begins_s, next_begins_s), np.where(
-            is_short, waits_s, next_waits_s
-        )
+        begins_s = np.where(is_short, begins_s, next_begins_s)
+        return begins_s, np.where(is_short, waits_s, next_waits_s)
 
     def _first_chances_s(self, stand: Stand, arrivals_s: Floats, of: Traits) -> Floats:
         times_s = np.maximum(arrivals_s, of.earliest_s)

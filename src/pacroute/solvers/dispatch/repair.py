@@ -64,7 +64,7 @@ def repaired(workers: Sequence[Worker], works: list[Work], field: Field, left: B
     while queue and draft.effort < most_effort:
         fruit = queue.popleft()
         ousted = draft.fit(fruit, pressure)
-        if ousted != []:
+        if ousted is None or ousted:  # it found no free gap
             pressure[fruit] += worth[fruit]
         if ousted is None:
             failures[fruit] += 1
