@@ -9,6 +9,7 @@ import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteWarning, Position
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import Ghost
+from tests.support.games import RULED_GAME
 
 STORED = Path(__file__).parent / "stored"
 POND = Zone.from_box(
@@ -60,3 +61,8 @@ def test_a_game_with_labels_opens_whole(extension):
 def test_a_stop_list_with_labels_is_exported_again(cli):
     result = cli("export", STORED / "labels-1.csv", STORED / "labels-1.stops.csv", "--json")
     assert (result.code, result.json["routes"][0]["fruits"]) == (0, 2)
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "geojson", "kml", "gpx"])
+def test_a_game_with_rules_opens_whole(extension):
+    assert pacroute.read_game(STORED / f"rules-1.{extension}") == RULED_GAME

@@ -55,3 +55,23 @@ HARD_GAMES = {
         ],
     ),
 }
+
+
+RULED_GAME = Game(
+    pacmans=[
+        Pacman(
+            id="Van", lat=48.5, lon=11.2, speed=9, start="08:00", max_time="8h", trips="any",
+            turnaround="30min", every="24h", end_lat=48.52, end_lon=11.25, capacity=0.3,
+            skills="soil;deep water",
+        ),
+        Pacman(id="Ana", lat=48.5, lon=11.21, speed=1.4, start=600, trips=2),
+    ],
+    fruits=[
+        Fruit(id="Oak", lat=48.502, lon=11.204, earliest="09:30:15", latest="24:00", load=0.1),
+        Fruit(id="Elm", lat=48.499, lon=11.208, earliest=0, latest=5400.5, needs="soil;Van"),
+        Fruit(id="Ash", lat=48.501, lon=11.207, earliest="2030-06-01", latest="2030-06-02 00:00"),
+        Fruit(id="Yew", lat=48.503, lon=11.206, latest="2030-06-01T09:30-05:00", load=0),
+        Fruit(id="Fir", lat=48.504, lon=11.205, extra={"load": "logs"}),
+    ],
+)  # fmt: skip
+"""Every rule, and every kind of time. tests/stored holds it, so it must not change."""

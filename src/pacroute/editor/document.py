@@ -17,12 +17,13 @@ from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, Source, zones_of
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import RULES, Fruit, Ghost, Pacman, Piece, quantities
-from pacroute.model.rule_values import rule_cell
-from pacroute.records.columns import COLUMNS_BY_ROLE, numbers_of
+from pacroute.model.rule_values import rule_cell, rules_of
+from pacroute.records.columns import COLUMNS_BY_ROLE, RULE_COLUMNS, Column, numbers_of
 from pacroute.records.flatten import Json
 
 _PIECE_TYPES: dict[str, type] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
 _KINDS = (*_PIECE_TYPES, "zone")
+_PARTNERS = {"end_lat": "end_lon", "end_lon": "end_lat", "earliest": "latest", "latest": "earliest"}
 _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacroute solve.")
 
 
@@ -50,7 +51,20 @@ def inspector_fields() -> list[Json]:
         }
         label = with_unit(column.label, column.quantity.valid)
         found.append({"name": column.role, "label": label, "defaults": defaults})
-    return [*found, {"name": "label", "label": COLUMNS_BY_ROLE["label"].label, "defaults": {}}]
+    found.append({"name": "label", "label": COLUMNS_BY_ROLE["label"].label, "defaults": {}})
+    return [*found, *map(_rule_field, RULE_COLUMNS)]
+
+
+def _rule_field(column: Column) -> Json:
+    """A piece holds only the rules that it has. A rule is checked together with its partner."""
+    [kind] = (kind for kind, piece in _PIECE_TYPES.items() if column.role in rules_of(piece))
+    return {
+        "name": column.role,
+        "label": with_unit(column.label, column.valid),
+        "defaults": {},
+        "rule_of": kind,
+        "partner": _PARTNERS.get(column.role),
+    }
 
 
 def game_of(document: Json, file: str) -> Game:

@@ -106,5 +106,5 @@ def rule_cell(value: Any) -> Any:
         return f"{value.total_seconds():.6f}s"
     if isinstance(value, Iterable) and not isinstance(value, str | dict):
         text = ";".join(words(value))
-        return f"{text};" if text in NOTHING else text
+        return f"{text};" if text in NOTHING or text.endswith("]") else text  # no gap, and no JSON
     return ANY if isinstance(value, float) and value == math.inf else value

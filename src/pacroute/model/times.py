@@ -15,6 +15,9 @@ Time = float | time | date
 END_OF_DAY = time.max
 """24:00."""
 
+LAST_EPOCH_YEAR = 1904
+"""Programs put a time that has no date on a day from 1899 to this year."""
+
 _SPAN = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++) *+([a-zA-Z]++) *+")
 _TWO_PARTS = re.compile(r"(\d{1,6}):([0-5]\d)")
 _DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})(?:\.?,? |T|$)", re.ASCII)
@@ -98,13 +101,17 @@ class _Unclear(ValueError):
 def _clock_value(text: str) -> time | date:
     dated = _DATE.match(text)
     day, rest = (_day(dated), text[dated.end() :]) if dated else (None, text)
+    if day and day.year <= LAST_EPOCH_YEAR:
+        raise _Unclear("has a date that programs give to a time without one. Take the date off")
     if day and not rest:
         return day
     if not (found := _HOUR.fullmatch(rest)) or not (found["minute"] or found["half"]):
         raise ValueError
     hour, offset = _time_of_day(found), (found["offset"] or "").upper()
     if offset and not day:
-        raise _Unclear("is more than one time of day. Give just one, such as 09:30, or add a date")
+        raise _Unclear(
+            "has an offset or a second time. Give one time, such as 09:30, or add its date"
+        )
     if not day:
         return hour
     if offset.startswith("-") and not found["second"] and "T" not in text:

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
+from pacroute.geometry.ranges import Range
 from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, Units, angles
 from pacroute.model.pieces import RULES, Fruit, Pacman, Quantity, quantities
 from pacroute.model.rule_values import Rule
@@ -53,6 +54,11 @@ class Column:
     def rule(self) -> Rule:
         """How a rule's cell is read."""
         return RULES[self.role]
+
+    @property
+    def valid(self) -> Range:
+        """The range of a number or a rule."""
+        return (self.rule if self.role in RULES else self.quantity).valid
 
     def is_written(self, value: Any) -> Any:
         """Whether a number, or which of an array of them, needs its cell. NaN is none."""
@@ -236,6 +242,7 @@ _ROWS = (
 COLUMNS_BY_ROLE = {column.role: column for column in _ROWS}
 UNITS_OF_ROLE = {column.role: column.units for column in _ROWS if column.units}
 RULE_COLUMNS = tuple(column for column in _ROWS if column.role in RULES)
+TIMED_RULES = tuple(column for column in RULE_COLUMNS if column.units is DURATIONS)
 
 
 @cache
@@ -249,3 +256,5 @@ MEASURES = tuple(each for each in numbers_of(Pacman, Fruit) if each.role not in 
 """The numbers that are no coordinates."""
 
 MEASURE_ROLES = tuple(role for each in MEASURES for role in (each.role, each.shares) if role)
+SCALED_ROLES = (*MEASURE_ROLES, *(each.role for each in TIMED_RULES))
+"""Those whose numbers a unit may scale."""

@@ -11,13 +11,14 @@ from pacroute.records.columns import (
     COLUMNS_BY_ROLE,
     LATITUDE_WORDS,
     LONGITUDE_WORDS,
-    MEASURE_ROLES,
+    SCALED_ROLES,
     UNITS_OF_ROLE,
     joined,
 )
 
 EXACT, LOOSE, FAINT = 0, 1, 2
 UNKNOWN_RULE = "unknown rule"
+HOURS_AND_MINUTES = ("hhmm", "hmm")
 
 _EXTRA_PREFIX = "extra:"
 _LONGEST_NAME_CHARS = 100
@@ -38,14 +39,13 @@ _AXIS_WORDS = {
     LOOSE: {role: set(COLUMNS_BY_ROLE[role].names.split()) for role in ("lat", "lon")},
     FAINT: {"lat": set(words(LATITUDE_WORDS)), "lon": set(words(LONGITUDE_WORDS))},
 }
-_NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & {*MEASURE_ROLES, *RULES}
+_NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & SCALED_ROLES
 _RULE_PREFIX = re.compile(r"(?i)[\s\ufeff\u200b]*+rule\s*+[:：]")
 _RULE_OF_NAME = {squashed(role): role for role in (*RULES, "label")} | {
     f"end{name}": f"end_{axis}"
     for axis in ("lat", "lon")
     for name in COLUMNS_BY_ROLE[axis].names.split()
 }
-_CLOCK_FORMS = ("hhmm", "hmm")
 _UNIT_WORDS = {*LENGTHS, *SPEEDS, *DURATIONS, "mm", "inch", "inches", "days"} - {"min"}  # a minimum
 _PLUS_OR_MINUS = {"n", "north", "e", "east", "negative", "neg", "minus"}
 _MINUS_SIGN = re.compile(r"[(\[] *[-−]|[-−] *[)\]]")
@@ -97,7 +97,7 @@ def _rule_meaning(name: str) -> Meaning:
         if factor is not None:
             return Meaning(role, EXACT, abs(factor) if explains_sign(name) else factor)
         if stem == known:
-            is_harmless = role not in UNITS_OF_ROLE or note in _CLOCK_FORMS
+            is_harmless = role not in UNITS_OF_ROLE or note in HOURS_AND_MINUTES
             return Meaning(role, EXACT, 1.0 if is_harmless else math.nan)
     return Meaning(UNKNOWN_RULE, EXACT)
 

@@ -1,7 +1,10 @@
 """Reads the columns that hold rules: `rule:NAME`, and those that the user names as one."""
 
+import json
 import math
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -15,17 +18,20 @@ from pacroute.model.pieces import Fruit, Pacman, check_end, check_window
 from pacroute.model.rule_values import NOTHING, Rule, rules_of
 from pacroute.model.times import is_on_clock, time_of
 from pacroute.records.cells import Cells, plain_numbers
-from pacroute.records.columns import RULE_COLUMNS, Column
+from pacroute.records.columns import RULE_COLUMNS, TIMED_RULES, Column
 from pacroute.records.kinds import Kind, Kinds
-from pacroute.records.layout import Claim, Layout
-from pacroute.records.names import meaning, unit_in_brackets
-from pacroute.records.numbers import parse_decimal, parse_degrees, plain_signs
+from pacroute.records.layout import CHOSEN, Claim, Layout
+from pacroute.records.names import HOURS_AND_MINUTES, meaning, unit_in_brackets
+from pacroute.records.numbers import parse_degrees, plain_signs
 from pacroute.records.table import MOST_LISTED, Indices, Mask
 from pacroute.settings.table import named
 
 _OWNERS = {Pacman: (Kind.PACMAN, Kind.PLAYER), Fruit: (Kind.FRUIT,)}
 _AXES = {"end_lat": "latitude", "end_lon": "longitude"}
 _FAULTY = object()
+_HOURS_MINUTES = re.compile(r"(\d{1,4}?)[:.]?(\d\d)")
+# A spreadsheet's fraction of a day, 9.30 and 0930.
+_LIKE_A_CLOCK = re.compile(r"0[.,]0*+[1-9]\d*|[012]?\d[.,][0-5]\d|0\d[0-5]\d")
 
 
 class RuleCells:
@@ -58,8 +64,8 @@ class RuleCells:
             message = f"Two columns hold the {column.rule.valid.name}, and they differ. Delete one."
             self._problems.add(row, claim.at, PacrouteError("ambiguous-column", message))
         values[rows] = found
-        if column.rule.parse is time_of and claim.factor == 1:
-            self._warn_of_day_fractions(claim, rows, texts)
+        if column.rule.parse is time_of and not unit_in_brackets(self._table.name(claim.at)):
+            self._warn_of_clock_times(claim, rows, texts)
 
     def _filled_rows(self, claim: Claim, owner: type) -> Indices:
         """Those of its owners. A box's numbers stand under any header, so they are left alone."""
@@ -81,25 +87,38 @@ class RuleCells:
 
     def _parsed(self, column: Column, claim: Claim, rows: Indices, texts: Texts) -> Values:
         found = np.full(len(rows), _FAULTY)
-        if math.isnan(claim.factor):
+        if error := self._unit_error(column, claim):
             for row in rows[:1]:
-                message = (
-                    "The unit in this column's name is unknown. Take it out, "
-                    f"and give {column.rule.valid.advice}."
-                )
-                self._problems.add(row, claim.at, PacrouteError("unknown-unit", message))
+                self._problems.add(row, claim.at, error)
             return found
-        if (numbers := self._plain_numbers(column, claim, texts)) is not None:
+        unit = unit_in_brackets(self._table.name(claim.at))
+        if not unit and (numbers := self._plain_numbers(column, claim, texts)) is not None:
             return numbers
+        spelled = _with_seconds if column in TIMED_RULES and unit in HOURS_AND_MINUTES else str
         parse, faults = cache(partial(self._value, column, claim)), 0
         for at, text in enumerate(texts.tolist()):
             try:
-                found[at] = parse(text)
+                found[at] = parse(spelled(text))
             except PacrouteError as error:
                 self._problems.add(rows[at], claim.at, error)
                 if (faults := faults + 1) == MOST_LISTED:
                     break
         return found
+
+    def _unit_error(self, column: Column, claim: Claim) -> PacrouteError | None:
+        name = self._table.name(claim.at)
+        if math.isnan(claim.factor):
+            fault = f"is unknown. Take it out, and give {column.valid.advice}"
+        elif claim.rank == CHOSEN and claim.factor != 1 and self._is_a_minimum(name):
+            fault = "may be minutes, or a minimum. Rename it, and put its unit in brackets"
+        else:
+            return None
+        return PacrouteError("unknown-unit", f"The unit in this column's name {fault}.")
+
+    def _is_a_minimum(self, name: str) -> bool:
+        """As `tw_min` is, beside `tw_max`."""
+        *stem, last = words_in(name)
+        return last == "min" and [*stem, "max"] in map(words_in, self._table.header)
 
     def _plain_numbers(self, column: Column, claim: Claim, texts: Texts) -> Values | None:
         """A fruit's column may be long, so it is read at once if that can be done."""
@@ -113,7 +132,7 @@ class RuleCells:
         """Numbers are written as in the rest of the table. The model knows all other forms."""
         rule = column.rule
         if _is_words(rule):
-            return rule.checked(cell) or None
+            return rule.checked(_listed(cell)) or None
         text, number = plain_signs(cell), math.nan
         if column.role in _AXES:
             number = parse_degrees(text, _AXES[column.role], claim.factor)
@@ -148,17 +167,15 @@ class RuleCells:
             )
             raise PacrouteError("unknown-unit", message, line=self._table.header_line)
 
-    def _warn_of_day_fractions(self, claim: Claim, rows: Indices, texts: Texts) -> None:
-        """That is how a spreadsheet holds a time of day, and shows it once its format is lost."""
-        is_small = np.strings.startswith(texts, "0.") | np.strings.startswith(texts, "0,")
-        for row, text in zip(rows[is_small], texts[is_small].tolist(), strict=True):
-            if parse_decimal(text) > 0:
+    def _warn_of_clock_times(self, claim: Claim, rows: Indices, texts: Texts) -> None:
+        for row, text in zip(rows, texts.tolist(), strict=True):
+            if claim.factor == 1 and _LIKE_A_CLOCK.fullmatch(text):
                 message = (
-                    f"{quoted(text)} is read as seconds, but may be a time of day that has lost "
-                    "its format. Write it like 09:30, or add a unit."
+                    f"{quoted(text)} is read as seconds from the plan's start, but may be a time "
+                    "of day. Write it like 09:30, or add a unit."
                 )
                 name = self._table.name(claim.at)
-                warn("day-fraction", message, self._file, self._table.line(row), name)
+                warn("doubtful-time", message, self._file, self._table.line(row), name)
                 return
 
     def _note_near_misses(self) -> None:
@@ -175,6 +192,26 @@ class RuleCells:
                         f"or use {choice}.",
                         self._file,
                     )
+
+
+def _with_seconds(cell: str) -> str:
+    """Under a header that says `h:mm`."""
+    if parts := _HOURS_MINUTES.fullmatch(cell):
+        return f"{parts[1]}:{parts[2]}:00"
+    if not math.isnan(parse_decimal(cell)):
+        message = (
+            f"The header says hours and minutes, but this is {quoted(cell)}. Write it as 1:30."
+        )
+        raise PacrouteError("ambiguous-number", message)
+    return cell
+
+
+def _listed(cell: str) -> object:
+    """GeoJSON may hold words as a list, which comes here as its text."""
+    with suppress(ValueError, RecursionError):
+        if cell.startswith("["):
+            return json.loads(cell)
+    return cell
 
 
 def _is_words(rule: Rule) -> bool:

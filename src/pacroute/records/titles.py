@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pacroute.errors import quoted, warn
 from pacroute.geometry.units import SPEEDS, squashed, words
-from pacroute.records.columns import MEASURES, Column
+from pacroute.records.columns import MEASURES, TIMED_RULES, Column
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import FAINT, factor_in, meaning
 from pacroute.records.numbers import parse_decimal
@@ -21,11 +21,11 @@ _LONGEST_TITLE_CHARS = 1000
 
 def warn_of_units_in_titles(table: Table, layout: Layout, file: str | None) -> None:
     """Such as `Speeds in km/h` over a column of bare numbers."""
-    for measure in MEASURES if table.titles else ():
+    for measure in (*MEASURES, *TIMED_RULES) if table.titles else ():
         for column in layout.best(measure.role, measure.shares) if measure.units else ():
             if not _is_bare(table, layout, column, measure):
                 continue
-            name, base = table.name(column.at), measure.quantity.valid.unit
+            name, base = table.name(column.at), measure.valid.unit
             for line, unit in _units_for(table, measure, name):
                 meant, read = (quoted(f"{name} ({each})") for each in (unit, base))
                 message = (

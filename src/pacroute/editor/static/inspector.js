@@ -21,9 +21,10 @@ export function runInspector(store) {
     if (selection !== shownTarget) {
       shownTarget = selection;
       const names = Object.keys(FIELDS).filter(
-        (name) => name in selected && selected[name] !== ABSENT[name],
+        (name) => name in selected && selected[name] !== ABSENT[name] && !FIELDS[name].rule_of,
       );
       byId("fields").replaceChildren(...names.map((name) => field(selection, name)));
+      byId("fields").append(...ruleFields(selection, selected));
       error.hidden = true;
     }
     const note =
@@ -38,6 +39,17 @@ export function runInspector(store) {
       element("dd", {}, text),
     ]);
     byId("extra").replaceChildren(...cells);
+  }
+
+  /** Folded away, unless the piece has a rule. */
+  function ruleFields(target, piece) {
+    const names = Object.keys(FIELDS).filter((name) => FIELDS[name].rule_of === target.kind);
+    if (!names.length) return [];
+    const open = names.some((name) => name in piece);
+    const inputs = names.map((name) => field(target, name));
+    const summary = element("summary", {}, "Its own limits");
+    const grid = element("div", { className: "fields" }, ...inputs);
+    return [element("details", { className: "wide", open }, summary, grid)];
   }
 
   function field(target, name) {
@@ -61,16 +73,23 @@ export function runInspector(store) {
   async function edit(target, input, text) {
     const { kind, index } = target;
     const before = store.game[kind][index];
-    const mayBeEmpty = FIELDS[input.name].defaults[kind] === null;
-    const value = mayBeEmpty && !text.trim() ? null : text;
-    const { piece, errors } = await ask("check", {
-      kind,
-      piece: { ...before, [input.name]: value },
-    });
-    input.ariaInvalid = piece ? null : "true";
-    if (piece && input.value === text) input.defaultValue = text;
-    if (piece && piece[input.name] !== before[input.name])
-      store.change(target, { [input.name]: piece[input.name] });
+    const typed = new Map([[input, text]]);
+    // Half an end is refused, so a refused half is tried again with the other.
+    const partner = [...input.closest(".fields").querySelectorAll("input")].find(
+      ({ name }) => name === FIELDS[input.name].partner,
+    );
+    if (partner?.ariaInvalid) typed.set(partner, partner.value);
+    const given = { ...before };
+    for (const [{ name }, value] of typed)
+      given[name] = FIELDS[name].defaults[kind] === null && !value.trim() ? null : value;
+    const { piece, errors } = await ask("check", { kind, piece: given });
+    const changes = {};
+    for (const [each, value] of typed) {
+      each.ariaInvalid = piece ? null : "true";
+      if (piece && each.value === value) each.defaultValue = value;
+      if (piece && piece[each.name] !== before[each.name]) changes[each.name] = piece[each.name];
+    }
+    if (Object.keys(changes).length) store.change(target, changes);
     error.textContent = errors[0]?.text ?? error.textContent;
     error.hidden = Boolean(piece) && !byId("fields").querySelector("[aria-invalid]");
   }

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.units import squashed
-from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE
+from pacroute.records.columns import SCALED_ROLES, UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
 from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning
 from pacroute.records.numbers import parse_decimal
@@ -82,7 +82,7 @@ def with_units(
 
 def _is_bare_measure(name: str) -> bool:
     meant = meaning(name.strip())
-    return bool(meant and meant.role in MEASURE_ROLES and not factor_in(name, meant.role, 0))
+    return bool(meant and meant.role in SCALED_ROLES and not factor_in(name, meant.role, 0))
 
 
 def _names_with_units(header: Sequence[str], cells: Sequence[str]) -> list[str] | None:

@@ -1,16 +1,21 @@
-"""The unit or the hemisphere that a cell's number format shows, as in `0 "min"` or `0.0"° S"`."""
+"""The unit or the hemisphere that a cell's number format shows, as in `0 "min"` or `0.0"° S"`;
+and whether it shows a day, a time of day or a duration.
+"""
 
 import operator
 import re
 from collections.abc import Sequence
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from openpyxl.utils.datetime import to_excel
 
 from pacroute.geometry.units import Units, squashed, words
-from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE
+from pacroute.model.pieces import RULES
+from pacroute.model.times import LAST_EPOCH_YEAR, time_of, time_text
+from pacroute.records.columns import MEASURE_ROLES, SCALED_ROLES, TIMED_RULES, UNITS_OF_ROLE
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.mappings import cell_text
 from pacroute.settings.table import ReadOptions
@@ -24,6 +29,7 @@ _COMPARISONS = {
 }  # fmt: skip
 _SIDES = {name: side[0] for side in ("north", "south", "east", "west") for name in (side, side[0])}
 _UNQUOTED_SIDES = "NW"  # S and E would be seconds and a year
+_TIMED_ROLES = {column.role for column in TIMED_RULES}
 _THOUSANDS = re.compile(r"[0#?](,+)(?![0#?,])")
 
 
@@ -36,19 +42,22 @@ class _Section(NamedTuple):
 
 
 def columns_with_units(header: Sequence[str], options: ReadOptions) -> dict[int, Claim]:
-    """The coordinates and the measures. In an id or an extra column, a format is only a look."""
+    """The coordinates, measures and times. In an id or an extra column, a format is only a look."""
     layout = Layout([name.strip() for name in header], options)
     measures = [
         each
         for each in layout.candidates(*MEASURE_ROLES)
         if each.role in UNITS_OF_ROLE and not layout.candidates(f"{each.role} unit")
     ]
-    return {column.at: column for column in (*layout.lat, *layout.lon, *measures)}
+    rules = [each for role in RULES if role in UNITS_OF_ROLE for each in layout.best(role)]
+    return {column.at: column for column in (*layout.lat, *layout.lon, *measures, *rules)}
 
 
 def as_shown(cell: Any, column: Claim) -> str | None:
     """What one would type for this cell, or None where its format adds nothing."""
     value = cell.value
+    if column.role in _TIMED_ROLES and isinstance(value, datetime | time | timedelta):
+        return _as_time(cell, is_on_clock=RULES[column.role].parse is time_of)
     is_clock = isinstance(value, time | timedelta)  # degrees, minutes and seconds are kept so too
     if not is_clock and type(value) not in (int, float):
         return None
@@ -56,7 +65,7 @@ def as_shown(cell: Any, column: Claim) -> str | None:
     section = sections[0] if is_clock else _section_for(value, sections)
     if not section.text:
         return None
-    if column.role not in MEASURE_ROLES:
+    if column.role not in SCALED_ROLES:
         return _with_hemisphere(value, section, section is sections[0], column)
     units = UNITS_OF_ROLE[column.role]
     unit = _unit_among(section.text, units)
@@ -67,6 +76,18 @@ def as_shown(cell: Any, column: Claim) -> str | None:
     elif units.get(squashed(unit)) == column.factor:
         return None
     return f"{np.format_float_positional(value, trim='-')} {unit}"
+
+
+def _as_time(cell: Any, is_on_clock: bool) -> str:
+    """A spreadsheet shows a typed `1:30` as h:mm, whichever of two durations was meant."""
+    value, codes = cell.value, _sections(cell.number_format)[0].codes.lower()
+    if isinstance(value, datetime) and value.year <= LAST_EPOCH_YEAR:  # 24:00 or more
+        value = timedelta(to_excel(value, cell.parent.parent.epoch))
+    if isinstance(value, datetime):
+        return time_text(value) if "h" in codes else cell_text(value)
+    text = cell_text(value)
+    is_as_typed = "h" in codes and "s" not in codes and text.endswith(":00")
+    return text.removesuffix(":00") if is_as_typed and not is_on_clock else text
 
 
 def _unit_among(text: str, units: Units) -> str:
