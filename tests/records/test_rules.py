@@ -66,6 +66,9 @@ def test_a_need_that_looks_like_something_else_reads_back(tmp_path, word):
         ("rule:start", "2030-06-01 24:00", "start", datetime(2030, 6, 2)),
         ("rule:start", "01.06.2030 09:30", "start", datetime(2030, 6, 1, 9, 30)),
         ("rule:start", "6/13/2030 9:30 PM", "start", datetime(2030, 6, 13, 21, 30)),
+        ("rule:start", "01-Jun-2030", "start", date(2030, 6, 1)),
+        ("rule:start", '"Sept 2, 2030, 9:30 PM"', "start", datetime(2030, 9, 2, 21, 30)),
+        ("rule:start", "46800", "start", 46800),
         ("rule:start", "13/06/2030 09:30", "start", datetime(2030, 6, 13, 9, 30)),
         ("rule:start", "2030/06/01 09:30:00-02", "start", datetime(2030, 6, 1, 11, 30, tzinfo=UTC)),
     ],
@@ -95,9 +98,9 @@ def test_a_minimum_is_not_taken_for_minutes():
 
 
 def test_a_row_of_units_holds_for_rules_and_a_box_may_stand_under_them():
-    header, rows = table("rule:max_time,rule:load", "25,", ",2").split("\n", 1)
-    content = f"{header}\n,,deg,deg,m/s,m,min,kg\n{rows}B,Pond,48.6,11.3,0,48.7,11.4,0,1\n"
-    assert rules_in(read(content)) == {"max_time": 1500, "load": 2}
+    header, rows = table("rule:max_time,rule:load,rule:every (h)", "25,,1", ",2,").split("\n", 1)
+    content = f"{header}\n,,deg,deg,m/s,m,min,kg,h\n{rows}B,Pond,48.6,11.3,0,48.7,11.4,0,1\n"
+    assert rules_in(read(content)) == {"max_time": 1500, "load": 2, "every": 3600}
 
 
 @pytest.mark.parametrize(
@@ -138,7 +141,7 @@ def test_a_fault_is_one_message_with_its_row_and_remedy(header, pacman, fruit, c
     assert "more faults" not in error.message
 
 
-@pytest.mark.parametrize("cell", ["9.30", "0930", "0.395833"])
+@pytest.mark.parametrize("cell", ["9.30", "0930", "0.395833", "47635.3958", "47635"])
 def test_seconds_that_look_like_a_time_of_day_get_a_warning(cell):
     _, codes = read_warned(table("rule:latest", fruit=cell))
     assert codes == ["doubtful-time"]

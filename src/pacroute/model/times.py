@@ -27,7 +27,13 @@ _HOUR = re.compile(
     r" ?(?P<offset>z|utc|[+-]\d\d(?::?\d\d)?)?",
     re.ASCII | re.IGNORECASE,
 )
-_MONTHS = 12
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+_NAMED_DATE = re.compile(
+    r"(?:(\d\d?)\.?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)),?[ -](\d{4})", re.ASCII | re.I
+)
 
 
 def duration_s(given: Any, valid: Range) -> float:
@@ -59,7 +65,7 @@ def time_of(given: Any, valid: Range) -> Time:
     if isinstance(given, timedelta) or not is_on_clock(text):
         return duration_s(given, valid)
     try:
-        return _clock_value(text)
+        return _clock_value(_in_digits(text))
     except _Unclear as doubt:
         fault = str(doubt)
     except (ValueError, OverflowError):
@@ -70,7 +76,7 @@ def time_of(given: Any, valid: Range) -> Time:
 def is_on_clock(text: str) -> bool:
     """Whether it is meant as a time of day or a date, and not as a duration."""
     hour = _HOUR.fullmatch(text)
-    return bool(":" in text or _DATE.match(text) or (hour and hour["half"]))
+    return bool(":" in text or _DATE.match(_in_digits(text)) or (hour and hour["half"]))
 
 
 def time_text(value: time | date) -> str:
@@ -96,6 +102,16 @@ def is_before(one: Time, other: Time) -> bool:
 
 class _Unclear(ValueError):
     """Says what else the text may mean, and what to write."""
+
+
+def _in_digits(text: str) -> str:
+    """`1 Jun 2030` and `June 1, 2030` as `2030-6-1`."""
+    if found := _NAMED_DATE.match(text):
+        day, name = found[1] or found[4], (found[2] or found[3]).lower()
+        for number, month in enumerate(_MONTHS, 1):
+            if month.startswith(name):
+                return f"{found[5]}-{number}-{day}{text[found.end() :]}"
+    return text
 
 
 def _clock_value(text: str) -> time | date:
@@ -125,10 +141,12 @@ def _day(found: re.Match[str]) -> date:
     if len(first) == len("2030"):
         return date(int(first), int(second), int(last))
     day, month = int(first), int(second)
-    is_either = mark != "." and day != month and max(day, month) <= _MONTHS
+    is_either = mark != "." and day != month and max(day, month) <= len(_MONTHS)
     if is_either or len(last) < len("2030"):
         raise _Unclear("has a date that can be read in several orders. Write it as YYYY-MM-DD")
-    return date(int(last), *((day, month) if month > _MONTHS and mark != "." else (month, day)))
+    return date(
+        int(last), *((day, month) if month > len(_MONTHS) and mark != "." else (month, day))
+    )
 
 
 def _time_of_day(found: re.Match[str]) -> time:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -22,13 +23,14 @@ from pacroute.records.columns import RULE_COLUMNS, TIMED_RULES, Column
 from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import CHOSEN, Claim, Layout
 from pacroute.records.names import HOURS_AND_MINUTES, meaning, unit_in_brackets
-from pacroute.records.numbers import parse_degrees, plain_signs
+from pacroute.records.numbers import parse_decimal, parse_degrees, plain_signs
 from pacroute.records.table import MOST_LISTED, Indices, Mask
 from pacroute.settings.table import named
 
 _OWNERS = {Pacman: (Kind.PACMAN, Kind.PLAYER), Fruit: (Kind.FRUIT,)}
 _AXES = {"end_lat": "latitude", "end_lon": "longitude"}
 _FAULTY = object()
+_SERIAL_DAYS = (43_800, 54_800)  # the years 2020 to 2049, as a spreadsheet counts them
 _HOURS_MINUTES = re.compile(r"(\d{1,4}?)[:.]?(\d\d)")
 # A spreadsheet's fraction of a day, 9.30 and 0930.
 _LIKE_A_CLOCK = re.compile(r"0[.,]0*+[1-9]\d*|[012]?\d[.,][0-5]\d|0\d[0-5]\d")
@@ -64,8 +66,9 @@ class RuleCells:
             message = f"Two columns hold the {column.rule.valid.name}, and they differ. Delete one."
             self._problems.add(row, claim.at, PacrouteError("ambiguous-column", message))
         values[rows] = found
-        if column.rule.parse is time_of and not unit_in_brackets(self._table.name(claim.at)):
-            self._warn_of_clock_times(claim, rows, texts)
+        is_bare = claim.factor == 1 and not unit_in_brackets(self._table.name(claim.at))
+        if column.rule.parse is time_of and is_bare:
+            self._warn_of_clock_times(claim, rows, texts.tolist())
 
     def _filled_rows(self, claim: Claim, owner: type) -> Indices:
         """Those of its owners. A box's numbers stand under any header, so they are left alone."""
@@ -167,12 +170,15 @@ class RuleCells:
             )
             raise PacrouteError("unknown-unit", message, line=self._table.header_line)
 
-    def _warn_of_clock_times(self, claim: Claim, rows: Indices, texts: Texts) -> None:
-        for row, text in zip(rows, texts.tolist(), strict=True):
-            if claim.factor == 1 and _LIKE_A_CLOCK.fullmatch(text):
+    def _warn_of_clock_times(self, claim: Claim, rows: Indices, texts: list[str]) -> None:
+        """Bare numbers that are likelier to be on the clock."""
+        are_days = _are_serial_days(texts)
+        for row, text in zip(rows, texts, strict=True):
+            if are_days or _LIKE_A_CLOCK.fullmatch(text):
+                what = "a spreadsheet's number for a date" if are_days else "a time of day"
                 message = (
-                    f"{quoted(text)} is read as seconds from the plan's start, but may be a time "
-                    "of day. Write it like 09:30, or add a unit."
+                    f"{quoted(text)} is read as seconds from the plan's start, but may be {what}. "
+                    "Write it like 09:30 or 2030-06-01 09:30, or add a unit."
                 )
                 name = self._table.name(claim.at)
                 warn("doubtful-time", message, self._file, self._table.line(row), name)
@@ -192,6 +198,14 @@ class RuleCells:
                         f"or use {choice}.",
                         self._file,
                     )
+
+
+def _are_serial_days(texts: list[str]) -> bool:
+    """As seconds they would all lie within a few minutes, and not be whole ones."""
+    low, high = _SERIAL_DAYS
+    days = list(takewhile(lambda day: low <= day <= high, map(parse_decimal, texts)))
+    is_odd = len(days) == len(texts) and any(day % 60 for day in days)
+    return is_odd and max(days) - min(days) <= 366
 
 
 def _with_seconds(cell: str) -> str:

@@ -10,7 +10,7 @@ from pacroute.errors import PacrouteError
 from pacroute.geometry.units import squashed
 from pacroute.records.columns import SCALED_ROLES, UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
-from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning
+from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning, unit_in_brackets
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
 from pacroute.settings.table import ReadOptions
@@ -93,7 +93,8 @@ def _names_with_units(header: Sequence[str], cells: Sequence[str]) -> list[str] 
         if not unit or not meant or meant.role not in (*UNITS_OF_ROLE, *PAIR_ROLES):
             continue
         if squashed(unit) in UNITS_OF_ROLE.get(meant.role, ()):
-            names[at] = f"{name.strip()} ({unit})"
+            is_repeated = squashed(unit) == unit_in_brackets(name)
+            names[at] = name if is_repeated else f"{name.strip()} ({unit})"
         elif unit not in ("-", "°"):
             if meant.rank == FAINT and not _is_number(unit):  # as `mg/l` under `N`
                 continue
