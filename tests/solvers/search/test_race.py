@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from pacroute.solvers import search
+from pacroute.solvers.annealing import budget
 from pacroute.solvers.search.lanes import Runner
 from tests.support.optimum import scattered
 
@@ -11,7 +11,7 @@ GAME = scattered(2, 4, 150, radii=(0, 8), dwell_s=1)
 
 @pytest.fixture(autouse=True)
 def _eight_cores(monkeypatch):
-    monkeypatch.setattr(search, "usable_cores", lambda: 8)
+    monkeypatch.setattr(budget, "usable_cores", lambda: 8)
 
 
 def test_the_seed_alone_decides_the_plan(searched):

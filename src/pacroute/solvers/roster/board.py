@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.wall_clock import DAY_S, WallClock
+from pacroute.solvers.annealing.records import NOBODY, records
 from pacroute.solvers.roster.kernel.records import (
-    NOBODY,
     ClockPeriod,
     Edit,
     Fruit,
@@ -22,7 +22,6 @@ from pacroute.solvers.roster.kernel.records import (
 )
 from pacroute.solvers.roster.kernel.spans import SLACK_S
 from pacroute.solvers.roster.ways import Orders, Ways
-from pacroute.solvers.search.kernel.records import records
 from pacroute.solvers.terms import LOAD_SLACK, Terms
 
 Script = NDArray[np.int32]
@@ -58,7 +57,7 @@ class Board:
         state["has_windows"] = state["has_daily"] or (
             self.fruits["earliest_s"].any() or np.isfinite(self.fruits["latest_s"]).any()
         )
-        state["softness_s"], state["given_size"] = 1.0, len(script)
+        state["softness_s"], state["script_size"] = 1.0, len(script)
         own = stops[:count]
         own["trip"], own["place"], own["rank"] = NOBODY, np.arange(count), np.arange(count)
         own["opens_s"], own["closes_s"] = self.fruits["earliest_s"], self.fruits["latest_s"]
@@ -85,7 +84,7 @@ class Board:
             sort_keys=np.zeros(count),
             legs=np.zeros(len(stops) + 4 * _NEIGHBOUR_COUNT, np.uint32),
             best=np.zeros_like(given),
-            given=given,
+            script=given,
             P=P,
         )
 

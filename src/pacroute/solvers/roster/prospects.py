@@ -1,11 +1,14 @@
 """What no plan can do: the fruits that nobody can eat, and a makespan that nobody can beat."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.game import Game
+from pacroute.model.plan import Plan
+from pacroute.solvers.bound import lower_bound_s
 from pacroute.solvers.roster.ways import bases_of
 from pacroute.solvers.terms import LOAD_SLACK, SLACK_S, Shift, Terms
 from pacroute.solvers.timetable import best_timing
@@ -52,3 +55,23 @@ def _lower_to_own(
         timing = best_timing(shift, shift.start_s, [fruit], [out_s[fruit]], busy_s[fruit])
         finish_s[fruit] = timing.end_s if timing.keeps_rules else math.inf
     np.minimum(soonest_s, finish_s, out=soonest_s, where=is_sooner)
+
+
+def least_makespan_s(plan: Plan, terrain: Terrain, terms: Terms, soonest_s: Floats) -> float:
+    """No plan that eats the same fruits is done sooner."""
+    shifts = terms.shifts
+    all_return = all(shift.returns_home and not shift.end for shift in shifts)
+    # Leave out the waits and the calls at home, and a plain plan remains: someone is this busy.
+    plain = replace(plan, rules=replace(plan.rules, return_home=all_return))
+    busy_s = lower_bound_s(plain, terrain)
+    hardest_s = float(soonest_s.max(initial=0, where=np.isfinite(soonest_s)))
+    shared_s = min(_done_s(shift, busy_s) for shift in shifts)
+    least_s = max(hardest_s, shared_s, *(shift.start_s for shift in shifts))
+    return min(least_s, plan.makespan)  # which it can pass only by rounding
+
+
+def _done_s(shift: Shift, busy_s: float) -> float:
+    """When it can have been busy for so long, with the pauses that its longest trip forces."""
+    pauses = max(0, math.ceil(busy_s / (shift.max_time_s + SLACK_S)) - 1)
+    idle_s = shift.every_s - float(np.ptp(shift.windows.clock.leads_s)) - shift.max_time_s
+    return shift.start_s + busy_s + pauses * max(shift.turnaround_s, idle_s)

@@ -24,7 +24,7 @@ class Ways:
     """The places are `fruits`, then the homes and ends, then `anywhere`, to which every way is free.
 
     A row is a place. The columns are the places once for each *reach*: Pacmans of one reach eat
-    each fruit from the same point, which is in `touches`.
+    each fruit from the same point, which is in `touches`, by the game's numbering.
     """
 
     fruits: Indices
@@ -69,7 +69,7 @@ def measure_ways(
     from_m = np.zeros((size, len(touches), size))
     blocks = np.array_split(np.arange(size - 1), 1 + size * size // _WAYS_PER_CALL)
     for reach, points in enumerate(touches):
-        places = np.vstack((points, bases))
+        places = np.vstack((points[fruits], bases))
         for rows in blocks:
             progress("Measuring the ways", (reach + rows[0] / size) / len(touches))
             from_m[rows, reach, :-1] = terrain.matrix_m(places[rows], places)

@@ -1,26 +1,22 @@
 """The search behind `optimize`: from the greedy's plan to a better one. It loads numba."""
 
-import time
 from dataclasses import replace
 
 from pacroute.model.plan import Plan
-from pacroute.services import Progress, usable_cores
+from pacroute.services import Progress
 from pacroute.settings.table import SolveOptions
+from pacroute.solvers.annealing.budget import Budget, budget_of, threads_for
+from pacroute.solvers.annealing.threads import warm_up
 from pacroute.solvers.bound import lower_bound_s
 from pacroute.solvers.search.board import Board, board_of
-from pacroute.solvers.search.budget import Budget, FixedWork, TimeLimit
 from pacroute.solvers.search.kernel.ways import NO_WAY_M
-from pacroute.solvers.search.lanes import warm_up
+from pacroute.solvers.search.lanes import call_kernel
 from pacroute.solvers.search.race import Race
 from pacroute.solvers.search.sketch import Sketch, clumps_of
 from pacroute.solvers.search.unfold import unfold
 from pacroute.solvers.timing import assemble_plan
 from pacroute.terrain.ground import Barriers, Terrain, places_of
 
-_LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
-_FINISHING_S, _FINISHING_SHARE = 0.4, 0.05  # kept back to polish the routes and write them
-_FINISHING_S_PER_FRUIT = 2e-5
-_ZONED_FINISHING_S_PER_FRUIT = 5e-4
 _SKETCH_SHARE = 0.15
 _SAME_MAKESPAN = 1e-9
 
@@ -30,7 +26,7 @@ class Search:
 
     def __init__(self, greedy: Plan, terrain: Terrain, options: SolveOptions) -> None:
         self._greedy, self._terrain, self._options = greedy, terrain, options
-        self._workers = min(options.workers or usable_cores(), usable_cores())
+        self._workers = threads_for(options)
         self._lower_bound_s = 0.0
         self._barriers: Barriers | None = None
         self._race: Race | None = None
@@ -42,7 +38,7 @@ class Search:
             return
         progress("Preparing the search", 0)
         self._lower_bound_s = lower_bound_s(greedy, terrain)
-        started_s += warm_up(progress)
+        started_s += warm_up(call_kernel, progress)
         self._barriers = terrain.barriers()
         board = board_of(greedy, self._barriers)
         if clumps := clumps_of(board):
@@ -57,14 +53,8 @@ class Search:
         return sketch.filled_in(race.best_stops())
 
     def _budget(self, started_s: float) -> Budget:
-        limit_s, plan = self._options.time_limit, self._greedy
-        fruit_count = len(plan.game.fruits) - len(plan.skipped_fruits)
-        if limit_s is None:
-            return FixedWork(fruit_count, self._options.effort or 1.0)
-        fruit_s = _ZONED_FINISHING_S_PER_FRUIT if self._barriers else _FINISHING_S_PER_FRUIT
-        finishing_s = min(_FINISHING_S, _FINISHING_SHARE * limit_s) + fruit_s * fruit_count
-        left_s = started_s + limit_s - time.monotonic() - finishing_s
-        return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), self._workers)
+        fruit_count = len(self._greedy.game.fruits) - len(self._greedy.skipped_fruits)
+        return budget_of(self._options, started_s, fruit_count, self._barriers is not None)
 
     def plan(self) -> Plan:
         """The better of the search's plan and the greedy's, by the game's own distance."""

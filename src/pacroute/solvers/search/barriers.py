@@ -7,8 +7,8 @@ from scipy.spatial import KDTree
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.sphere import unit
+from pacroute.solvers.annealing.records import NOBODY, records
 from pacroute.solvers.search.kernel.records import (
-    NOBODY,
     Detour,
     Sight,
     Site,
@@ -17,7 +17,6 @@ from pacroute.solvers.search.kernel.records import (
     place,
     points_at,
     points_of,
-    records,
 )
 from pacroute.solvers.search.kernel.ways import WALL_SPHERE_M
 from pacroute.terrain.ground import Barriers

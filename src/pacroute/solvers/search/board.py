@@ -12,11 +12,11 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event
+from pacroute.solvers.annealing.records import NOBODY, records
 from pacroute.solvers.search.barriers import lay_zones, no_zones, with_own_cache
 from pacroute.solvers.search.kernel.records import (
     FRESH_LIMIT,
     NEIGHBOUR_COUNT,
-    NOBODY,
     Lane,
     Milestone,
     Site,
@@ -27,7 +27,6 @@ from pacroute.solvers.search.kernel.records import (
     place,
     points_at,
     points_of,
-    records,
 )
 from pacroute.terrain.ground import Barriers, places_of
 

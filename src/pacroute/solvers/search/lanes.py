@@ -1,19 +1,16 @@
 """Set a lane's dials, run it, and read how it stands; and first, get its kernel ready."""
 
 import threading
-import time
-from concurrent.futures import Future, wait
 from typing import Any, cast
 
 import numpy as np
-from numba.core import event
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.services import Progress
+from pacroute.solvers.annealing.records import records
 from pacroute.solvers.search.barriers import no_zones
 from pacroute.solvers.search.board import new_lane
 from pacroute.solvers.search.kernel import anneal
-from pacroute.solvers.search.kernel.records import Lane, Site, Stop, Tour, records
+from pacroute.solvers.search.kernel.records import Lane, Site, Stop, Tour
 
 _DISTANCE_WEIGHT = 0.01  # of a metre, where the makespan's share of it weighs 1
 _EXCHANGE_SHARE = 0.3  # of the work; the rest ruins and recreates
@@ -23,8 +20,6 @@ _WORK_PER_CALL = 2e7  # short calls, so that Ctrl-C gets through
 _WEIGHT_STEP = 0.6
 _WEIGHT_MEMORY = 0.99
 _STANDING_MEMORY = 0.7
-
-_POLL_S = 0.1
 
 
 class Runner:
@@ -96,26 +91,8 @@ class Runner:
             rounds -= now
 
 
-def warm_up(progress: Progress) -> float:
-    """Make the kernel ready. Gives the seconds spent compiling, or 0 if it was cached."""
-    started_s = time.monotonic()
-    ready: Future[None] = Future()
-    with event.install_recorder("numba:compile") as compilations:
-        # LLVM takes no signals for seconds on end, and a daemon need not be waited for.
-        threading.Thread(target=_call_kernel, args=(ready,), daemon=True).start()
-        while wait([ready], _POLL_S).not_done:
-            if compilations.buffer:
-                progress("Compiling the search, this once (up to half a minute)", 0)
-    ready.result()
-    return time.monotonic() - started_s if compilations.buffer else 0.0
-
-
-def _call_kernel(ready: Future[None]) -> None:
+def call_kernel() -> None:
+    """Call it with nothing to do, which compiles or loads it."""
     sites, zones = records(Site, 0), no_zones()
     lane = new_lane(sites, np.zeros(0, np.uint32), zones, records(Stop, 0), records(Tour, 0), 0)
-    try:
-        anneal(lane, 0, 0, 0)
-    except Exception as fault:
-        ready.set_exception(fault)
-    else:
-        ready.set_result(None)
+    anneal(lane, 0, 0, 0)

@@ -1,15 +1,14 @@
 """Several lanes anneal side by side, and those that fall behind go on from the leaders' routes."""
 
-import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pacroute.services import Progress
+from pacroute.solvers.annealing.budget import Budget
+from pacroute.solvers.annealing.threads import side_by_side
 from pacroute.solvers.search.board import Board
-from pacroute.solvers.search.budget import Budget
 from pacroute.solvers.search.lanes import Runner
 
 
@@ -57,19 +56,15 @@ class Race:
 
     def run(self, workers: int, progress: Progress) -> None:
         """Spend the budget. If this raises, as on Ctrl-C, `best_stops` still holds."""
-        stop, stages = threading.Event(), self._stages()
-        with ThreadPoolExecutor(min(workers, len(self._runners))) as pool:
-            try:
-                for step in self._budget.steps():
-                    self._spent, work = step.spent, step.work / len(self._runners)
-                    next(stages)
-                    for running in [pool.submit(lane.run, work, stop) for lane in self._runners]:
-                        running.result()
-                    if not self._is_tidying:
-                        self._makespan_s = self._leader().best_score
-                    progress(f"Searching, best {self._makespan_s:,.1f} s", self._spent)
-            finally:
-                stop.set()
+        stages = self._stages()
+        with side_by_side(self._runners, workers) as run_lanes:
+            for step in self._budget.steps():
+                self._spent = step.spent
+                next(stages)
+                run_lanes(step.work)
+                if not self._is_tidying:
+                    self._makespan_s = self._leader().best_score
+                progress(f"Searching, best {self._makespan_s:,.1f} s", self._spent)
 
     def _leader(self) -> Runner:
         return min(self._runners, key=lambda runner: runner.best_score)

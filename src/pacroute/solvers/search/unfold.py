@@ -30,7 +30,7 @@ def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itine
         points = _polished(points, points_of(board.sites)[order], radii_m, routes, is_walked)
 
     fruits = board.fruits[order[is_fruit]]
-    touches = _within_reach(game, fruits, points[is_fruit], radii_m[is_fruit])
+    touches = within_reach(game, fruits, points[is_fruit], radii_m[is_fruit])
     are_in_sight = terrain.are_clear(touches, game.fruits.places[fruits]).tolist()
     itineraries = [Itinerary(pacman) for pacman in game.pacmans]
     for route, fruit, (lat, lon, alt), is_in_sight in zip(
@@ -38,7 +38,7 @@ def unfold(game: Game, terrain: Terrain, board: Board, stops: Any) -> list[Itine
     ):
         itinerary, touch = itineraries[route], Position(lat=lat, lon=lon, alt=alt)
         if not is_in_sight:
-            touch = _in_sight(terrain, touch, game.fruits.position(fruit))
+            touch = in_sight(terrain, touch, game.fruits.position(fruit))
         itinerary.turn_at(terrain.corners(itinerary.here, touch))
         itinerary.eat_from(touch, fruit)
     return itineraries
@@ -54,7 +54,7 @@ def _polished(
     return np.where(change_m[routes, None] < 0, taut, points)
 
 
-def _within_reach(game: Game, fruits: Indices, points: Floats, radii_m: Floats) -> Floats:
+def within_reach(game: Game, fruits: Indices, points: Floats, radii_m: Floats) -> Floats:
     """The touch points as (lat, lon, alt), drawn in wherever the kernel's frame overreached."""
     centres = game.fruits.places[fruits]
     lowest_m = min(game.fruits.alt.min(), *(pacman.alt for pacman in game.pacmans))
@@ -70,7 +70,7 @@ def _within_reach(game: Game, fruits: Indices, points: Floats, radii_m: Floats) 
     return np.where((share * away_m < 1e-6)[:, None], centres, touches)
 
 
-def _in_sight(terrain: Terrain, touch: Position, fruit: Position) -> Position:
+def in_sight(terrain: Terrain, touch: Position, fruit: Position) -> Position:
     """The terrain has the last word on walls: step toward the fruit until it is in sight."""
     steps = (along(fruit, touch, share) for share in _RETREATS)
     return next((step for step in steps if terrain.is_clear(step, fruit)), fruit)

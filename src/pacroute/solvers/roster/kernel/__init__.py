@@ -8,40 +8,33 @@ by side on threads and give the same result in any order.
 """
 
 import math
-from pathlib import Path
 
-from pacroute.solvers.search.kernel.compiling import (
+from pacroute.solvers.annealing.compiling import (
     compiled,
     entry_point,
     pasted,
     reference_to,
-    source_digest,
 )
-from pacroute.solvers.search.kernel.records import below, uniform
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
-from .edits import add, drop, mark_stale, may_eat, open_trip, undo
+from .edits import add, mark_stale, may_eat, open_trip, undo
 from .exchanges import cross, shove_in, swap_trips
 from .rebuild import mend, offer_left_fruits, recreate, ruin
-from .records import NOBODY, Lane
+from .records import Lane
 from .schedule import measure, retime
 
-SAME_TIME = 1e-9
-"""Makespans that differ by less than this share are equal."""
-
-
-def _named(function):
-    function.__qualname__ += source_digest(Path(__file__).parent)
-    return function
+SAME_SHARE = 1e-9
+"""Makespans, or distances, that differ by less than this share are equal."""
 
 
 @entry_point
-@_named
 def anneal(arrays: Lane, work: int) -> None:
     """Take up the lane's dials, and its given script if it must. Then make moves."""
     lane: Lane = reference_to(arrays)
     state = lane.state
     until = state.work + work
-    _load(lane)
+    if state.move == 0:
+        _load(lane)
     if not _take_stock(lane):
         return
     state.kept_cost = state.cost
@@ -49,22 +42,21 @@ def anneal(arrays: Lane, work: int) -> None:
     while state.work < until:
         _try_a_move(lane)
     retime(lane)
-    state.now_size = write_script(lane, lane.given)
+    state.script_size = write_script(lane, lane.script)
 
 
 @pasted
 def _load(lane: Lane) -> None:
     """Fill an empty lane from its script, which is read backward."""
     state, start = lane.state, 0
-    for entry in range(state.given_size - 1, -1, -1):
-        token = lane.given[entry]
+    for entry in range(state.script_size - 1, -1, -1):
+        token = lane.script[entry]
         if token < 0:
             worker = lane.workers[~token]
             is_final = worker.end != NOBODY and worker.trip_count == 0
             start = open_trip(lane, ~token, NOBODY, worker.end if is_final else worker.goal)
         elif may_eat(lane, lane.stops[start], token):
             add(lane, token, start)
-    state.given_size = 0
 
 
 @pasted
@@ -140,10 +132,10 @@ def _keep_if_best(lane: Lane) -> None:
     state.work += 2 * len(lane.workers)
     if state.worth != state.best_worth:
         is_best = state.worth > state.best_worth
-    elif abs(makespan_s - state.best_makespan_s) > SAME_TIME * makespan_s:
+    elif abs(makespan_s - state.best_makespan_s) > SAME_SHARE * makespan_s:
         is_best = makespan_s < state.best_makespan_s
     else:
-        is_best = length_m < state.best_length_m * (1 - SAME_TIME)
+        is_best = length_m < state.best_length_m * (1 - SAME_SHARE)
     if is_best:
         state.best_worth, state.best_makespan_s = state.worth, makespan_s
         state.best_length_m, state.best_size = length_m, write_script(lane, lane.best)

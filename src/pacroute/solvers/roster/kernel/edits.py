@@ -1,8 +1,9 @@
 """The four edits that every move is made of, and their undoing. They leave the times stale."""
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined
+from pacroute.solvers.annealing.compiling import compiled, inlined
+from pacroute.solvers.annealing.records import NOBODY
 
-from .records import NOBODY, Lane, Stop, Trip, way_m
+from .records import Lane, Stop, Trip, way_m
 
 _ADDED, _DROPPED, _OPENED, _CLOSED = range(4)
 

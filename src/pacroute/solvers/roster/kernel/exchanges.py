@@ -2,11 +2,11 @@
 
 import math
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
-from pacroute.solvers.search.kernel.records import below, uniform
+from pacroute.solvers.annealing.compiling import compiled, pasted
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, drop, may_eat, offer, open_trip
-from .records import NOBODY, Lane, neighbour, way_m
+from .records import Lane, neighbour, way_m
 
 _MOST_MOVED = 200
 _TRIES = 10

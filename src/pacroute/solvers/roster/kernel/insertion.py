@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
-from pacroute.solvers.search.kernel.records import below, uniform
+from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, open_trip
-from .records import NOBODY, Fruit, Lane, Worker, neighbour
+from .records import Fruit, Lane, Worker, neighbour
 from .schedule import coming_in, lateness_cost, setting_off
 from .spans import (
     Span,

@@ -2,12 +2,12 @@
 
 import math
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
-from pacroute.solvers.search.kernel.records import below, uniform
+from pacroute.solvers.annealing.compiling import compiled, pasted
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import drop, offer
 from .insertion import cheapest_opening, take
-from .records import NOBODY, Lane, Trip, neighbour, way_m
+from .records import Lane, Trip, neighbour, way_m
 from .schedule import retime
 
 

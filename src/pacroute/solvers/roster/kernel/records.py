@@ -5,14 +5,12 @@ of stops. The stops are numbered: the fruits, and then a start and an end for ea
 The places are the fruits, and then the homes, the ends, and one to which every way is free.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from pacroute.solvers.search.kernel.compiling import inlined
-from pacroute.solvers.search.kernel.records import Array, Index, Link
-
-NOBODY = -1
+from pacroute.solvers.annealing.compiling import inlined
+from pacroute.solvers.annealing.records import Array, Counters, Index, Link
 
 
 class Fruit:
@@ -114,11 +112,9 @@ class Edit:
     worker: int
 
 
-class State:
+class State(Counters):
     """A lane's dials and counters."""
 
-    random: Annotated[int, np.uint64]
-    work: int  # in ticks of a few nanoseconds, counted and never timed
     move: Index
     fruit_count: int
     width: int  # of the matrix
@@ -144,8 +140,7 @@ class State:
     best_makespan_s: float
     best_length_m: float
     best_size: int
-    given_size: int
-    now_size: int
+    script_size: int
 
 
 class ClockPeriod:
@@ -179,7 +174,7 @@ class Lane(NamedTuple):
     sort_keys: Array[float]
     legs: Array[int]  # scratch: stops
     best: Array[int]  # a script
-    given: Array[int]  # a script
+    script: Array[int]  # at first the trips to begin with, and after each call the present ones
     P: Array[float]
 
 

@@ -2,10 +2,11 @@
 
 import math
 
-from pacroute.solvers.search.kernel.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.records import NOBODY
 
 from .edits import close_trip
-from .records import NOBODY, Lane, State, Trip, Worker
+from .records import Lane, State, Trip, Worker
 from .spans import (
     Span,
     end_of_trip_s,

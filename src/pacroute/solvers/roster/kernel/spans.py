@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pacroute.model.wall_clock import DAY_S
 from pacroute.solvers import terms
-from pacroute.solvers.search.kernel.compiling import compiled, inlined
+from pacroute.solvers.annealing.compiling import compiled, inlined
 
 from .records import Fruit, Lane, Stop, Worker
 

@@ -10,11 +10,13 @@ by side on threads and give the same result in any order.
 
 import math
 
-from .compiling import compiled, entry_point, pasted, reference_to
+from pacroute.solvers.annealing.compiling import compiled, entry_point, pasted, reference_to
+from pacroute.solvers.annealing.records import below, uniform
+
 from .exchanges import exchange, trade_routes
 from .objective import level_costs, score
 from .rebuild import recreate, ruin
-from .records import Lane, below, uniform
+from .records import Lane
 from .routes import (
     close_move,
     cost_change,

@@ -6,9 +6,11 @@ is within the allowance.
 
 import math
 
-from .compiling import compiled, inlined
+from pacroute.solvers.annealing.compiling import compiled, inlined
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
+
 from .objective import price
-from .records import NEIGHBOUR_COUNT, NOBODY, Lane, below, uniform
+from .records import NEIGHBOUR_COUNT, Lane
 from .routes import add_anchor, add_stretch, end_chain, is_long, long_leg_near
 from .ways import way_m
 

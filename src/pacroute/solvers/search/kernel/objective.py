@@ -7,8 +7,10 @@ factor of e: as it shrinks, the longest route comes to dominate. Costs are in me
 
 import math
 
-from .compiling import compiled, inlined
-from .records import Array, State, Tour
+from pacroute.solvers.annealing.compiling import compiled, inlined
+from pacroute.solvers.annealing.records import Array
+
+from .records import State, Tour
 
 _POWER = 8
 

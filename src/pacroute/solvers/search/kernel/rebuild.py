@@ -5,9 +5,11 @@ After Christiaens and Vanden Berghe's slack induction by string removals.
 
 import math
 
-from .compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.records import NOBODY, below, uniform
+
 from .objective import price
-from .records import NEIGHBOUR_COUNT, NOBODY, Lane, below, uniform
+from .records import NEIGHBOUR_COUNT, Lane
 from .routes import (
     charge,
     cost_change,

@@ -6,34 +6,17 @@ passes anyway is a *rider* of that leg and stays out of the list, so it never pi
 A leg goes by the number of the anchor at which it begins.
 """
 
-from typing import Annotated, Any, NamedTuple, Protocol, TypeVar, get_type_hints
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import WGS84, Floats
+from pacroute.solvers.annealing.records import Array, Counters, Index, Link
 
-from .compiling import inlined
-
-Item = TypeVar("Item")
-Index = Annotated[int, np.uint32]  # unsigned, which spares numba its test for negative indices
-Link = Annotated[int, np.int32]  # an index, or NOBODY
-NOBODY = -1
 NEIGHBOUR_COUNT = 24
 FRESH_LIMIT = 40
 AXES = ("x", "y", "z", "alt")
-
-
-_MULTIPLIER = np.uint64(6364136223846793005)
-_INCREMENT = np.uint64(1442695040888963407)
-
-
-class Array(Protocol[Item]):
-    """A one-dimensional numpy array, as compiled code sees it."""
-
-    def __getitem__(self, index: int, /) -> Item: ...
-    def __setitem__(self, index: int, item: Item, /) -> None: ...
-    def __len__(self) -> int: ...
 
 
 class Located:
@@ -96,11 +79,9 @@ class Tour:
     is_saved: bool
 
 
-class State:
+class State(Counters):
     """A lane's dials and counters."""
 
-    random: Annotated[int, np.uint64]
-    work: int  # in ticks of a few nanoseconds, counted and never timed
     fruit_count: int
     has_radius: bool
     has_dwell: bool
@@ -183,26 +164,6 @@ class Lane(NamedTuple):
     long_legs: Array[int]
     sort_keys: Array[float]
     milestones: Array[Milestone]
-
-
-def records(layout: type, count: int) -> Any:
-    """A zeroed array of records with the fields of `layout`."""
-    hints = get_type_hints(layout, include_extras=True)
-    fields = [(name, getattr(hint, "__metadata__", [hint])[0]) for name, hint in hints.items()]
-    return np.zeros(count, np.dtype(fields, align=True))
-
-
-@inlined
-def uniform(state: State) -> float:
-    """A number strictly between 0 and 1."""
-    state.random = state.random * _MULTIPLIER + _INCREMENT  # type: ignore[assignment]
-    return ((state.random >> 32) + 0.5) * 2.0**-32
-
-
-@inlined
-def below(state: State, limit: int) -> int:
-    """A whole number from 0 up to, but not including, `limit`."""
-    return int(uniform(state) * limit)
 
 
 def points_at(lat: Floats, lon: Floats, alt: Floats) -> Floats:

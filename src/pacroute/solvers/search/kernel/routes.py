@@ -6,9 +6,11 @@ an anchor that stays where it is to another such anchor, and all between them jo
 
 import math
 
-from .compiling import compiled, inlined
+from pacroute.solvers.annealing.compiling import compiled, inlined
+from pacroute.solvers.annealing.records import NOBODY, below
+
 from .objective import cost_with
-from .records import FRESH_LIMIT, NOBODY, Lane, Stop, below
+from .records import FRESH_LIMIT, Lane, Stop
 from .space import move_to, point_of, span_m
 from .ways import way_m
 

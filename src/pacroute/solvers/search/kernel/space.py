@@ -6,7 +6,8 @@ ways the game's distance is then Euclid's; over long ones the chord is bent back
 
 import math
 
-from .compiling import compiled, inlined
+from pacroute.solvers.annealing.compiling import compiled, inlined
+
 from .records import Located
 
 Point = tuple[float, float, float, float]

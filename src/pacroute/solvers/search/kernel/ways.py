@@ -3,8 +3,10 @@
 Among zones, every length is that of a way which can really be walked.
 """
 
-from .compiling import compiled, inlined
-from .records import NOBODY, Array, Detour, Lane, State, Stop, Wall
+from pacroute.solvers.annealing.compiling import compiled, inlined
+from pacroute.solvers.annealing.records import NOBODY, Array
+
+from .records import Detour, Lane, State, Stop, Wall
 from .space import (
     Point,
     best_share,

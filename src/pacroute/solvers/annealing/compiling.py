@@ -1,4 +1,4 @@
-"""How the kernel is compiled and cached. All use of numba's inner parts is here.
+"""How a kernel is compiled and cached. All use of numba's inner parts is here.
 
 Without them the search is several times as slow, to run and to compile. A release of numba may
 change them, so pyproject.toml allows only those that were tried.
@@ -11,6 +11,7 @@ import contextlib
 import hashlib
 from collections.abc import Callable
 from functools import partial
+from inspect import getfile
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -65,7 +66,7 @@ def entry_point(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # numba notices changes to the function's own file only. It names the cache after the function,
     # so a name that holds the digest of every kernel file can never find stale code.
-    function.__qualname__ += "_" + source_digest(Path(__file__).parent)
+    function.__qualname__ += "_" + _source_digest(Path(getfile(function)), Path(__file__))
     dispatcher = _jit(nogil=True)(function)
     # numba tries the install folder, then the user's cache folder, and raises if neither will do.
     with contextlib.suppress(RuntimeError):
@@ -89,9 +90,10 @@ class _DispensableCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def source_digest(folder: Path) -> str:
-    """A short fingerprint of the Python files in a folder."""
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+def _source_digest(*files: Path) -> str:
+    """A short fingerprint of the Python files next to these."""
+    paths = (path for file in files for path in sorted(file.parent.glob("*.py")))
+    sources = b"".join(path.read_bytes() for path in paths)
     return hashlib.sha256(sources).hexdigest()[:12]
 
 

@@ -5,9 +5,16 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+from pacroute.services import usable_cores
+from pacroute.settings.table import SolveOptions
+
 _STEPS = 200
 _WORK_FOR_100_FRUITS = 1.5e9
 _USUAL_WORK_PER_S = 5e8  # of one core
+_LEAST_SHARE_OF_LIMIT = 0.1  # the search gets this even if the greedy took all the time
+_FINISHING_S, _FINISHING_SHARE = 0.4, 0.05  # kept back to polish the routes and write them
+_FINISHING_S_PER_FRUIT = 2e-5
+_ZONED_FINISHING_S_PER_FRUIT = 5e-4
 _SHORTEST_S = 1e-9  # a share of a tiny limit may round to 0
 
 
@@ -69,3 +76,18 @@ class TimeLimit:
             yield Step(spent, work)
             before, spent = spent, (time.monotonic() - started) / self._seconds
             work *= min(2.0, math.sqrt(1 / _STEPS / max(spent - before, 1e-9)))
+
+
+def threads_for(options: SolveOptions) -> int:
+    """How many may run lanes."""
+    return min(options.workers or usable_cores(), usable_cores())
+
+
+def budget_of(options: SolveOptions, started_s: float, fruit_count: int, has_zones: bool) -> Budget:
+    """The fixed work, or what is left of a time limit that counts from `started_s`."""
+    if (limit_s := options.time_limit) is None:
+        return FixedWork(fruit_count, options.effort or 1.0)
+    fruit_s = _ZONED_FINISHING_S_PER_FRUIT if has_zones else _FINISHING_S_PER_FRUIT
+    finishing_s = min(_FINISHING_S, _FINISHING_SHARE * limit_s) + fruit_s * fruit_count
+    left_s = started_s + limit_s - time.monotonic() - finishing_s
+    return TimeLimit(max(left_s, _LEAST_SHARE_OF_LIMIT * limit_s), threads_for(options))

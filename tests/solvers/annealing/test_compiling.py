@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pacroute.solvers.search.kernel import compiling
+from pacroute.solvers.annealing import compiling
 
 ENTRY = """
 from callee import answer

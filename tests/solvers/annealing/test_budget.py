@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pacroute.solvers.search import budget
-from pacroute.solvers.search.budget import FixedWork, TimeLimit
+from pacroute.solvers.annealing import budget
+from pacroute.solvers.annealing.budget import FixedWork, TimeLimit
 
 
 def total_work(fruits, effort):

@@ -1,0 +1,1 @@
+"""What the two searches share: budgets, compiling, records, and running lanes side by side."""
