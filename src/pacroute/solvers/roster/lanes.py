@@ -72,7 +72,7 @@ class Runner:
     def gather(self, temperature: float, thrift: float) -> None:
         """Seek worth. The temperature is in usual fruits, and `thrift` prices the time they take."""
         state, workers = self._state, self._workers
-        appeal = float(state["appeal"]) if state["eaten_count"] else 1.0
+        appeal = float(state["appeal"]) * bool(state["eaten_count"])
         state["is_hurrying"], workers["urgency"] = False, 0
         state["temperature"] = temperature * appeal / max(1, state["eaten_count"])
         state["second_cost"] = Q["dwell"] * thrift * appeal / max(workers["busy_s"].sum(), _TINY)

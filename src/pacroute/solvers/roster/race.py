@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from pacroute.services import Progress
-from pacroute.solvers.annealing.budget import Budget
+from pacroute.solvers.annealing.budget import Budget, Step
 from pacroute.solvers.annealing.threads import side_by_side
 from pacroute.solvers.roster.board import Board, Script
 from pacroute.solvers.roster.kernel import SAME_SHARE
@@ -17,6 +17,18 @@ _LEAST_STEP_WORK = 2e5  # less would take longer to hand out than to do
 
 def _between(first: float, last: float, share: float) -> float:
     return float(first * (last / first) ** share)
+
+
+def _joined(steps: Iterator[Step]) -> Iterator[Step]:
+    """Tiny steps taken together. The last share is kept, so that the last stage comes."""
+    spent = work = 0.0
+    for spent, own in steps:
+        work += own
+        if work >= _LEAST_STEP_WORK:
+            yield Step(spent, work)
+            work = 0.0
+    if work:
+        yield Step(spent, work)
 
 
 class Race:
@@ -49,7 +61,7 @@ class Race:
         """Spend the budget. If this raises, as on Ctrl-C, `best_script` still holds."""
         stages = self._stages()
         with side_by_side(self._runners, workers) as run_lanes:
-            for step in self._budget.steps():
+            for step in _joined(self._budget.steps()):
                 self._spent = step.spent
                 next(stages)
                 run_lanes(step.work)
