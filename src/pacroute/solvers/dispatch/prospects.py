@@ -17,7 +17,7 @@ from pacroute.solvers.dispatch.stands import Stand, Way, Worker
 from pacroute.solvers.terms import SLACK_S
 
 _FRUITS_IN_VIEW = 400
-_LEEWAY = 4.0  # a fruit in view will do if none beyond can be so many times better
+_LEEWAY = 2.0  # a fruit in view will do if none beyond can be so many times better
 
 
 class _View(NamedTuple):
