@@ -11,6 +11,7 @@ import pytest
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError
 from tests.support.games import RULED_GAME
+from tests.support.programs import run_program
 from tests.support.tables import read, read_warned, refusal
 
 
@@ -27,6 +28,16 @@ def rules_in(game):
 def test_every_format_keeps_every_rule(tmp_path, extension):
     pacroute.write(RULED_GAME, path := tmp_path / f"game.{extension}")
     assert pacroute.read_game(path) == RULED_GAME
+
+
+@pytest.mark.parametrize(("extension", "layer"), [("geojson", ()), ("gpx", ("waypoints",))])
+def test_rules_come_through_gdal(tmp_path, extension, layer):
+    pacroute.write(RULED_GAME, path := tmp_path / f"game.{extension}")
+    run_program("ogr2ogr", copy := tmp_path / "copy.geojson", path, *layer)
+    found, wanted = (
+        (*game.pacmans, *game.fruits) for game in (pacroute.read_game(copy), RULED_GAME)
+    )
+    assert [each.rules for each in found] == [each.rules for each in wanted]
 
 
 def test_the_geo_interface_keeps_every_rule():

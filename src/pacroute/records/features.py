@@ -73,10 +73,15 @@ class Feature:
 def without_programs_marks(cells: dict[str, Any]) -> dict[str, Any]:
     """Without the styling, and with the names that they had before GDAL read them from our GPX."""
     return {
-        key if (bare := key.removeprefix(GDAL_PREFIX)) in cells else bare: cell
+        key if (bare := _before_gdal(key)) in cells else bare: cell
         for key, cell in cells.items()
         if key not in STYLE_NAMES
     }
+
+
+def _before_gdal(key: str) -> str:
+    """A rule's colon is a code in GPX, and the rule would be lost under that name."""
+    return key.replace(f"{GDAL_PREFIX}rule_x003A_", "rule:").removeprefix(GDAL_PREFIX)
 
 
 def keys_with_role(keys: Iterable[str], role: str, rank: int = EXACT) -> list[str]:

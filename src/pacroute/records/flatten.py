@@ -1,6 +1,7 @@
 """From a Game to named cells that read back as that Game."""
 
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date, time
 from functools import lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -133,11 +134,25 @@ def _fruit_records(game: Game) -> Iterator[Json]:
 def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
     """`game_to_records` with types as words, each with its `#rrggbb`."""
     colors = iter(pacman_colors(len(game.pacmans)))
+    on_clock = _keys_on_clock(game)
     for record in game_to_records(game):
+        # In a column with numbers too, GDAL would read `08:00` as 8.
+        for key in filter(record.__contains__, on_clock):
+            record[key] = str(record[key])
         kind = record["type"]
         record["type"] = TYPE_WORDS[kind]
         record = {_guarded(key): cell for key, cell in record.items()}
         yield record, {"F": FRUIT_COLOR, "G": GHOST_COLOR}.get(kind) or next(colors)
+
+
+def _keys_on_clock(game: Game) -> list[str]:
+    """Those of the rules that have a time of day or a date."""
+    columns = {"start": [pacman.start for pacman in game.pacmans], **game.fruits.rules}
+    return [
+        COLUMNS_BY_ROLE[role].key
+        for role, values in columns.items()
+        if any(isinstance(value, time | date) for value in values)
+    ]
 
 
 def area_records(game: Game) -> Iterator[tuple[Json, "MultiPolygon"]]:
