@@ -1,6 +1,6 @@
 """From a Game to named cells that read back as that Game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time
 from functools import lru_cache
 from itertools import compress
@@ -147,7 +147,8 @@ def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
 
 def _keys_on_clock(game: Game) -> list[str]:
     """Those of the rules that have a time of day or a date."""
-    columns = {"start": [pacman.start for pacman in game.pacmans], **game.fruits.rules}
+    columns: dict[str, Iterable[object]] = dict(game.fruits.rules)
+    columns["start"] = (pacman.start for pacman in game.pacmans)
     return [
         COLUMNS_BY_ROLE[role].key
         for role, values in columns.items()
