@@ -1,24 +1,25 @@
 """The page's form fields, from the table of settings, and the values that come back in them."""
 
+import math
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timezone, tzinfo
 from html import escape
 from string import Template
 from typing import Any
 
+from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import Range
 from pacroute.settings.row import Setting
 from pacroute.settings.table import SETTINGS, PlanOptions, ReadOptions, SolveOptions, settings_of
 
-_TYPED_IN = (bool, int, float, str, datetime, tzinfo)
+_TYPED_IN = (bool, int, float, str, datetime, tzinfo, Position)
 
 
 def with_fields(html: str) -> str:
     """Fill in `$NAME` with a setting's field, and `$rules` and `$reading` with a group's others."""
     template = Template(html)
     placed = template.get_identifiers()
-    left_off = {*placed, "partial"}  # the editor takes no plan from elsewhere
-    rules = [row for row in _plain(PlanOptions) if row.name not in left_off]
+    rules = [row for row in _plain(PlanOptions) if row.name not in placed]
     return template.substitute(
         {name: _field(SETTINGS[name]) for name in placed if name in SETTINGS},
         rules="\n".join(map(_field, sorted(rules, key=_is_wide))),
@@ -44,6 +45,10 @@ def form_values(options: SolveOptions) -> dict[str, Any]:
 def _as_typed(value: object) -> object:
     if isinstance(value, timezone):
         return datetime.now(value).strftime("%z")
+    if isinstance(value, Position):
+        return f"{value.lat},{value.lon}"
+    if value == math.inf:
+        return "any"
     return str(value) if isinstance(value, datetime | tzinfo) else value
 
 
@@ -57,7 +62,7 @@ def _plain(group: type[Any]) -> Iterable[Setting]:
 
 
 def _is_wide(row: Setting) -> bool:
-    return row.type in (bool, datetime, tzinfo)
+    return row.type in (bool, datetime, tzinfo, Position)
 
 
 def _field(row: Setting, shows_flag: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""A plan as a notebook shows it: its picture, its totals, and a row for each Pacman."""
+"""A plan as a notebook shows it: its picture, its totals, a row for each Pacman, and the trips."""
 
 from html import escape
 
@@ -9,9 +9,10 @@ from pacroute.formats.registry import format_named
 from pacroute.model.plan import Plan
 from pacroute.player import data_url
 from pacroute.records.briefing import overview, route_summary, title_of
+from pacroute.records.trips import trip_lines
 from pacroute.settings.table import WriteOptions
 
-_MOST_ROUTES = 30
+_MOST_ROUTES = _MOST_TRIPS = 30
 
 
 def plan_html(plan: Plan) -> str:
@@ -27,6 +28,8 @@ def plan_html(plan: Plan) -> str:
         rows.append(f"<tr><td></td><td>and {hidden:,} more</td><td></td></tr>")
     heading = f"<p><b>{_text(title_of(plan, options))}</b><br>{_text(facts)}</p>"
     body = f"{heading}{_picture(plan, options)}<table>{''.join(rows)}</table>"
+    if trips := trip_lines(plan, _MOST_TRIPS):
+        body += f"<p>{'<br>'.join(map(_text, trips))}</p>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'  # $ starts no formula
 
 

@@ -49,6 +49,11 @@ class Clock(NamedTuple):
             for time in self.times(elapsed_s)
         ]
 
+    def span(self, from_s: float, to_s: float) -> str:
+        """`2030-06-01 09:00:00 CEST to 09:34:28 CEST`, or `0:00:00 to 0:34:28`."""
+        first, last = (self.phrases if self.zone else self.texts)([from_s, to_s])
+        return f"{first} to {last.removeprefix(first.partition(' ')[0] + ' ')}"
+
 
 def clock_text(time: datetime | timedelta) -> str:
     """One of a Clock's times, without its zone."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import Clock, milliseconds, time_stamps
 from pacroute.model.game import Game, OnMap
-from pacroute.model.route import NO_FRUIT, Event, Route
+from pacroute.model.route import NO_FRUIT, Event, Route, Trip
 from pacroute.model.rules import DEFAULT_START_TIME, Rules
 
 ROUTE_COLUMNS = (
@@ -23,6 +24,7 @@ DEGREE_DECIMALS = 9
 METRE_DECIMALS = SECOND_DECIMALS = 3
 
 _EVENT_NAMES = [event.name.lower() for event in Event]
+_RULES_OF_WORK = ("max_time", "trips", "turnaround", "every", "end", "capacity", "fly_at")
 
 
 class Leftover(NamedTuple):
@@ -62,6 +64,15 @@ class Plan(OnMap):
     def distance_m(self) -> float:
         """How far all Pacmans go together."""
         return sum(route.distance_m for route in self.routes)
+
+    @cached_property
+    def has_work_rules(self) -> bool:
+        """Whether a flag or a column gives a rule of real work. Only then do outputs show trips."""
+        plain, game = Rules(), self.game
+        names = (*game.fruits.extra, *(name for pacman in game.pacmans for name in pacman.extra))
+        return any(name.startswith("rule:") for name in names) or any(
+            getattr(self.rules, name) != getattr(plain, name) for name in _RULES_OF_WORK
+        )
 
     def _repr_html_(self) -> str:
         """Its picture and summary, in a notebook."""
@@ -107,7 +118,7 @@ class Plan(OnMap):
             "fruits": len(self.game.fruits),
             **{key: round(s, SECOND_DECIMALS) for key, s in seconds.items() if s is not None},
             "distance_m": round(self.distance_m, METRE_DECIMALS),
-            "routes": [_route_summary(route) for route in self.routes],
+            "routes": [_route_summary(self, route) for route in self.routes],
             **({"skipped_fruits": skipped} if skipped else {}),
             **(self._partial_summary() if self.rules.partial else {}),
             "warnings": [w.to_dict() for w in (*self.game.source.warnings, *self.warnings)],
@@ -124,14 +135,37 @@ class Plan(OnMap):
         }
 
 
-def _route_summary(route: Route) -> dict[str, Any]:
-    return {
+def _route_summary(plan: Plan, route: Route) -> dict[str, Any]:
+    summary: dict[str, Any] = {
         "pacman_id": route.pacman.id,
         "color": route.color,
         "fruits": len(route.fruit_indices),
         "time_s": round(route.time_s, SECOND_DECIMALS),
         "distance_m": round(route.distance_m, METRE_DECIMALS),
     }
+    if plan.has_work_rules:
+        summary["trips"] = [trip_figures(plan, trip) for trip in route.trips]
+    return summary
+
+
+def trip_figures(plan: Plan, trip: Trip) -> dict[str, float]:
+    """A trip for programs, rounded as it is written."""
+    return {
+        "trip": trip.number,
+        "start_s": round(trip.start_s, SECOND_DECIMALS),
+        "end_s": round(trip.end_s, SECOND_DECIMALS),
+        "fruits": len(trip.fruit_indices),
+        "distance_m": round(trip.distance_m, METRE_DECIMALS),
+        "load": load_of(plan, trip),
+        "wait_s": round(trip.wait_s, SECOND_DECIMALS),
+    }
+
+
+def load_of(plan: Plan, trip: Trip) -> float:
+    """What its fruits add up to, without the noise of floats: 0.1 and 0.2 make 0.3."""
+    cells = plan.game.fruits.extra.get("rule:load")
+    loads = [] if cells is None else [float(c or 0) for c in cells[trip.fruit_indices]]
+    return float(f"{math.fsum(loads):.15g}")
 
 
 def rounded(values: Floats, decimals: int) -> list[float]:
@@ -143,7 +177,8 @@ def rounded(values: Floats, decimals: int) -> list[float]:
 class Stop(NamedTuple):
     """One fruit of a route, numbered from 1. Times are rounded as they are written.
 
-    `leg_m` is the way to it from the stop before, or from the start.
+    Eating begins at `time`, after `wait_s` on the spot. `leg_m` is the way to it from the stop
+    before, or from the trip's start.
     """
 
     number: int
@@ -153,6 +188,8 @@ class Stop(NamedTuple):
     elapsed_s: float
     dwell_s: float
     leg_m: float
+    trip: int
+    wait_s: float
 
 
 def stops(plan: Plan, route: Route) -> Iterator[Stop]:
@@ -161,6 +198,10 @@ def stops(plan: Plan, route: Route) -> Iterator[Stop]:
     eats = np.flatnonzero(points.event == Event.EAT)
     leaves = eats + (np.append(points.event, Event.HOME)[eats + 1] == Event.LEAVE)
     eat_s, leave_s = points.elapsed_s[eats], points.elapsed_s[leaves]
+    is_start = points.event == Event.START
+    marks = np.flatnonzero(is_start | (points.event == Event.EAT))
+    legs_m = np.diff(points.distance_m[marks], prepend=0)[~is_start[marks]]
+    waits_s = (points.stays_s * (points.event == Event.WAIT))[eats - 1]
     return map(
         Stop,
         range(1, len(eats) + 1),
@@ -169,16 +210,16 @@ def stops(plan: Plan, route: Route) -> Iterator[Stop]:
         time_stamps(plan.start_time, leave_s),
         (milliseconds(eat_s) / 1000).tolist(),
         (milliseconds(leave_s - eat_s) / 1000).tolist(),
-        rounded(np.diff(points.distance_m[eats], prepend=0), METRE_DECIMALS),
+        rounded(legs_m, METRE_DECIMALS),
+        np.cumsum(is_start)[eats].tolist(),
+        (milliseconds(waits_s) / 1000).tolist(),
     )
 
 
-def way_home_m(route: Route) -> float | None:
-    """From the last stop to the start, if the route ends with that leg."""
-    points = route.waypoints
-    if points.event[-1] != Event.HOME:
-        return None
-    return route.distance_m - float(points.distance_m[points.event == Event.EAT].max(initial=0))
+def last_leg_m(trip: Trip) -> float:
+    """The way to its goal from its last stop, or from its start if it has none."""
+    gone_m = trip.waypoints.distance_m
+    return float(gone_m[-1] - gone_m[trip.waypoints.event == Event.EAT].max(initial=gone_m[0]))
 
 
 def clock_of(plan: Plan) -> Clock:

@@ -131,6 +131,16 @@ class Trip:
         """The fruits that it eats, in order, as indices into the game's."""
         return self.waypoints.fruit_index.compress(self.waypoints.event == Event.EAT)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it neither eats nor goes anywhere."""
+        return not (self.distance_m or len(self.fruit_indices))
+
+    @property
+    def goal(self) -> Waypoint | None:
+        """Its `home` or `end` row, unless it just stops at its last fruit."""
+        return self.waypoints[-1] if self.waypoints.event[-1] in (Event.HOME, Event.END) else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Route:
@@ -171,8 +181,13 @@ class Route:
         )
 
     @property
+    def end(self) -> Position | None:
+        """Where a rule has it end."""
+        return self.waypoints[-1].position if self.waypoints.event[-1] == Event.END else None
+
+    @property
     def paths(self) -> Sequence[Path]:
-        """The legs from each waypoint to the next; a dwell is a leg that goes nowhere."""
+        """The legs from each waypoint to the next; a dwell, a wait or a rest goes nowhere."""
         return Paths(self)
 
     def position_at(self, elapsed_s: float) -> Position:

@@ -12,7 +12,7 @@ from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
 from pacroute.model.pieces import Piece
 from pacroute.model.plan import Plan
-from pacroute.model.route import Route
+from pacroute.model.route import Route, Trip
 
 # Viewers join points through the ground or straight in degrees. Within these steps, the first
 # sags 2 m at most, and the second follows the geodesic's bend near a pole.
@@ -29,7 +29,7 @@ class Track(NamedTuple):
     elapsed_s: Floats
 
 
-def dense_track(route: Route) -> Track:
+def dense_track(route: Route | Trip) -> Track:
     """The waypoints, with more points along the geodesic wherever a leg is long."""
     points = route.waypoints
     lat, lon, alt, elapsed_s = points.lat, points.lon, points.alt, points.elapsed_s
@@ -44,6 +44,25 @@ def dense_track(route: Route) -> Track:
         pieces += [table[done : leg + 1], between]
         done = leg + 1
     return Track(*np.concatenate([*pieces, table[done:]]).T)
+
+
+def from_time_zero(track: Track) -> Track:
+    """For what plays: a Pacman that sets off late stands at its start until then."""
+    if not milliseconds(track.elapsed_s[0]):
+        return track
+    lat, lon, alt = (np.append(column[0], column) for column in track[:3])
+    return Track(lat, lon, alt, np.append(0.0, track.elapsed_s))
+
+
+def lulls_s(plan: Plan) -> list[tuple[float, float]]:
+    """From when to when nobody is on a trip, such as the nights of a week."""
+    spans_s = sorted((trip.start_s, trip.end_s) for route in plan.routes for trip in route.trips)
+    lulls, busy_until_s = [], 0.0
+    for start_s, end_s in spans_s:
+        if start_s > busy_until_s:
+            lulls.append((busy_until_s, start_s))
+        busy_until_s = max(busy_until_s, end_s)
+    return lulls
 
 
 def with_increasing_times(track: Track) -> Track:

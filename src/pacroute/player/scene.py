@@ -1,6 +1,8 @@
 """What the player draws, as plain data: a plan, and the background under it."""
 
 import math
+from collections.abc import Iterable
+from datetime import UTC, datetime, time
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,10 +11,12 @@ from pacroute.geometry.map import Map
 from pacroute.geometry.points import Position
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.obstacles import Obstacles
-from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, rounded
-from pacroute.model.route import Route
-from pacroute.model.tracks import dense_track
+from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, clock_of, rounded
+from pacroute.model.route import Event, Route
+from pacroute.model.tracks import dense_track, from_time_zero, lulls_s
+from pacroute.model.wall_clock import WallClock
 from pacroute.player import data_url
+from pacroute.records.briefing import left_out_reasons
 from pacroute.settings.backgrounds import NO_TILES, image_type, is_osm_server, shows_osm
 from pacroute.settings.table import Background, WriteOptions
 
@@ -34,17 +38,45 @@ _CELL_WIDTH_DEG, _MOST_COLUMNS = 2.0, 36
 def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     """The routes, the fruits as columns, and the obstacles' outlines. Each `id` is for people."""
     obstacles = plan.game.obstacles
-    return {
+    scene = {
         "makespan_s": round(plan.makespan, SECOND_DECIMALS),
         "distance_m": round(plan.distance_m, METRE_DECIMALS),
-        "routes": [_route(route) for route in plan.routes],
+        "routes": [_route(plan, route) for route in plan.routes],
         "fruits": _fruits(plan, options),
         "obstacles": None if obstacles is None else _obstacles(obstacles),
     }
+    if plan.has_work_rules:
+        scene |= {"lulls_s": _spans_s(lulls_s(plan)), "calendar": _calendar(plan)}
+    return scene
 
 
-def _route(route: Route) -> dict[str, Any]:
-    track = dense_track(route)
+def _calendar(plan: Plan) -> dict[str, Any] | None:
+    """The user's clock, as a WallClock that counts from 1970: a browser may lack the zone."""
+    if not (zone := clock_of(plan).zone):
+        return None
+    wall = WallClock.of(plan.start_time, zone)
+    midnight_s = datetime.combine(plan.start_time.astimezone(zone), time(), UTC).timestamp()
+    return {"changes_s": wall.changes_s, "leads_s": [midnight_s + s for s in wall.leads_s]}
+
+
+def _spans_s(spans_s: Iterable[tuple[float, float]]) -> list[list[float]]:
+    return [[round(time_s, SECOND_DECIMALS) for time_s in span_s] for span_s in spans_s]
+
+
+def _work(route: Route) -> dict[str, Any]:
+    """From when to when it is on a trip, and it waits."""
+    points = route.waypoints
+    is_wait = points.event == Event.WAIT
+    from_s, stays_s = points.elapsed_s[is_wait], points.stays_s[is_wait]
+    return {
+        "trips_s": _spans_s((t.start_s, t.end_s) for t in route.trips if not t.is_idle),
+        "waits_s": _spans_s(zip(from_s.tolist(), (from_s + stays_s).tolist(), strict=True)),
+        "has_end": route.end is not None,
+    }
+
+
+def _route(plan: Plan, route: Route) -> dict[str, Any]:
+    track = from_time_zero(dense_track(route))
     return {
         "id": route.pacman.shown_name,
         "color": route.color,
@@ -54,6 +86,7 @@ def _route(route: Route) -> dict[str, Any]:
         "lat": rounded(track.lat, _DEGREE_DECIMALS),
         "lon": rounded(track.lon, _DEGREE_DECIMALS),
         "elapsed_s": rounded(track.elapsed_s, SECOND_DECIMALS),
+        **(_work(route) if plan.has_work_rules else {}),
     }
 
 
@@ -69,7 +102,7 @@ def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     is_shown = eater != _NOBODY
     is_shown[list(plan.skipped_fruits)] = True
     is_shown &= not options.no_fruit
-    return {
+    columns = {
         "color": FRUIT_COLOR,
         "id": fruits.shown_names[is_shown].tolist(),
         "lat": rounded(fruits.lat[is_shown], _DEGREE_DECIMALS),
@@ -78,6 +111,10 @@ def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
         "eaten_s": rounded(eaten_s[is_shown], SECOND_DECIMALS),
         "stop": stop[is_shown].tolist() if options.split else None,
     }
+    if plan.has_work_rules and plan.skipped_fruits:
+        reasons = left_out_reasons(plan)
+        columns["reason"] = [reasons.get(at) for at in np.flatnonzero(is_shown).tolist()]
+    return columns
 
 
 def _obstacles(obstacles: Obstacles) -> dict[str, Any]:

@@ -14,13 +14,21 @@ from pacroute.model.fruits import Fruits
 from pacroute.model.plan import Plan, clock_of
 from pacroute.model.route import Event, Route
 from pacroute.model.rules import Rules
+from pacroute.records.trips import in_trips, trip_count
 from pacroute.services import counted, duration, length
 from pacroute.settings.row import Setting
 from pacroute.settings.table import WriteOptions, settings_of
 
 # These two are stated even when off, unless the routes have what they would bring about.
 _EVENTS_OF_RULES = {"return_home": (Event.HOME, Event.END), "dwell": (Event.LEAVE,)}
-_RULE_LABELS = {"end": "Ends at"}  # "End" is the time
+_RULE_LABELS = {"end": "Ends at", "trips": "Trips allowed"}  # the plain words are totals
+_REASONS = {
+    "unreachable": "out of reach",
+    "no-skill": "nobody has the skills that it needs",
+    "too-heavy": "too heavy for any trip",
+    "too-far": "too far for the longest trip",
+    "window-missed": "no trip can meet its window",
+}
 
 
 def title_of(plan: Plan, options: WriteOptions) -> str:
@@ -37,11 +45,17 @@ def overview(plan: Plan) -> dict[str, str]:
     if plan.skipped_fruits:
         facts["Left out"] = f"{len(plan.skipped_fruits):,}"
     facts |= {"Makespan": duration(plan.makespan), "Distance": length(plan.distance_m)}
+    if any(len(route.trips) > 1 for route in plan.routes):
+        facts["Trips"] = f"{sum(map(trip_count, plan.routes)):,}"
+    if wait_s := sum(trip.wait_s for route in plan.routes for trip in route.trips):
+        facts["Waiting"] = duration(wait_s)
     if (clock := clock_of(plan)).zone:
         facts["Start"], facts["End"] = clock.phrases([0, plan.makespan])
     for row in settings_of(Rules):
         if _is_worth_stating(plan, row):
-            facts[_RULE_LABELS.get(row.name, row.label)] = _rule_text(row, getattr(plan.rules, row.name))
+            facts[_RULE_LABELS.get(row.name, row.label)] = _rule_text(
+                row, getattr(plan.rules, row.name)
+            )
     return facts
 
 
@@ -73,9 +87,10 @@ def _exact_duration(seconds: float) -> str:
 
 
 def route_summary(route: Route) -> str:
-    """`12 stops, 1.25 km, 14 min 3 s`."""
-    stops = counted(len(route.fruit_indices), "stop")
-    return f"{stops}, {length(route.distance_m)}, {duration(route.time_s)}"
+    """`12 stops, 1.25 km, 14 min 3 s`; `done after` tells that it spends a part at home."""
+    stops = counted(len(route.fruit_indices), "stop") + in_trips(route)
+    done = "done after " if route.trips[-1].start_s else ""
+    return f"{stops}, {length(route.distance_m)}, {done}{duration(route.time_s)}"
 
 
 def name_column(fruits: Fruits) -> str | None:
@@ -116,9 +131,16 @@ class PinNames(NamedTuple):
         return f"{number}. {name}" if self.are_numbered else name
 
 
-def left_out_reason(plan: Plan) -> str:
-    """Why the plan has skipped fruits."""
-    return "not in this plan" if plan.rules.partial else "out of reach"
+def leftover_codes(plan: Plan) -> dict[int, str]:
+    """The reasons for programs, by the fruit's index. Only a plan with rules of work gives them."""
+    return {each.fruit_index: each.reason for each in plan.leftovers if plan.has_work_rules}
+
+
+def left_out_reasons(plan: Plan) -> dict[int, str]:
+    """For each skipped fruit, by its index, why in a few words."""
+    codes = {each.fruit_index: each.reason for each in plan.leftovers}
+    possible = "no room in this plan" if plan.has_work_rules else "not in this plan"
+    return {at: _REASONS.get(codes.get(at, ""), possible) for at in plan.skipped_fruits}
 
 
 def map_link(lat: float, lon: float) -> str:

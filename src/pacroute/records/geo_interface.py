@@ -6,6 +6,7 @@ Colours are in the simplestyle properties, which geojson.io, GitHub and Mapbox d
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from pacroute.geometry.points import Position
 from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.fruits import Fruits
@@ -18,10 +19,11 @@ from pacroute.model.plan import (
     Plan,
     rounded,
     stops,
+    trip_figures,
 )
-from pacroute.model.route import Route
+from pacroute.model.route import Route, Trip
 from pacroute.model.tracks import Track, dense_track, split_at_date_line
-from pacroute.records.briefing import PinNames
+from pacroute.records.briefing import PinNames, leftover_codes
 from pacroute.records.flatten import (
     TYPE_WORDS,
     Json,
@@ -31,6 +33,7 @@ from pacroute.records.flatten import (
     pin_records,
     with_extra,
 )
+from pacroute.records.trips import Stretch, each_trip
 from pacroute.settings.table import WriteOptions
 
 if TYPE_CHECKING:
@@ -57,38 +60,56 @@ def game_features(game: Game) -> Iterator[Json]:
 
 
 def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
-    """Obstacles, routes, starts and fruits: the order in which to draw them."""
+    """Obstacles, routes, trips, starts, ends and fruits: the order in which to draw them."""
     if obstacles := plan.game.obstacles:
         for name, shape in obstacles.outlines():
             yield feature(area(shape), {"kind": "obstacle", "name": name, **area_style(obstacles)})
     for route in plan.routes:
         yield _route(plan, route)
+    yield from (_trip(plan, each) for each in each_trip(plan) if plan.has_work_rules)
     for route in plan.routes:
         yield _start(plan, route)
+    for route in plan.routes:
+        if route.end:
+            yield _end(plan, route, route.end)
     if not options.no_fruit:
         names = PinNames.of(plan.game.fruits, options)
         for route in plan.routes:
             yield from _stops(plan, route, names)
+        reasons = leftover_codes(plan)
         for index in plan.skipped_fruits:
             own = {"kind": "skipped", "name": names.plain[index]}
+            if index in reasons:
+                own["reason"] = reasons[index]
             yield _fruit(plan.game.fruits, index, own, FRUIT_COLOR)
 
 
 def _route(plan: Plan, route: Route) -> Json:
-    parts = split_at_date_line(dense_track(route))
-    times = [time_stamps(plan.start_time, part.elapsed_s) for part in parts]
-    along: Json = {"times": times}
-    if route.waypoints.alt.any():
-        along["alts"] = [rounded(part.alt, METRE_DECIMALS) for part in parts]
-    properties = {
-        "kind": "route",
-        **_pacman(route),
-        "time": times[0][0],
-        "end_time": times[-1][-1],
+    figures = {
         "fruits": len(route.fruit_indices),
         "time_s": round(route.time_s, SECOND_DECIMALS),
         "distance_m": round(route.distance_m, METRE_DECIMALS),
-        "stroke": route.color,
+    }
+    return _line(plan, route, {"kind": "route", **_pacman(route)}, figures)
+
+
+def _trip(plan: Plan, stretch: Stretch) -> Json:
+    who = {"kind": "trip", **_pacman(stretch.route), "name": stretch.name}
+    return _line(plan, stretch.trip, who, trip_figures(plan, stretch.trip))
+
+
+def _line(plan: Plan, way: Route | Trip, who: Json, figures: Json) -> Json:
+    parts = split_at_date_line(dense_track(way))
+    times = [time_stamps(plan.start_time, part.elapsed_s) for part in parts]
+    along: Json = {"times": times}
+    if way.waypoints.alt.any():
+        along["alts"] = [rounded(part.alt, METRE_DECIMALS) for part in parts]
+    properties = {
+        **who,
+        "time": times[0][0],
+        "end_time": times[-1][-1],
+        **figures,
+        "stroke": who["color"],
         "stroke-width": 3,
         **{name: values[0] if len(parts) == 1 else values for name, values in along.items()},
     }
@@ -109,13 +130,25 @@ def _start(plan: Plan, route: Route) -> Json:
     own = {
         "kind": "start",
         **_pacman(route),
-        "time": time_stamps(plan.start_time, [0])[0],
+        "time": time_stamps(plan.start_time, [route.trips[0].start_s])[0],
         **pacman_facts(pacman),
         "marker-color": route.color,
         "marker-size": "large",
         "marker-symbol": "star",
     }
     return feature(point(pacman.lat, pacman.lon), with_extra(own, pacman.extra))
+
+
+def _end(plan: Plan, route: Route, end: Position) -> Json:
+    own = {
+        "kind": "end",
+        **_pacman(route),
+        "time": time_stamps(plan.start_time, [route.time_s])[0],
+        "marker-color": route.color,
+        "marker-size": "large",
+        "marker-symbol": "square",
+    }
+    return feature(point(end.lat, end.lon), own)
 
 
 def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
@@ -131,6 +164,8 @@ def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
             "elapsed_s": stop.elapsed_s,
             "dwell_s": stop.dwell_s,
         }
+        if plan.has_work_rules:
+            own |= {"trip": stop.trip, "wait_s": stop.wait_s}
         yield _fruit(fruits, stop.fruit_index, own, route.color)
 
 

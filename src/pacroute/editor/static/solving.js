@@ -58,7 +58,8 @@ export function runSolving({ store, display, tools, messages, background }) {
     const terms = JSON.stringify({ ...rules, optimize: undefined, effort: undefined });
     if (rules.optimize) optimised = { game, terms, makespan_s };
     else if (optimised?.game !== game || optimised.terms !== terms) optimised = null;
-    showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, "optimize" in rules);
+    const greedy_s = rules.optimize ? greedy_makespan_s : makespan_s;
+    showMakespans(greedy_s, optimised?.makespan_s, "optimize" in rules);
   }
 
   async function downloadPlan() {
@@ -129,10 +130,12 @@ function showProgress({ task, share }) {
 }
 
 function showMakespans(greedy_s, optimised_s, isOptimisedShown) {
-  fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
+  if (greedy_s === undefined) fillCard("greedy", false, "–", "Found no plan");
+  else fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
   if (optimised_s === undefined) return fillCard("optimised", false, "–", "Not tried yet");
   const saved = greedy_s ? 100 * (1 - optimised_s / greedy_s) : 0;
-  const note = `${seconds(optimised_s)}\n${saved.toFixed(1)}% sooner`;
+  const gain = saved < 0 ? "Eats more" : `${saved.toFixed(1)}% sooner`;
+  const note = `${seconds(optimised_s)}\n${greedy_s === undefined ? "" : gain}`;
   return fillCard("optimised", isOptimisedShown, clock(optimised_s), note);
 }
 

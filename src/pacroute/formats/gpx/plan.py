@@ -1,4 +1,4 @@
-"""A Plan as GPX: fruits as waypoints, and for each Pacman a route of stops and a timed track.
+"""A Plan as GPX: fruits as waypoints, and a route for each trip, and a timed track for each Pacman.
 
 Altitudes are extensions, since GPX's `ele` is a height above sea level.
 """
@@ -27,12 +27,13 @@ from pacroute.model.plan import (
     rounded,
     stops,
 )
-from pacroute.model.route import Event, Route, Waypoints
+from pacroute.model.route import Event, Route, Trip, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
-from pacroute.records.briefing import PinNames, left_out_reason, title_of
+from pacroute.records.briefing import PinNames, left_out_reasons, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.flatten import fruit_facts, with_extra
-from pacroute.services import counted
+from pacroute.records.trips import Stretch, each_trip, in_trips, trip_summary
+from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
 
 
@@ -49,25 +50,31 @@ def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
     if not options.no_fruit:
         for route in plan.routes:
             for stop, when in zip(stops(plan, route), _arrivals(plan, route), strict=True):
-                yield _eaten_fruit(fruits, stop, when, route, names)
-        for index in plan.skipped_fruits:
-            fields = {"name": names.plain[index], "desc": f"Left out: {left_out_reason(plan)}"}
+                yield _eaten_fruit(plan, stop, when, route, names)
+        for index, reason in left_out_reasons(plan).items():
+            fields = {"name": names.plain[index], "desc": f"Left out: {reason}"}
             yield _fruit(fruits, index, fields, {})
+    coming = (stop for route in plan.routes for stop in stops(plan, route))
+    for each in each_trip(plan):
+        points = _route_points(plan, each.trip, coming, names)
+        yield line("rte", _trip_heading(plan, each), each.route.color, points)
     for route in plan.routes:
-        yield line("rte", _heading(route), route.color, _route_points(plan, route, names))
-    for route in plan.routes:
-        parts = split_at_date_line(with_increasing_times(dense_track(route)))
-        yield line("trk", _heading(route), route.color, [_segment(plan, part) for part in parts])
+        tracks = (with_increasing_times(dense_track(trip)) for trip in route.trips)
+        segments = [_segment(plan, part) for track in tracks for part in split_at_date_line(track)]
+        yield line("trk", _heading(route), route.color, segments)
 
 
-def _eaten_fruit(fruits: Fruits, stop: Stop, when: str, route: Route, names: PinNames) -> Element:
+def _eaten_fruit(plan: Plan, stop: Stop, when: str, route: Route, names: PinNames) -> Element:
+    trip = f", trip {stop.trip}" if len(route.trips) > 1 else ""
     fields = {
         "name": names.of_stop(stop.number, stop.fruit_index),
         "time": stop.time,
-        "desc": f"Stop {stop.number} of {route.pacman.shown_name}{when}{_stay(stop)}",
+        "desc": f"Stop {stop.number} of {route.pacman.shown_name}{trip}{when}{_stay(stop)}",
     }
     cells = {"pacman_id": route.pacman.id, "stop": str(stop.number), "dwell_s": str(stop.dwell_s)}
-    return _fruit(fruits, stop.fruit_index, fields, cells)
+    if plan.has_work_rules:
+        cells |= {"trip": str(stop.trip), "wait_s": str(stop.wait_s)}
+    return _fruit(plan.game.fruits, stop.fruit_index, fields, cells)
 
 
 def _arrivals(plan: Plan, route: Route) -> list[str]:
@@ -78,7 +85,8 @@ def _arrivals(plan: Plan, route: Route) -> list[str]:
 
 
 def _stay(stop: Stop) -> str:
-    return f", stay {stop.dwell_s:.10g} s" if stop.dwell_s else ""
+    wait = f", after a wait of {duration(stop.wait_s)}" if stop.wait_s else ""
+    return wait + (f", stay {stop.dwell_s:.10g} s" if stop.dwell_s else "")
 
 
 def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, str]) -> Element:
@@ -94,14 +102,22 @@ def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, 
 
 
 def _heading(route: Route) -> dict[str, str]:
-    made = counted(len(route.fruit_indices), "stop")
+    made = counted(len(route.fruit_indices), "stop") + in_trips(route)
     facts = f"{made}, {route.distance_m:.1f} m, {route.time_s:.1f} s"
     return {"name": route.pacman.shown_name, "desc": facts}
 
 
-def _route_points(plan: Plan, route: Route, names: PinNames) -> Iterator[Element]:
+def _trip_heading(plan: Plan, stretch: Stretch) -> dict[str, str]:
+    if not plan.has_work_rules:
+        return _heading(stretch.route)
+    return {"name": stretch.name, "desc": trip_summary(plan, stretch.trip)}
+
+
+def _route_points(
+    plan: Plan, trip: Trip, coming: Iterator[Stop], names: PinNames
+) -> Iterator[Element]:
     """The turns are there too: a device that led straight on would lead through a zone."""
-    points, coming = route.waypoints, stops(plan, route)
+    points = trip.waypoints
     for event, (lat, lon, time, cells) in zip(
         map(Event, points.event.tolist()), _timed_places(plan, points), strict=True
     ):
@@ -110,7 +126,7 @@ def _route_points(plan: Plan, route: Route, names: PinNames) -> Iterator[Element
             stop = next(coming)
             fields["name"] = names.of_stop(stop.number, stop.fruit_index)
             fields["desc"] = f"Stop {stop.number}{_stay(stop)}"
-        if event != Event.LEAVE:
+        if event not in (Event.WAIT, Event.LEAVE):  # the stop tells of both
             yield point("rtept", lat, lon, fields, cells)
 
 

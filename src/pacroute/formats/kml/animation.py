@@ -7,11 +7,12 @@ import numpy as np
 
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import stamp_placemarks, xml_of
-from pacroute.formats.kml.facts import Data, RouteStop, dwells
+from pacroute.formats.kml.facts import Data, RouteStop, dwells, waits
 from pacroute.formats.kml.layout import Layout, coordinates
 from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.route import Route
-from pacroute.model.tracks import Track, with_increasing_times
+from pacroute.model.tracks import Track, from_time_zero, with_increasing_times
+from pacroute.records.trips import Stretch, each_route
 
 # A fruit that is eaten at the very start shows for this long, as no time span may be empty.
 _SHORTEST_SPAN_S = 0.001
@@ -28,6 +29,9 @@ class AnimatedLayout(Layout):
         """A track needs two different times, even where nobody moves."""
         return self.plan.makespan if milliseconds(self.plan.makespan) else 1.0
 
+    def cut_into_lines(self) -> Iterator[Stretch]:
+        return each_route(self.plan)
+
     def time_span(self) -> tuple[str, str]:
         begin, end = time_stamps(self.plan.start_time, [0, self._end_s])
         return begin, end
@@ -37,17 +41,16 @@ class AnimatedLayout(Layout):
         self.kml.style(f"fruit-{index}", style)
 
     def write_folders(self) -> None:
-        names = [route.pacman.shown_name for route in self.plan.routes]
         movers = stamp_placemarks(
-            names,
+            [each.name for each in self.stretches],
             list(map(self._track_xml, self.tracks)),
             style_ids=self.style_ids("pacman"),
             balloons_html=self.route_balloons,
             data=self.route_data("track"),
         )
-        for name, mover, line in zip(names, movers, self.route_lines(), strict=True):
-            with self.kml.folder(name):
-                self.kml.write_stamped((mover, line))
+        for each, mover, line in zip(self.stretches, movers, self.route_lines(), strict=True):
+            with self.kml.folder(each.name):
+                self.kml.write_stamped((mover, line, *self.end_pins(each)))
         if self.fruit_count:
             with self.kml.folder("Fruits"):
                 self.kml.write_stamped(self.stop_pins())
@@ -63,14 +66,17 @@ class AnimatedLayout(Layout):
             facts=[
                 ("Eaten by", self.eater_names(some)),
                 ("At", self.clock.phrases([visit.stop.elapsed_s for visit in some])),
+                ("Trip", self.trip_numbers(some)),
                 ("Stop", data["stop"]),
+                ("Waited", waits(visit.stop for visit in some)),
                 ("Dwell", dwells(some)),
             ],
             visible=([begin] * len(some), [first_end if t == begin else t for t in data["time"]]),
         )
 
     def _track_xml(self, track: Track) -> str:
-        # Viewers hide a Pacman after its track's last time, so it waits there until the end.
+        # Viewers hide a Pacman outside its track's times, so it waits at both ends.
+        track = from_time_zero(track)
         lat, lon, alt = (np.append(column, column[-1]) for column in track[:3])
         timed = with_increasing_times(Track(lat, lon, alt, np.append(track.elapsed_s, self._end_s)))
         times = time_stamps(self.plan.start_time, timed.elapsed_s)

@@ -6,12 +6,13 @@ from html import escape
 from pacroute.formats.kml.adapter import Cells, escaped_cells
 from pacroute.model.plan import Plan
 from pacroute.records.briefing import overview, route_summary
+from pacroute.records.trips import trip_lines
 from pacroute.services import counted
 
 Facts = list[tuple[str, Cells]]
 """Labels, each with a text for every balloon. Two may be alike, as users choose their own."""
 
-_MOST_LISTED_PACMANS = 50
+_MOST_LISTED_PACMANS = _MOST_LISTED_TRIPS = 50
 
 
 def balloon(title: str, facts: Iterable[tuple[str, str]]) -> str:
@@ -32,12 +33,14 @@ def balloons(titles: Cells, facts: Facts, map_links: Cells | None = None) -> Cel
 
 
 def summary_balloon(plan: Plan) -> str:
-    """The totals and the rules, then a line for each Pacman."""
+    """The totals and the rules, then a line for each Pacman and for each trip."""
     totals = [f"{label}: {text}" for label, text in overview(plan).items()]
     listed = plan.routes[:_MOST_LISTED_PACMANS]
     team = [f"{route.pacman.shown_name}: {route_summary(route)}" for route in listed]
     if unlisted := len(plan.routes) - len(team):
         team.append(f"and {counted(unlisted, 'more Pacman')}")
+    if trips := trip_lines(plan, _MOST_LISTED_TRIPS):
+        team += ["", *trips]
     return "<br>".join(map(_html, [*totals, "", *team]))
 
 

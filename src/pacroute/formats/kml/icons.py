@@ -1,4 +1,4 @@
-"""The Pacman, the fruit and the numbered pins, drawn so that a style's colour can tint them."""
+"""The figures and the numbered pins, drawn so that a style's colour can tint them."""
 
 import base64
 import struct
@@ -54,9 +54,9 @@ def light_tint(color: str) -> str:
 
 
 @cache
-def figure_icon(name: Literal["pacman", "fruit"]) -> Icon:
+def figure_icon(name: Literal["pacman", "fruit", "end"]) -> Icon:
     """In white, with a dark rim."""
-    depth_px = _depth_px({"pacman": _pacman, "fruit": _fruit}[name])
+    depth_px = _depth_px({"pacman": _pacman, "fruit": _fruit, "end": _square}[name])
     grey = _RIM_GREY + (255 - _RIM_GREY) * _cover(depth_px)
     alpha = 255 * _cover(depth_px + _RIM_PX)
     return Icon(name, _png(_RGBA, _image_chunk(np.dstack((grey, grey, grey, alpha)))))
@@ -114,6 +114,10 @@ def _fruit(x: Floats, y: Floats) -> Floats:
     lobes = np.maximum(_disc(x - 0.17, y + 0.22, 0.62), _disc(x + 0.17, y + 0.22, 0.62))
     leaf = np.minimum(_disc(x - 0.46, y - 0.44, 0.42), _disc(x - 0.1, y - 0.9, 0.42))
     return np.maximum(lobes, leaf)
+
+
+def _square(x: Floats, y: Floats) -> Floats:
+    return 0.7 - np.maximum(np.abs(x), np.abs(y))
 
 
 def _disc(x: Floats, y: Floats, radius: float) -> Floats:

@@ -1,4 +1,4 @@
-"""The layout that stands still: a flat folder for each Pacman, with its numbered stops."""
+"""The layout that stands still: a flat folder for each trip, with its numbered stops."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,11 +9,12 @@ from pacroute.errors import note
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import stamp_placemarks
 from pacroute.formats.kml.balloons import balloons
-from pacroute.formats.kml.facts import Data, RouteStop, dwells
+from pacroute.formats.kml.facts import Data, RouteStop, dwells, waits
 from pacroute.formats.kml.layout import Layout, coordinates
-from pacroute.model.plan import way_home_m
-from pacroute.model.route import Event, Route
+from pacroute.model.plan import last_leg_m
+from pacroute.model.route import Event, Route, Trip
 from pacroute.records.briefing import are_named_apart, map_link
+from pacroute.records.trips import Stretch, each_trip
 from pacroute.services import duration, length
 from pacroute.settings.table import named
 
@@ -29,6 +30,9 @@ class ItineraryLayout(Layout):
     line_width_px = 4
     has_map_links = True
 
+    def cut_into_lines(self) -> Iterator[Stretch]:
+        return each_trip(self.plan)
+
     def time_span(self) -> None:
         return None
 
@@ -39,21 +43,26 @@ class ItineraryLayout(Layout):
             self.kml.style(_stop_style_id(index, number), style)
 
     def write_folders(self) -> None:
-        kml, pins = self.kml, self.stop_pins()
-        parts = self.plan.routes, self.route_lines(), self._starts(), self.stop_counts
-        for route, line, start, stop_count in zip(*parts, strict=True):
-            with kml.folder(route.pacman.shown_name):
-                kml.write_stamped((line, start))
-                kml.write_stamped(islice(pins, stop_count))
+        kml, pins, sizes = self.kml, self.stop_pins(), []
+        for each, *own in zip(self.stretches, self.route_lines(), self._starts(), strict=True):
+            with kml.folder(each.name):
+                before = kml.features
+                kml.write_stamped(own)
+                kml.write_stamped(islice(pins, len(each.trip.fruit_indices)))
+                kml.write_stamped(self.end_pins(each))
+                sizes.append(kml.features - before)
         if self.skipped:
             with kml.folder("Left out"):
                 kml.write_stamped(self.skipped_pins())
-        self._note_limits()
+        sizes += filter(None, (len(self.skipped), len(self.outlines)))
+        _note_limits(sizes, len(self.plan.routes))
 
     def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
         names, fruits = self.stop_names(some), self.plan.game.fruits
         indices = [visit.stop.fruit_index for visit in some]
-        arrivals = departures = self.clock.phrases([visit.stop.elapsed_s for visit in some])
+        arrivals = begins = departures = self.clock.phrases([v.stop.elapsed_s for v in some])
+        if any(waited := waits(visit.stop for visit in some)):
+            arrivals = self.clock.phrases([v.stop.elapsed_s - v.stop.wait_s for v in some])
         if any(stays := dwells(some)):
             departures = self.clock.phrases([v.stop.elapsed_s + v.stop.dwell_s for v in some])
         return self.fruit_pins(
@@ -68,7 +77,9 @@ class ItineraryLayout(Layout):
                     "Id",
                     fruits.ids[indices].tolist() if are_named_apart(fruits) else [""] * len(some),
                 ),
+                ("Trip", self.trip_numbers(some)),
                 ("Arrive", arrivals),
+                ("Wait", [w and f"{w}, until {b}" for w, b in zip(waited, begins, strict=True)]),
                 ("Leave", departures),
                 ("Dwell", stays),
                 ("Next", list(map(self._next_leg, some))),
@@ -76,52 +87,62 @@ class ItineraryLayout(Layout):
         )
 
     def _starts(self) -> Iterator[str]:
-        routes = self.plan.routes
-        places = [(route.pacman.lat, route.pacman.lon, route.pacman.alt) for route in routes]
-        facts = [("Next", list(map(self._first_leg, routes))), *self.pacmans_told.facts]
+        pacmans = (each.route.pacman for each in self.stretches)
+        places = [(pacman.lat, pacman.lon, pacman.alt) for pacman in pacmans]
+        facts = [("Next", list(self._first_legs())), *self.pacmans_told.facts]
         links = [map_link(lat, lon) for lat, lon, _ in places]
         return stamp_placemarks(
-            [f"Start of {route.pacman.shown_name}" for route in routes],
+            [f"Start of {each.name}" for each in self.stretches],
             self.kml.points(coordinates(*np.reshape(places, (-1, 3)).T), self.altitude_mode),
             style_ids=self.style_ids("pacman"),
             balloons_html=balloons(self.pacman_titles, facts, links),
             data=self.route_data("start", with_totals=False),
         )
 
-    def _first_leg(self, route: Route) -> str:
-        points = route.waypoints
-        first = np.argmax(points.event == Event.EAT)
-        if points.event[first] != Event.EAT:
-            return ""
-        goal = self.names.of_stop(1, points.fruit_index.item(first))
-        return _leg(goal, points.distance_m.item(first), points.elapsed_s.item(first))
+    def _first_legs(self) -> Iterator[str]:
+        for route in self.plan.routes:
+            number = 1
+            for trip in route.trips:
+                yield self._first_leg(trip, number)
+                number += len(trip.fruit_indices)
+
+    def _first_leg(self, trip: Trip, stop_number: int) -> str:
+        if not len(fruits := trip.fruit_indices):
+            return "" if trip.is_idle else _last_leg(trip, trip.start_s)
+        points = trip.waypoints
+        arrival = points[int(np.argmax((points.event == Event.EAT) | (points.event == Event.WAIT)))]
+        goal = self.names.of_stop(stop_number, fruits.item(0))
+        way_m = arrival.distance_m - points.distance_m.item(0)
+        return _leg(goal, way_m, arrival.elapsed_s - trip.start_s)
 
     def _next_leg(self, visit: RouteStop) -> str:
         index, stop, following = visit
         left_s = stop.elapsed_s + stop.dwell_s
-        if following:
+        if following and following.trip == stop.trip:
             goal = self.names.of_stop(following.number, following.fruit_index)
-            return _leg(goal, following.leg_m, following.elapsed_s - left_s)
-        route = self.plan.routes[index]
-        if (home_m := way_home_m(route)) is None:
-            return "none, this is the last stop"
-        return _leg("home", home_m, route.time_s - left_s)
+            return _leg(goal, following.leg_m, following.elapsed_s - following.wait_s - left_s)
+        return _last_leg(self.plan.routes[index].trips[stop.trip - 1], left_s)
 
-    def _note_limits(self) -> None:
-        line_and_start = 2
-        sizes = [count + line_and_start for count in self.stop_counts]
-        sizes += filter(None, (len(self.skipped), len(self.outlines)))
-        if len(sizes) > _MOST_LAYERS:
-            note(
-                f"The itinerary has {len(sizes):,} folders, and My Maps takes {_MOST_LAYERS} "
-                f"layers. For that, write a file a Pacman with {named('split')}."
-            )
-        if max(sizes, default=0) > _MOST_LAYER_FEATURES:
-            note(
-                f"A folder of the itinerary has {max(sizes):,} features, and My Maps takes "
-                f"{_MOST_LAYER_FEATURES:,} in a layer. For that, share the fruits among more "
-                f"Pacmans, or leave out the pins with {named('no_fruit')}."
-            )
+
+def _note_limits(folder_sizes: Sequence[int], pacman_count: int) -> None:
+    if len(folder_sizes) > _MOST_LAYERS:
+        remedy = f" For that, write a file a Pacman with {named('split')}." * (pacman_count > 1)
+        note(
+            f"The itinerary has {len(folder_sizes):,} folders, and My Maps takes {_MOST_LAYERS} "
+            f"layers.{remedy}"
+        )
+    if max(folder_sizes, default=0) > _MOST_LAYER_FEATURES:
+        note(
+            f"A folder of the itinerary has {max(folder_sizes):,} features, and My Maps takes "
+            f"{_MOST_LAYER_FEATURES:,} in a layer. For that, share the fruits among more "
+            f"Pacmans, or leave out the pins with {named('no_fruit')}."
+        )
+
+
+def _last_leg(trip: Trip, left_s: float) -> str:
+    if not (goal := trip.goal):
+        return "none, this is the last stop"
+    return _leg(goal.event, last_leg_m(trip), trip.end_s - left_s)
 
 
 def _stop_style_id(route_index: int, number: int) -> str:

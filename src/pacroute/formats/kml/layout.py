@@ -15,14 +15,15 @@ from pacroute.formats.kml.icons import IconAddress
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded
-from pacroute.model.route import Route
+from pacroute.model.route import Event, Route
 from pacroute.model.tracks import (
     dense_track,
     drawn_points,
     polygon_rings,
     split_at_date_line,
 )
-from pacroute.records.briefing import PinNames, left_out_reason, map_link, title_of
+from pacroute.records.briefing import PinNames, left_out_reasons, leftover_codes, map_link, title_of
+from pacroute.records.trips import Stretch
 from pacroute.settings.table import WriteOptions
 
 _PINS_AT_ONCE = 2000  # bounds the memory that their columns take
@@ -48,14 +49,19 @@ class Layout(ABC):
         self.altitude_mode = options.altitude_mode or (
             "relativeToGround" if self._points[2].any() else "clampToGround"
         )
-        self.tracks = list(map(dense_track, plan.routes))
-        self.route_totals, self.pacmans_told = self._facts.of_routes()
-        self.pacman_titles = [f"Pacman {route.pacman.shown_name}" for route in plan.routes]
+        self.stretches = list(self.cut_into_lines())
+        self.tracks = [dense_track(each.trip) for each in self.stretches]
+        self.route_totals, self.pacmans_told = self._facts.of_lines(self.stretches)
+        self.pacman_titles = [f"Pacman {each.name}" for each in self.stretches]
         self.route_balloons = balloons(self.pacman_titles, self.pacmans_told.facts)
         # Of the fruits, only those that get a pin.
         self.stop_counts = [0 if options.no_fruit else len(r.fruit_indices) for r in plan.routes]
         self.skipped = () if options.no_fruit else plan.skipped_fruits
         self.fruit_count = sum(self.stop_counts) + len(self.skipped)
+
+    @abstractmethod
+    def cut_into_lines(self) -> Iterator[Stretch]:
+        """The routes or trips that each get a line, and a folder."""
 
     @abstractmethod
     def time_span(self) -> tuple[str, str] | None:
@@ -89,13 +95,13 @@ class Layout(ABC):
             self._write_obstacles()
 
     def route_lines(self) -> Iterator[str]:
-        """An untimed line for each route."""
+        """An untimed line for each stretch."""
         lines = [
             [coordinates(part.lat, part.lon, part.alt) for part in split_at_date_line(track)]
             for track in self.tracks
         ]
         return stamp_placemarks(
-            [f"Route of {route.pacman.shown_name}" for route in self.plan.routes],
+            [f"Route of {each.name}" for each in self.stretches],
             [xml_of(self.kml.lines(parts, self.altitude_mode)) for parts in lines],
             style_ids=self.style_ids("line"),
             balloons_html=self.route_balloons,
@@ -103,13 +109,29 @@ class Layout(ABC):
         )
 
     def style_ids(self, stem: str) -> Cells:
-        """One for each route."""
-        return [f"{stem}-{index}" for index in range(len(self.plan.routes))]
+        """One for each stretch."""
+        return [f"{stem}-{each.route_index}" for each in self.stretches]
 
     def route_data(self, kind: str, with_totals: bool = True) -> Data:
-        """The data of one placemark for each route."""
+        """The data of one placemark for each stretch."""
         totals = self.route_totals if with_totals else {}
-        return {"kind": [kind] * len(self.plan.routes), **totals, **self.pacmans_told.data}
+        return {"kind": [kind] * len(self.stretches), **totals, **self.pacmans_told.data}
+
+    def end_pins(self, stretch: Stretch) -> Iterable[str]:
+        """One if this stretch leads to its Pacman's end, and else none."""
+        index, route, trip = stretch
+        if not (end := route.end) or trip.waypoints.event[-1] != Event.END:
+            return ()
+        names, told = [f"End of {route.pacman.shown_name}"], self._facts.of_ends([route])
+        place = coordinates(*np.array([[end.lat], [end.lon], [end.alt]]))
+        links = [map_link(end.lat, end.lon)] if self.has_map_links else None
+        return stamp_placemarks(
+            names,
+            self.kml.points(place, self.altitude_mode),
+            style_ids=[f"end-{index}"],
+            balloons_html=balloons(names, told.facts, links),
+            data={"kind": ["end"], **told.data},
+        )
 
     def stop_pins(self) -> Iterator[str]:
         """Those of all routes in turn. They are made together, as a route may have only a few."""
@@ -125,16 +147,22 @@ class Layout(ABC):
         """Who makes each of these stops."""
         return [self.plan.routes[visit.route_index].pacman.shown_name for visit in some]
 
+    def trip_numbers(self, some: Sequence[RouteStop]) -> Cells:
+        """`2 of 5` for each of these stops, if its Pacman makes several."""
+        counts = (len(self.plan.routes[visit.route_index].trips) for visit in some)
+        return [f"{v.stop.trip} of {n}" if n > 1 else "" for v, n in zip(some, counts, strict=True)]
+
     def skipped_pins(self) -> Iterator[str]:
         """Those of the fruits that nobody eats."""
+        reasons, codes = left_out_reasons(self.plan), leftover_codes(self.plan)
         for indices in _batches(self.skipped):
             count = len(indices)
             yield from self.fruit_pins(
                 indices,
                 self.names.plain[indices].tolist(),
                 style_ids=["skipped"] * count,
-                data={"kind": ["skipped"] * count},
-                facts=[("Left out", [left_out_reason(self.plan)] * count)],
+                data={"kind": ["skipped"] * count, "reason": [codes.get(at, "") for at in indices]},
+                facts=[("Left out", [reasons[at] for at in indices])],
             )
 
     def fruit_pins(
@@ -168,6 +196,8 @@ class Layout(ABC):
         for index, route in enumerate(self.plan.routes):
             kml.style(f"pacman-{index}", looks.pacman_style(route.color, address))
             kml.style(f"line-{index}", looks.line_style(route.color, self.line_width_px))
+            if route.end:
+                kml.style(f"end-{index}", looks.end_style(route.color, address))
             if self.stop_counts[index]:
                 self.define_stop_styles(index, route)
         if self.skipped:

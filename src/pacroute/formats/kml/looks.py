@@ -28,6 +28,12 @@ def pacman_style(color: str, icon_address: IconAddress) -> Style:
     return Style(_mover, (kml_color(color), address, kml_color(light_tint(color))))
 
 
+def end_style(color: str, icon_address: IconAddress) -> Style:
+    """For the place where a Pacman's work ends."""
+    icon = kml_color(color), icon_address(figure_icon("end")), 0.8
+    return Style(_pin, (*icon, kml_color(light_tint(color)), 0.9))
+
+
 def line_style(color: str, width_px: float) -> Style:
     """For a whole route."""
     return Style(_line, (kml_color(color), width_px))

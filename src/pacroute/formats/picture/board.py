@@ -22,6 +22,7 @@ from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.tracks import drawn_points, game_points
 from pacroute.records.briefing import PinNames, names_of
+from pacroute.records.trips import in_trips
 from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
 
@@ -60,17 +61,20 @@ class Board:
         self.marks = Marks(ground, game)
         self.dots: list[Dots] = []
         self._keys: list[captions.Key] = []
+        self._ends_pt = np.empty((0, 2))
         if isinstance(subject, Plan):
             routes = subject.routes
             pacmans, self.colors = [each.pacman for each in routes], [each.color for each in routes]
             self.trails = [ground.trail(route) for route in routes]
             facts = [
-                f"{counted(len(route.fruit_indices), 'fruit')}, {duration(route.time_s)}"
+                f"{counted(len(route.fruit_indices), 'fruit')}{in_trips(route)}, "
+                f"{duration(route.time_s)}"
                 for route in routes
             ]
             for route in routes:
                 self._draw_fruits(route.fruit_indices, route.color, route.eat_times_s)
             self._draw_fruits(np.array(subject.skipped_fruits), legend="Left out", crossed=True)
+            self._draw_ends(subject)
         else:
             pacmans, self.colors = list(game.pacmans), list(pacman_colors(len(game.pacmans)))
             self.trails = []
@@ -107,10 +111,22 @@ class Board:
         if legend:
             self._keys.append((drawn, legend))
 
+    def _draw_ends(self, plan: Plan) -> None:
+        """An end that Pacmans share has none of their colours."""
+        ink, colors = self.ground.look.ink, dict[tuple[float, float], str]()
+        for route in plan.routes:
+            if end := route.end:
+                colors[end.lat, end.lon] = ink if (end.lat, end.lon) in colors else route.color
+        self._ends_pt = self.ground.points_pt(*np.reshape(list(colors), (-1, 2)).T)
+        for point_pt, color in zip(self._ends_pt, colors.values(), strict=True):
+            self.marks.end(point_pt, color)
+        if colors:
+            self._keys.append((self.marks.end_key(), "End"))
+
     def _place_arrows_and_labels(self, avoid_ends: bool) -> None:
         marks = self.marks
         around = Surroundings(*(Room(self.ground.size_pt) for _ in Surroundings._fields))
-        around.pacmans.take_marks(self.starts_pt, marks.pacman_pt + 1)
+        around.pacmans.take_marks(np.vstack((self.starts_pt, self._ends_pt)), marks.pacman_pt + 1)
         for dots in self.dots:
             around.dots.take_marks(dots.points_pt, marks.dot_pt)
         self.arrows = place_arrows(self.trails, marks, around.dots, around.pacmans)

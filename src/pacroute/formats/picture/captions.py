@@ -70,9 +70,7 @@ def draw_heading(
     """The title if there is one, in two lines at most; then the totals and the times."""
     lines = [_totals(subject)]
     if isinstance(subject, Plan) and (clock := clock_of(subject)).zone:
-        start, end = clock.phrases([0, subject.makespan])
-        day, _ = start.split(" ", 1)
-        lines.append(f"{start} to {end.removeprefix(f'{day} ')}")
+        lines.append(clock.span(0, subject.makespan))
     if options.title:
         title = title_of(subject, options) if isinstance(subject, Plan) else options.title
         lines.insert(0, short(title, _LONGEST_TITLE_CHARS))

@@ -22,6 +22,7 @@ from pacroute.formats.picture.marks import OPEN_MOUTH_DEG, casing
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.plan import Plan, clock_of
+from pacroute.model.tracks import lulls_s
 from pacroute.settings.table import WriteOptions
 
 _DOTS_PER_INCH = 110
@@ -35,8 +36,7 @@ _CLOCK_FONT_PT, _CLOCK_ROOM_PT = 12, 24
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the film as a GIF. It takes as long for every plan, unless nobody moves."""
     look = canvas.LOOKS[options.theme]
-    moving_s = np.linspace(0, plan.makespan, _MOVING_FRAMES + 1 if plan.makespan else 1)
-    times_s = np.append(moving_s, [plan.makespan] * _FADING_FRAMES)
+    times_s = np.append(_moving_times_s(plan), [plan.makespan] * _FADING_FRAMES)
     durations_ms = [_FIRST_FRAME_MS, *[_FRAME_MS] * (len(times_s) - 2), _LAST_FRAME_MS]
     clock = clock_of(plan)
     readings = clock.phrases(times_s) if clock.zone else clock.texts(times_s)
@@ -49,6 +49,17 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
             write_gif(film.frames(), durations_ms, [*look, *colors, *rims], stream)
     if missing:
         canvas.warn_of_missing_glyphs("gif")
+
+
+def _moving_times_s(plan: Plan) -> Floats:
+    """Evenly spread over the time in which somebody is on a trip."""
+    lulls = lulls_s(plan)
+    busy_s = max(plan.makespan - sum(to_s - from_s for from_s, to_s in lulls), 0)
+    times_s = np.linspace(0, busy_s, _MOVING_FRAMES + 1 if busy_s else 1)
+    for from_s, to_s in lulls:
+        times_s[times_s > from_s] += to_s - from_s
+    times_s[-1] = plan.makespan
+    return times_s
 
 
 class _Layer:

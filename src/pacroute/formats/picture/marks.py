@@ -107,6 +107,15 @@ class Marks:
         )
         return self._add(dots, _DOT_Z)
 
+    def end(self, point_pt: Floats, color: str) -> Line2D:
+        """A frame where a Pacman's work ends, wide enough to show round it."""
+        frame = _frame(point_pt[None], self.pacman_pt + 1, casing(color, self._look) or color)
+        return self._add(frame, _DOT_Z)
+
+    def end_key(self) -> Line2D:
+        """An end for the legend."""
+        return _frame(np.empty((0, 2)), 9, self._look.ink)
+
     def pacmans(
         self,
         points_pt: Floats,
@@ -150,6 +159,10 @@ class Marks:
         self._ground.axes.add_artist(mark)
         mark.set(zorder=zorder, clip_on=clipped, in_layout=False)
         return mark
+
+
+def _frame(points_pt: Floats, side_pt: float, color: str) -> Line2D:
+    return Line2D(*points_pt.T, ls="", marker="s", ms=side_pt, fillstyle="none", mec=color, mew=1.6)
 
 
 @cache

@@ -17,6 +17,8 @@ from pacroute.settings.table import WriteOptions
 
 Cell = str | float | datetime | timedelta
 
+_WORK_COLUMNS = ("wait_s", "begin", "trip_start", "trip_end")
+
 
 class Entry(NamedTuple):
     """One stop for people. `extra` has a cell for each of `extra_names`."""
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     fruit_id: str
     name: str
     arrive: datetime | timedelta
+    begin: datetime | timedelta
     leave: datetime | timedelta
     lat: float
     lon: float
@@ -35,13 +38,15 @@ def entries(plan: Plan, route: Route) -> Iterator[Entry]:
     """A route's stops in order."""
     fruits, eaten, clock = plan.game.fruits, route.fruit_indices, clock_of(plan)
     made = list(stops(plan, route))
+    begins = clock.times([stop.elapsed_s for stop in made])
     extra = [cells[eaten].tolist() for cells in fruits.extra.values()]
     return map(
         Entry,
         made,
         fruits.ids[eaten].tolist(),
         names_of(fruits, eaten).tolist(),
-        clock.times([stop.elapsed_s for stop in made]),
+        clock.times([s.elapsed_s - s.wait_s for s in made]) if plan.has_work_rules else begins,
+        begins,
         clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
         fruits.lat[eaten].tolist(),
         fruits.lon[eaten].tolist(),
@@ -55,17 +60,27 @@ def extra_names(plan: Plan, taken: Sequence[str]) -> list[str]:
     return list(with_extra(own, dict.fromkeys(plan.game.fruits.extra, ""), plain_name))[len(own) :]
 
 
+def own_columns(plan: Plan) -> tuple[str, ...]:
+    """The list's columns before those of the user."""
+    return STOP_COLUMNS + _WORK_COLUMNS if plan.has_work_rules else STOP_COLUMNS
+
+
 def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
     """The header, then each visit. A column `event` would make the list pass for routes."""
-    header = [*STOP_COLUMNS, *extra_names(plan, (*STOP_COLUMNS, "event"))]
+    own, clock = own_columns(plan), clock_of(plan)
+    header = [*own, *extra_names(plan, (*own, "event"))]
     has_labels = any(pacman.label for pacman in plan.game.pacmans)
     last = {"pacman_label": ""} if has_labels else {}  # so that no other column moves
     yield list(with_extra(dict.fromkeys(header), last, plain_name))
     for route in plan.routes:
         label = [route.pacman.shown_name] if has_labels else []
-        for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
-            who = route.pacman.id, 1, stop.number, fruit_id, name
-            yield [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon, *extra, *label]
+        spans = [clock.times([trip.start_s, trip.end_s]) for trip in route.trips]
+        for stop, fruit_id, name, arrive, begin, leave, lat, lon, extra in entries(plan, route):
+            who = route.pacman.id, stop.trip, stop.number, fruit_id, name
+            row: list[Cell] = [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon]
+            if plan.has_work_rules:
+                row += [stop.wait_s, begin, *spans[stop.trip - 1]]
+            yield [*row, *extra, *label]
 
 
 def write_csv(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:

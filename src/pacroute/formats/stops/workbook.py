@@ -1,33 +1,35 @@
 """A plan as a workbook: a summary and a sheet to print for each Pacman, or just the stop list."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from itertools import count
+from itertools import count, islice
 from typing import Any, BinaryIO
 
 from openpyxl.styles import PatternFill
 from openpyxl.utils import quote_sheetname
 
 from pacroute.formats.registry import PLAN_CATEGORY
-from pacroute.formats.stops import STOP_COLUMNS
-from pacroute.formats.stops.listing import Cell, entries, extra_names, stop_rows
+from pacroute.formats.stops.listing import Cell, entries, extra_names, own_columns, stop_rows
 from pacroute.formats.stops.sheet import BOLD, TITLE, Sheet, saved_workbook
-from pacroute.model.plan import Plan, clock_of, way_home_m
+from pacroute.model.plan import Plan, clock_of, last_leg_m
 from pacroute.model.route import Route
 from pacroute.records.briefing import (
-    left_out_reason,
+    left_out_reasons,
     name_column,
     names_of,
     overview,
     route_summary,
     title_of,
 )
+from pacroute.records.trips import trip_count
 from pacroute.settings.table import WriteOptions
 
-_ROUTE_HEADER = ("Stop", "Name", "Arrive", "Leave", "Leg (m)", "Lat", "Lon", "Map")
-_LEFT_OUT_HEADER = ("Name", "Lat", "Lon", "Map")
-_TEAM_HEADER = ("Pacman", "Colour", "Stops", "Distance (m)", "Time", "Done")
+_ROUTE_HEADER = (
+    "Trip", "Stop", "Name", "Arrive", "Wait", "Begin", "Leave", "Leg (m)", "Lat", "Lon", "Map",
+)  # fmt: skip
+_LEFT_OUT_HEADER = ("Name", "Reason", "Lat", "Lon", "Map")
+_TEAM_HEADER = ("Pacman", "Colour", "Stops", "Trips", "Distance (m)", "Time", "Done")
 _SUMMARY, _LEFT_OUT = "Summary", "Left out"
 
 # What Excel takes as a sheet's name.
@@ -42,7 +44,7 @@ def write_stops(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     header, *rows = stop_rows(plan)
     with saved_workbook(stream) as book:
         sheet = Sheet(book, "Stops")
-        own = len(STOP_COLUMNS)
+        own = len(own_columns(plan))
         sheet.fill([], header, [[*row[:own], *map(_users_cell, row[own:])] for row in rows])
 
 
@@ -66,52 +68,86 @@ def _add_summary(sheet: Sheet, plan: Plan, title: str, names: Sequence[str]) -> 
             sheet.link(route.pacman.shown_name, location=f"{quote_sheetname(name)}!A1"),
             sheet.cell("", fill=PatternFill("solid", fgColor=route.color[1:])),
             len(route.fruit_indices),
+            trip_count(route),
             sheet.cell(route.distance_m, number_format="#,##0"),
-            timedelta(seconds=round(route.time_s)),
+            timedelta(seconds=round(sum(trip.end_s - trip.start_s for trip in route.trips))),
             end,
         ]
         for route, name, end in zip(plan.routes, names, ends, strict=True)
     ]
-    width = len(_TEAM_HEADER) - (clock_of(plan).zone is None)  # else Done would repeat Time
+    # With no clock and no time at home, Done would repeat Time.
+    has_done = plan.has_work_rules or clock_of(plan).zone is not None
+    header = _Header(_TEAM_HEADER, Trips=plan.has_work_rules, Done=has_done)
     above = [[sheet.cell(title, font=TITLE)], [], *facts, []]
-    sheet.fill(above, _TEAM_HEADER[:width], [row[:width] for row in rows], first_column_chars=22)
+    sheet.fill(above, header.names, header.fitted(rows), first_column_chars=22)
 
 
 def _add_route(sheet: Sheet, plan: Plan, route: Route, title: str) -> None:
-    clock, pacman = clock_of(plan), route.pacman
-    start, end = clock.times([0, route.time_s])
-    home = pacman.lat, pacman.lon
-    rows = [["", "Start", "", start, "", *sheet.place(*home)]]
-    users = _UsersColumns(plan, _ROUTE_HEADER)
-    for stop, fruit_id, name, arrive, leave, lat, lon, extra in entries(plan, route):
-        leg = sheet.cell(stop.leg_m, number_format="#,##0")
-        own = stop.number, name, arrive, leave, leg, *sheet.place(lat, lon)
-        rows.append([*own, *users.cells(fruit_id, extra)])
-    if (home_m := way_home_m(route)) is not None:
-        leg = sheet.cell(home_m, number_format="#,##0")
-        rows.append(["", "Home", end, "", leg, *sheet.place(*home)])
-    times = f"Times are in {clock.zone}" if clock.zone else "Times count from the start"
+    waits = any(trip.wait_s for trip in route.trips)
+    header = _Header(_ROUTE_HEADER, Trip=len(route.trips) > 1, Wait=waits, Begin=waits)
+    users, zone = _UsersColumns(plan, header.names), clock_of(plan).zone
+    times = f"Times are in {zone}" if zone else "Times count from the start"
     above = [
-        [sheet.cell(pacman.shown_name, font=TITLE)],
+        [sheet.cell(route.pacman.shown_name, font=TITLE)],
         [f"{title}: {route_summary(route)}. {times}."],
         [],
     ]
-    sheet.fill(above, [*_ROUTE_HEADER, *users.header], rows)
+    rows = header.fitted(_route_rows(sheet, plan, route, users))
+    sheet.fill(above, [*header.names, *users.header], rows)
+
+
+def _route_rows(
+    sheet: Sheet, plan: Plan, route: Route, users: "_UsersColumns"
+) -> Iterator[list[Any]]:
+    """For each trip its start, its stops, and its home or end."""
+    clock, pacman, coming = clock_of(plan), route.pacman, entries(plan, route)
+    looks = {"font": BOLD} if len(route.trips) > 1 else {}
+    for trip in route.trips:
+        start, end = clock.times([trip.start_s, trip.end_s])
+        opening = trip.number, "", "Start", "", "", "", start, ""
+        yield [*(sheet.cell(c, **looks) for c in opening), *sheet.place(pacman.lat, pacman.lon)]
+        for entry in islice(coming, len(trip.fruit_indices)):
+            stop, fruit_id, name, arrive, begin, leave, lat, lon, extra = entry
+            wait = (timedelta(seconds=round(stop.wait_s)), begin) if stop.wait_s else ("", "")
+            leg = sheet.cell(stop.leg_m, number_format="#,##0")
+            own = trip.number, stop.number, name, arrive, *wait, leave, leg
+            yield [*own, *sheet.place(lat, lon), *users.cells(fruit_id, extra)]
+        if goal := trip.goal:
+            leg = sheet.cell(last_leg_m(trip), number_format="#,##0")
+            place = goal.position if goal.event == "end" else pacman.position
+            closing = trip.number, "", goal.event.title(), end, "", "", "", leg
+            yield [*closing, *sheet.place(place.lat, place.lon)]
 
 
 def _add_left_out(sheet: Sheet, plan: Plan) -> None:
-    fruits, users = plan.game.fruits, _UsersColumns(plan, _LEFT_OUT_HEADER)
-    names = names_of(fruits)
+    fruits, reasons = plan.game.fruits, left_out_reasons(plan)
+    names, distinct = names_of(fruits), set(reasons.values())
+    header = _Header(_LEFT_OUT_HEADER, Reason=plan.has_work_rules or len(distinct) > 1)
+    users = _UsersColumns(plan, header.names)
     rows = [
         [
             names[at],
+            reason,
             *sheet.place(fruits.lat.item(at), fruits.lon.item(at)),
             *users.cells(fruits.ids[at], [cells[at] for cells in fruits.extra.values()]),
         ]
-        for at in plan.skipped_fruits
+        for at, reason in reasons.items()
     ]
-    above = [[sheet.cell(f"{_LEFT_OUT}: {left_out_reason(plan)}", font=TITLE)], []]
-    sheet.fill(above, [*_LEFT_OUT_HEADER, *users.header], rows)
+    title = _LEFT_OUT if "Reason" in header.names else f"{_LEFT_OUT}: {distinct.pop()}"
+    above = [[sheet.cell(title, font=TITLE)], []]
+    sheet.fill(above, [*header.names, *users.header], header.fitted(rows))
+
+
+class _Header:
+    """The columns that a sheet may have, less those that this plan has no use for."""
+
+    def __init__(self, names: Sequence[str], **is_shown: bool) -> None:
+        self.names = [name for name in names if is_shown.get(name, True)]
+        self._hidden = {at for at, name in enumerate(names) if name not in self.names}
+
+    def fitted(self, rows: Iterable[Sequence[Any]]) -> list[list[Any]]:
+        """The rows without their cells in the hidden columns."""
+        return [[cell for at, cell in enumerate(row) if at not in self._hidden] for row in rows]
 
 
 class _UsersColumns:

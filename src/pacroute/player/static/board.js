@@ -1,7 +1,8 @@
 // A scene in one projection: draws it at a time, and finds what lies under a pixel.
 import { Polygon, drawObstacles } from "player/obstacles.js";
 import { Orchard } from "player/orchard.js";
-import { INK, circle, drawLabel, drawPacman, drawRing } from "player/shapes.js";
+import { doingAt } from "player/schedule.js";
+import { INK, circle, drawFrame, drawLabel, drawPacman, drawRing } from "player/shapes.js";
 import { Track } from "player/track.js";
 
 const MOST_LABELS = 20;
@@ -75,7 +76,8 @@ export class Board {
     const bite = Math.abs(Math.sin((performance.now() / 1000) * Math.PI * BITES_PER_SECOND));
     const size = isFew ? 10 : 7.5;
     this.#eachShown(context, (track) => {
-      const { lat, lon, color } = track.route;
+      const { lat, lon, color, has_end } = track.route;
+      if (has_end) drawFrame(context, view.pixel(track.placeAt(Infinity)), 2.4 * size, color);
       if (time_s > 0 && isFew)
         drawRing(context, view.pixel({ lat: lat[0], lon: lon[0] }), 4, color);
     });
@@ -86,12 +88,15 @@ export class Board {
       const reach = radius_m * view.pixelsPerMetre(place.lat);
       if (!view.shows(pixel.x, pixel.y, reach + 60)) return;
       if (reach > size) drawReach(context, pixel, reach, color);
-      const gape = isPlaying && time_s < elapsed_s.at(-1) ? 0.08 + 0.7 * bite : RESTING_GAPE;
+      const pause = doingAt(track.route, time_s)?.pause;
+      const isBusy = isPlaying && !pause && time_s < elapsed_s.at(-1);
+      const gape = isBusy ? 0.08 + 0.7 * bite : RESTING_GAPE;
       drawPacman(context, pixel, { color, size, gape, heading: track.headingAt(time_s) });
       if (!isFew && !this.#emphasis.isHighlighted(index)) return;
       const above = { x: pixel.x, y: pixel.y - size - 10 };
       const wouldHideFruit = time_s === 0 && this.orchard.pick(view, above, 16, 0);
       drawLabel(context, id, pixel.x, wouldHideFruit ? pixel.y + size + 11 : above.y, color);
+      if (pause && !wouldHideFruit) drawLabel(context, pause, pixel.x, pixel.y + size + 11, color);
     });
   }
 

@@ -1,5 +1,6 @@
 // The list of routes, which hides or highlights them.
 import { element, icon, setText } from "player/dom.js";
+import { moment, statusAt } from "player/schedule.js";
 import { clock, count, counted, distance, seconds } from "player/units.js";
 
 const FADED = 0.2;
@@ -7,7 +8,9 @@ const FADED = 0.2;
 export class Legend {
   #list;
   #onChange;
+  #scene = null;
   #rows = [];
+  #now = element("li", { className: "now" });
   #hidden = new Set();
   #pinned = null;
   #hovered = null;
@@ -30,11 +33,13 @@ export class Legend {
 
   /** List a plan's routes, or nothing for null. */
   show(scene) {
+    this.#scene = scene;
     this.#hidden.clear();
     this.#pinned = this.#hovered = null;
     this.#rows =
       scene?.routes.map((route, index) => this.#row(route, index, scene.makespan_s)) ?? [];
     this.#list.replaceChildren();
+    if (scene?.calendar) this.#list.append(this.#now);
     for (const { item } of this.#rows) this.#list.append(item);
     if (scene?.obstacles?.polygons.length)
       this.#list.append(key(scene.obstacles.title, scene.obstacles.color));
@@ -43,8 +48,11 @@ export class Legend {
       this.#list.append(key(`${counted(skipped, "fruit")} left out`, scene.fruits.color));
   }
 
-  showEaten(counts) {
-    this.#rows.forEach(({ tally, route }, index) => {
+  /** How far each has got by this time. `counts` are the fruits that they have eaten. */
+  showProgress(time_s, counts) {
+    if (this.#scene?.calendar) setText(this.#now, moment(this.#scene, time_s));
+    this.#rows.forEach(({ tally, status, route }, index) => {
+      setText(status, statusAt(this.#scene, route, time_s));
       setText(
         tally,
         `${counts[index] ? `${count(counts[index])} of ` : ""}${counted(route.fruits, "fruit")}`,
@@ -55,6 +63,7 @@ export class Legend {
   #row(route, index, makespan_s) {
     const time_s = route.elapsed_s.at(-1);
     const tally = element("span", { className: "tally" });
+    const status = element("span", { className: "status" });
     const button = element(
       "button",
       {
@@ -66,6 +75,7 @@ export class Legend {
       element("span", { className: "time" }, clock(time_s)),
       element("span", { className: "bar" }),
       tally,
+      status,
     );
     const box = element("input", {
       type: "checkbox",
@@ -75,7 +85,7 @@ export class Legend {
     });
     const item = element("li", {}, button, box);
     item.style.setProperty("--route", route.color);
-    item.style.setProperty("--share", makespan_s ? time_s / makespan_s : 0);
+    item.style.setProperty("--spans", stripes(route.trips_s ?? [[0, time_s]], makespan_s));
     button.addEventListener("click", () => this.#pin(index));
     button.addEventListener(
       "pointerenter",
@@ -86,7 +96,7 @@ export class Legend {
       this.#hidden[box.checked ? "delete" : "add"](index);
       this.#onChange();
     });
-    return { item, button, tally, route };
+    return { item, button, tally, status, route };
   }
 
   #pin(index) {
@@ -101,6 +111,13 @@ export class Legend {
     this.#hovered = index;
     this.#onChange();
   }
+}
+
+/** A gradient's colour stops, which fill these spans of the makespan. */
+function stripes(spans_s, makespan_s) {
+  const at = (time_s) => `${makespan_s ? (100 * time_s) / makespan_s : 0}%`;
+  const stops = spans_s.map(([from_s, to_s]) => `#0000 0 ${at(from_s)}, var(--route) 0 ${at(to_s)}`);
+  return [...stops, "#0000 0 0"].join(", ");
 }
 
 function key(title, color) {

@@ -5,9 +5,10 @@ import { byId, element, isTyping } from "player/dom.js";
 import { drawGrid } from "player/grid.js";
 import { Legend } from "player/legend.js";
 import { projectionFor } from "player/projection.js";
+import { moment, statusAt } from "player/schedule.js";
 import { Stage } from "player/stage.js";
 import { Transport } from "player/transport.js";
-import { clock, counted, distance } from "player/units.js";
+import { counted, distance } from "player/units.js";
 
 const TALLY_EVERY_MS = 250;
 const HOVER_REACH_PX = 9;
@@ -65,7 +66,7 @@ export class Player {
   #show(scene, isPlan) {
     this.#isPlan = isPlan;
     this.legend.show(isPlan ? scene : null);
-    this.transport.reset(isPlan ? scene.makespan_s : null);
+    this.transport.reset(isPlan ? scene.makespan_s : null, scene.lulls_s);
     this.#lay(scene);
     const needed = projectionFor([scene.fruits.lat, ...scene.routes.map(({ lat }) => lat)].flat());
     if (needed.pole && !this.stage.projection.pole) this.fit();
@@ -95,7 +96,7 @@ export class Player {
     this.drawOver(actors, view);
     if (!isPlaying || performance.now() - this.#lastTally_ms > TALLY_EVERY_MS) {
       this.#lastTally_ms = performance.now();
-      this.legend.showEaten(this.board.orchard.eatenCounts(time_s));
+      this.legend.showProgress(time_s, this.board.orchard.eatenCounts(time_s));
     }
   }
 
@@ -111,15 +112,18 @@ export class Player {
   }
 
   #wordsFor({ kind, index }) {
-    const { routes, fruits } = this.board.scene;
+    const { scene } = this.board;
+    const { routes, fruits } = scene;
     if (kind === "pacman") {
       const { id, fruits: eaten, distance_m } = routes[index];
-      return [`Pacman ${id}`, `${counted(eaten, "fruit")}, ${distance(distance_m)}`];
+      const totals = `${counted(eaten, "fruit")}, ${distance(distance_m)}`;
+      const status = statusAt(scene, routes[index], this.transport.time_s);
+      return [`Pacman ${id}`, status ? `${totals}. ${status}` : totals];
     }
     const eater = routes[fruits.eater[index]];
     const fate = eater
-      ? `Pacman ${eater.id} eats it at ${clock(fruits.eaten_s[index])}`
-      : "Left out";
+      ? `Pacman ${eater.id} eats it at ${moment(scene, fruits.eaten_s[index])}`
+      : ["Left out", fruits.reason?.[index]].filter(Boolean).join(": ");
     return [`Fruit ${fruits.id[index]}`, fate];
   }
 

@@ -29,6 +29,16 @@ export function drawPacman(context, { x, y }, { color, size, heading, gape }) {
 
 export function drawRing(context, { x, y }, radius, color) {
   circle(context, x, y, radius);
+  outline(context, color);
+}
+
+export function drawFrame(context, { x, y }, side, color) {
+  context.beginPath();
+  context.rect(x - side / 2, y - side / 2, side, side);
+  outline(context, color);
+}
+
+function outline(context, color) {
   Object.assign(context, { strokeStyle: INK, lineWidth: 4.5 });
   context.stroke();
   Object.assign(context, { strokeStyle: color, lineWidth: 2 });

@@ -1,15 +1,18 @@
 // The clock, and the bar that runs it.
 import { byId, element, setText } from "player/dom.js";
+import { spanAhead } from "player/schedule.js";
 import { clock, count } from "player/units.js";
 
 const FIRST_PACES = [1, 2, 5, 10, 20, 50, 100];
 const SHORTEST_SHOW_S = 2;
 const USUAL_SHOW_S = 40;
+const LONGEST_LULL_SHOW_S = 1;
 
 export class Transport {
   time_s = 0;
   isPlaying = false;
   #end_s = 0;
+  #lulls_s = [];
   #lastTick_ms = 0;
   #onChange;
   #slider = byId("time");
@@ -24,15 +27,17 @@ export class Transport {
     document.addEventListener("visibilitychange", () => (this.#lastTick_ms = performance.now()));
   }
 
-  /** Rewind for a plan of this length, or switch off for null. */
-  reset(end_s) {
+  /** Rewind for a plan of this length, or switch off for null. In a lull nobody is on a trip. */
+  reset(end_s, lulls_s = []) {
+    this.#lulls_s = lulls_s;
     this.#end_s = this.#slider.max = end_s ?? 0;
     byId("transport").disabled = end_s === null;
     byId("duration").textContent = clock(this.#end_s);
-    const paces = pacesFor(this.#end_s);
+    const busy_s = lulls_s.reduce((rest_s, [from_s, to_s]) => rest_s - to_s + from_s, this.#end_s);
+    const paces = pacesFor(busy_s);
     const label = (pace) => (pace === 1 ? "Real time" : `${count(pace)}×`);
     this.#pace.replaceChildren(...paces.map((value) => element("option", { value }, label(value))));
-    this.#pace.value = paces.find((pace) => this.#end_s / pace <= USUAL_SHOW_S);
+    this.#pace.value = paces.find((pace) => busy_s / pace <= USUAL_SHOW_S);
     this.pause();
     this.#seek(0);
   }
@@ -52,9 +57,19 @@ export class Transport {
   tick() {
     if (!this.isPlaying) return;
     const now_ms = performance.now();
-    this.#seek(this.time_s + ((now_ms - this.#lastTick_ms) / 1000) * Number(this.#pace.value));
+    this.#seek(this.#timeAfter((now_ms - this.#lastTick_ms) / 1000));
     this.#lastTick_ms = now_ms;
     if (this.time_s >= this.#end_s) this.pause();
+  }
+
+  /** Except in real time, a lull such as a night is hurried through, up to its end. */
+  #timeAfter(real_s) {
+    const pace = Number(this.#pace.value);
+    const usual_s = this.time_s + real_s * pace;
+    const [from_s, to_s] = this.#lulls_s[spanAhead(this.#lulls_s, this.time_s)] ?? [Infinity];
+    if (pace === 1 || this.time_s < from_s) return usual_s;
+    const hurried_s = this.time_s + (real_s * (to_s - from_s)) / LONGEST_LULL_SHOW_S;
+    return Math.max(usual_s, Math.min(hurried_s, to_s));
   }
 
   #setPlaying(isPlaying) {
