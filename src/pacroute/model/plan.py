@@ -68,10 +68,11 @@ class Plan(OnMap):
     @cached_property
     def has_work_rules(self) -> bool:
         """Whether a flag or a column gives a rule of real work. Only then do outputs show trips."""
-        plain, game = Rules(), self.game
-        names = (*game.fruits.extra, *(name for pacman in game.pacmans for name in pacman.extra))
-        return any(name.startswith("rule:") for name in names) or any(
-            getattr(self.rules, name) != getattr(plain, name) for name in _RULES_OF_WORK
+        plain = Rules()
+        return (
+            bool(self.game.fruits.rules)
+            or any(pacman.rules for pacman in self.game.pacmans)
+            or any(getattr(self.rules, name) != getattr(plain, name) for name in _RULES_OF_WORK)
         )
 
     def _repr_html_(self) -> str:
@@ -163,9 +164,9 @@ def trip_figures(plan: Plan, trip: Trip) -> dict[str, float]:
 
 def load_of(plan: Plan, trip: Trip) -> float:
     """What its fruits add up to, without the noise of floats: 0.1 and 0.2 make 0.3."""
-    cells = plan.game.fruits.extra.get("rule:load")
-    loads = [] if cells is None else [float(c or 0) for c in cells[trip.fruit_indices]]
-    return float(f"{math.fsum(loads):.15g}")
+    if (loads := plan.game.fruits.rules.get("load")) is None:
+        return 0.0
+    return float(f"{math.fsum(filter(None, loads[trip.fruit_indices])):.15g}")
 
 
 def rounded(values: Floats, decimals: int) -> list[float]:

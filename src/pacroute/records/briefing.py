@@ -1,6 +1,5 @@
 """What a team is told about a plan as a whole, in whichever format."""
 
-import math
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -8,20 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.files.inputs import STANDARD_INPUT_NAME
-from pacroute.geometry.points import Position
 from pacroute.model.arrays import Texts
 from pacroute.model.fruits import Fruits
 from pacroute.model.plan import Plan, clock_of
-from pacroute.model.route import Event, Route
-from pacroute.model.rules import Rules
+from pacroute.model.route import Route
+from pacroute.records.rule_words import stated_rules
 from pacroute.records.trips import in_trips, trip_count
 from pacroute.services import counted, duration, length
-from pacroute.settings.row import Setting
-from pacroute.settings.table import WriteOptions, settings_of
+from pacroute.settings.table import WriteOptions
 
-# These two are stated even when off, unless the routes have what they would bring about.
-_EVENTS_OF_RULES = {"return_home": (Event.HOME, Event.END), "dwell": (Event.LEAVE,)}
-_RULE_LABELS = {"end": "Ends at", "trips": "Trips allowed"}  # the plain words are totals
 _REASONS = {
     "unreachable": "out of reach",
     "no-skill": "nobody has the skills that it needs",
@@ -51,39 +45,7 @@ def overview(plan: Plan) -> dict[str, str]:
         facts["Waiting"] = duration(wait_s)
     if (clock := clock_of(plan)).zone:
         facts["Start"], facts["End"] = clock.phrases([0, plan.makespan])
-    for row in settings_of(Rules):
-        if _is_worth_stating(plan, row):
-            facts[_RULE_LABELS.get(row.name, row.label)] = _rule_text(
-                row, getattr(plan.rules, row.name)
-            )
-    return facts
-
-
-def _is_worth_stating(plan: Plan, row: Setting) -> bool:
-    if row.name == "climb_rate":
-        return plan.rules.fly_at is not None
-    if getattr(plan.rules, row.name) != row.default:
-        return True
-    events = _EVENTS_OF_RULES.get(row.name)
-    return bool(events and not any(np.isin(r.waypoints.event, events).any() for r in plan.routes))
-
-
-def _rule_text(row: Setting, value: float | Position) -> str:
-    if isinstance(value, Position):
-        return f"{value.lat:.6f}, {value.lon:.6f}"
-    if row.type is bool:
-        return "yes" if value else "no"
-    unit = row.valid.unit if row.valid else ""
-    if unit == "s" and row.name != "dwell":
-        return _exact_duration(value)
-    return "any" if value == math.inf else f"{value:.10g} {unit}".rstrip()
-
-
-def _exact_duration(seconds: float) -> str:
-    """`25 min`, `8 h`, `1 min 30.5 s`: a limit is not rounded."""
-    minutes, rest_s = divmod(seconds, 60)
-    parts = zip((*divmod(minutes, 60), rest_s), ("h", "min", "s"), strict=True)
-    return " ".join(f"{count:.10g} {unit}" for count, unit in parts if count) or "0 s"
+    return facts | stated_rules(plan)
 
 
 def route_summary(route: Route) -> str:

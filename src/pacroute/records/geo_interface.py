@@ -33,6 +33,7 @@ from pacroute.records.flatten import (
     with_extra,
 )
 from pacroute.records.literals import with_literals
+from pacroute.records.rule_words import rule_cells
 from pacroute.records.trips import Stretch, each_trip
 from pacroute.settings.table import WriteOptions
 
@@ -136,6 +137,7 @@ def _start(plan: Plan, route: Route) -> Json:
         **_pacman(route),
         "time": time_stamps(plan.start_time, [route.trips[0].start_s])[0],
         **pacman_facts(pacman),
+        **rule_cells(pacman.rules),
         "marker-color": route.color,
         "marker-size": "large",
         "marker-symbol": "star",
@@ -180,6 +182,7 @@ def _fruit(game: Game, index: int, own: Json, color: str) -> Json:
         "fruit_id": fruits.ids[index],
         "fruit_index": index,
         **fruit_facts(fruits, index),
+        **rule_cells(fruits.rules_at(index)),
         "marker-color": color,
         "marker-size": "small",
     }

@@ -32,6 +32,7 @@ from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_i
 from pacroute.records.briefing import PinNames, left_out_reasons, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.flatten import fruit_facts, with_extra
+from pacroute.records.rule_words import rule_cells
 from pacroute.records.trips import Stretch, each_trip, in_trips, trip_summary
 from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
@@ -94,6 +95,7 @@ def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, 
         # A device has no use for a weight, nor for a number that is just the default.
         if role != "weight" and number != COLUMNS_BY_ROLE[role].quantity.default:
             cells[role] = decimal(number)
+    cells |= {name: str(cell) for name, cell in rule_cells(fruits.rules_at(index)).items()}
     cells = with_extra(cells, fruits.extra_at(index))
     if fruits.label_at(index):  # its name no longer gives its id
         cells = with_extra(cells, {"fruit_id": fruits.ids[index]})

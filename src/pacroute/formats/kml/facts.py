@@ -6,7 +6,7 @@ The data have the names of the GeoJSON plan's properties, where it has one.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat, tee
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,10 @@ from pacroute.model.plan import (
     stops,
 )
 from pacroute.model.route import Route, Trip
-from pacroute.records.columns import Column, numbers_of
+from pacroute.model.rule_values import rule_cell
+from pacroute.records.columns import RULE_COLUMNS, Column, numbers_of
 from pacroute.records.flatten import pacman_facts, with_extra
+from pacroute.records.rule_words import rule_label, rule_text
 from pacroute.records.trips import Stretch
 from pacroute.services import duration, length
 
@@ -41,7 +43,7 @@ _OWN_FIELDS = (
     "leave", "elapsed_s", "dwell_s", "leg_m", "fruits", "time_s", "distance_m",
     *(column.role for column in numbers_of(Pacman, Fruit) if column.is_in_plans),
 )  # fmt: skip
-_WORK_FIELDS = ("trip", "wait_s", "reason")
+_WORK_FIELDS = ("trip", "wait_s", "reason", *(column.header for column in RULE_COLUMNS))
 _UNDERSCORE_TO_GDAL = re.compile("[^0-9a-z]")
 
 
@@ -107,6 +109,7 @@ class PlanFacts:
             loads = [load_of(self._plan, trip) for trip in trips]
             told.facts.append(("Load", [f"{load:.10g}" if load else "" for load in loads]))
             told.facts.append(("Waiting", waits(trips)))
+            self._add_rules(told, [route.pacman.rules for route in routes])
         for name in self._pacman_extra:
             self._add_extra(told, name, [route.pacman.extra.get(name, "") for route in routes])
         return totals, told
@@ -149,9 +152,19 @@ class PlanFacts:
                 numbers = fruits.numbers(column.role)[rows]
                 cells = zip(numbers.tolist(), column.is_written(numbers).tolist(), strict=True)
                 _add_numbers(told, column, [n if is_written else None for n, is_written in cells])
+        if fruits.rules:
+            self._add_rules(told, list(map(fruits.rules_at, indices)))
         for name, texts in fruits.extra.items():
             self._add_extra(told, name, texts[rows].tolist())
         return told
+
+    def _add_rules(self, told: Told, of_each: Sequence[dict[str, Any]]) -> None:
+        for column in RULE_COLUMNS:
+            if any(column.role in rules for rules in of_each):
+                values = [rules.get(column.role) for rules in of_each]
+                told.data[column.header] = ["" if v is None else str(rule_cell(v)) for v in values]
+                texts = [rule_text(column.role, value, self._clock) for value in values]
+                told.facts.append((rule_label(column.role), texts))
 
     def _add_extra(self, told: Told, name: str, cells: Cells) -> None:
         if any(cells):

@@ -157,11 +157,12 @@ class Layout(ABC):
         reasons, codes = left_out_reasons(self.plan), leftover_codes(self.plan)
         for indices in _batches(self.skipped):
             count = len(indices)
+            why = {"reason": [codes[at] for at in indices]} if codes else {}
             yield from self.fruit_pins(
                 indices,
                 self.names.plain[indices].tolist(),
                 style_ids=["skipped"] * count,
-                data={"kind": ["skipped"] * count, "reason": [codes.get(at, "") for at in indices]},
+                data={"kind": ["skipped"] * count, **why},
                 facts=[("Left out", [reasons[at] for at in indices])],
             )
 

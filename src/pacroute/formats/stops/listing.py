@@ -11,7 +11,9 @@ from pacroute.formats.stops import STOP_COLUMNS, plain_name
 from pacroute.model.clock import clock_text
 from pacroute.model.plan import Plan, Stop, clock_of, stops
 from pacroute.model.route import Route
+from pacroute.model.rule_values import rule_cell
 from pacroute.records.briefing import names_of
+from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.flatten import with_extra
 from pacroute.settings.table import WriteOptions
 
@@ -62,7 +64,8 @@ def extra_names(plan: Plan, taken: Sequence[str]) -> list[str]:
 
 def own_columns(plan: Plan) -> tuple[str, ...]:
     """The list's columns before those of the user."""
-    return STOP_COLUMNS + _WORK_COLUMNS if plan.has_work_rules else STOP_COLUMNS
+    rules = (COLUMNS_BY_ROLE[role].header for role in plan.game.fruits.rules)
+    return (*STOP_COLUMNS, *_WORK_COLUMNS, *rules) if plan.has_work_rules else STOP_COLUMNS
 
 
 def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
@@ -79,7 +82,9 @@ def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
             who = route.pacman.id, stop.trip, stop.number, fruit_id, name
             row: list[Cell] = [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon]
             if plan.has_work_rules:
+                rules = (values[stop.fruit_index] for values in plan.game.fruits.rules.values())
                 row += [stop.wait_s, begin, *spans[stop.trip - 1]]
+                row += ["" if value is None else rule_cell(value) for value in rules]
             yield [*row, *extra, *label]
 
 

@@ -22,6 +22,7 @@ from pacroute.records.briefing import (
     route_summary,
     title_of,
 )
+from pacroute.records.rule_words import rule_label, rule_text
 from pacroute.records.trips import trip_count
 from pacroute.settings.table import WriteOptions
 
@@ -107,11 +108,11 @@ def _route_rows(
         opening = trip.number, "", "Start", "", "", "", start, ""
         yield [*(sheet.cell(c, **looks) for c in opening), *sheet.place(pacman.lat, pacman.lon)]
         for entry in islice(coming, len(trip.fruit_indices)):
-            stop, fruit_id, name, arrive, begin, leave, lat, lon, extra = entry
+            stop, _, name, arrive, begin, leave, lat, lon, extra = entry
             wait = (timedelta(seconds=round(stop.wait_s)), begin) if stop.wait_s else ("", "")
             leg = sheet.cell(stop.leg_m, number_format="#,##0")
             own = trip.number, stop.number, name, arrive, *wait, leave, leg
-            yield [*own, *sheet.place(lat, lon), *users.cells(fruit_id, extra)]
+            yield [*own, *sheet.place(lat, lon), *users.cells(stop.fruit_index, extra)]
         if goal := trip.goal:
             leg = sheet.cell(last_leg_m(trip), number_format="#,##0")
             place = goal.position if goal.event == "end" else pacman.position
@@ -129,7 +130,7 @@ def _add_left_out(sheet: Sheet, plan: Plan) -> None:
             names[at],
             reason,
             *sheet.place(fruits.lat.item(at), fruits.lon.item(at)),
-            *users.cells(fruits.ids[at], [cells[at] for cells in fruits.extra.values()]),
+            *users.cells(at, [cells[at] for cells in fruits.extra.values()]),
         ]
         for at, reason in reasons.items()
     ]
@@ -151,10 +152,12 @@ class _Header:
 
 
 class _UsersColumns:
-    """The extra columns, and the ids too where Name shows something else."""
+    """The fruits' rules, their extra columns, and the ids too where Name shows something else."""
 
     def __init__(self, plan: Plan, own_header: Sequence[str]) -> None:
-        fruits = plan.game.fruits
+        self._fruits = fruits = plan.game.fruits
+        self._clock, rule_labels = clock_of(plan), list(map(rule_label, fruits.rules))
+        own_header = (*own_header, *rule_labels)
         self.header = extra_names(plan, own_header)
         self._id_at: slice | None = None
         if fruits.labels is not None:
@@ -165,11 +168,14 @@ class _UsersColumns:
             self._id_at = slice(at, at + 1)
         if self._id_at:
             self.header[self._id_at] = ["Id"]
+        self.header[:0] = rule_labels
 
-    def cells(self, fruit_id: str, extra: list[str]) -> list[Cell]:
+    def cells(self, fruit_index: int, extra: list[str]) -> list[Cell]:
         if self._id_at:
-            extra[self._id_at] = [fruit_id]
-        return list(map(_users_cell, extra))
+            extra[self._id_at] = [self._fruits.ids[fruit_index]]
+        rules = self._fruits.rules.items()
+        texts = [rule_text(role, values[fruit_index], self._clock) for role, values in rules]
+        return list(map(_users_cell, texts + extra))
 
 
 def _users_cell(text: Any) -> Cell:
