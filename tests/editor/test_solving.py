@@ -4,7 +4,9 @@ import threading
 
 from playwright.sync_api import expect
 
+from pacroute.editor.fields import form_values
 from pacroute.formats.registry import FORMATS
+from pacroute.settings.table import SolveOptions, chosen
 from tests.support import pages
 from tests.support.command import SAMPLES
 from tests.support.editor import download, open_file, solve_in
@@ -92,3 +94,28 @@ def test_an_image_chosen_in_the_page_goes_into_the_replay(page, cli, tmp_path):
     flags = ("--image", "site.png", "--top-left", "1.01,2", "--bottom-right", "1,2.01")
     written = cli("solve", SAMPLES / "tiny.csv", "-o", "-", "--to", "html", *flags)
     assert download(page, "Download plan", tmp_path).read_bytes() == written.raw
+
+
+def test_the_rules_of_real_work_are_the_command_lines(page, cli, tmp_path):
+    open_file(page, SAMPLES / "campus.csv")
+    page.get_by_text("More rules").click()
+    typed = {
+        "--max-time": "9min",
+        "--trips": "2",
+        "--turnaround": "1min",
+        "--end": "37.427,-122.17",
+    }
+    for flag, text in typed.items():
+        page.locator(f"#rules [data-flag='{flag}']").fill(text)
+    page.get_by_label("Partial plan").check()
+    solve_in(page)
+    flags = [f"{flag}={text}" for flag, text in typed.items()]
+    written = cli("solve", SAMPLES / "campus.csv", "-o", "-", "--partial", *flags)
+    page.get_by_label("Plan format").select_option("csv")
+    assert download(page, "Download plan", tmp_path).read_bytes() == written.raw
+    expect(page.locator("#legend .status").first).to_contain_text("Trip 1 of")
+
+
+def test_the_fields_begin_with_the_flags_as_they_are_typed():
+    options = chosen(SolveOptions, {"trips": "any", "end": "48.5,11.2", "partial": True})
+    assert form_values(options) == {"trips": "any", "end": "48.5,11.2", "partial": True}

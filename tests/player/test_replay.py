@@ -1,10 +1,11 @@
+import re
 import time
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from pacroute import Fruit, Game, Pacman, Position, add_enu, solve, write
+from pacroute import Fruit, Game, Pacman, Position, add_enu, plan_from_orders, solve, write
 from pacroute.geometry.points import Point3D
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.player.scene import scene_of
@@ -12,7 +13,9 @@ from pacroute.settings.table import WriteOptions
 from tests.support import pages
 from tests.support.command import SAMPLES, run_as_process
 from tests.support.games import HARD_GAMES, game_of
+from tests.support.lines import line_game, lon_at
 from tests.support.pages import button, color_share, map_pixels, pixel_of, scrub
+from tests.support.trips import EAST_M_AT_S, two_trips
 
 TWO_WALKERS = game_of(
     [(48.5, 11.2, 2), (48.502, 11.2, 1)], [(48.5, 11.202), (48.5005, 11.204), (48.502, 11.203)]
@@ -245,3 +248,37 @@ def test_split_numbers_the_stops_and_no_fruit_leaves_them_out():
     plan = solve(game_of([(0, 0, 1)], [(0, 0.003), (0, 0.001), (0, 0.002)]))
     assert scene_of(plan, WriteOptions(split=True))["fruits"]["stop"] == [3, 1, 2]
     assert scene_of(plan, WriteOptions(no_fruit=True))["fruits"]["lat"] == []
+
+
+def test_the_replay_tells_the_trip_and_stands_still_in_each_pause(show, page):
+    [route] = show(two_trips()).routes
+    statuses = {
+        25: "Resting; trip 1 at 0:50",
+        100: "Trip 1 of 2",
+        300: "Trip 1 of 2: waiting until 6:40",
+        670: "Resting; trip 2 at 12:00",
+        1120: "Trip 2 of 2",
+    }
+    for time_s, status in statuses.items():
+        scrub(page, time_s)
+        expect(page.locator("#legend .status")).to_have_text(status)
+        place = Position(lat=0, lon=lon_at(EAST_M_AT_S[time_s]))
+        assert pages.shows_pacman(map_pixels(page), pixel_of(page, place), route.color)
+    x, y = pixel_of(page, Position(lat=0, lon=lon_at(500)))
+    assert color_share(map_pixels(page), (x, y - 12), route.color, radius=2) > 0.1  # the end
+    x, y = pixel_of(page, Position(lat=0, lon=lon_at(-60)))
+    page.locator("#map").hover(position={"x": x, "y": y})
+    expect(page.locator("#tooltip")).to_contain_text("Left out: nobody has the skills")
+
+
+def test_a_week_plays_by_the_users_clock_and_hurries_through_its_nights(show, page):
+    game = line_game({"trips": 2, "every": "24h"}, a=100, b=-100)
+    clock = {"start_time": "2030-03-30T08:00", "time_zone": "Europe/Berlin"}  # summer time begins
+    show(plan_from_orders(game, {"Ana": [["a"], ["b"]]}, **clock))
+    expect(page.get_by_label("Pace")).to_have_value("10")  # 400 s on trips
+    scrub(page, 200)
+    expect(page.locator("#legend .status")).to_have_text(
+        re.compile("trip 2 at Sun,? 31 Mar.*08:00")
+    )
+    button(page, "Play").click()
+    expect(page.locator("#legend .status")).to_have_text("Trip 2 of 2")

@@ -14,8 +14,10 @@ from pacroute import Game2KML, Position
 from tests.support.command import PROJECT
 from tests.support.games import HARD_GAMES, reference_distance
 from tests.support.kml import TEMPLATE_GAME, TEMPLATE_TEXTS, both_layouts
+from tests.support.lines import lon_at
 from tests.support.maps import AWKWARD_TEXT, LAKE, read_by_gdal, survey_plan
 from tests.support.programs import run_program
+from tests.support.trips import EAST_M_AT_S, two_trips
 
 CESIUM = PROJECT / ".ci/node_modules/cesium/Build/Cesium"
 READ_WITH_CESIUM = """async ([file, times]) => {
@@ -191,3 +193,14 @@ def test_gpsbabel_reads_an_itinerarys_starts_stops_and_lines(name, tmp_path):
     assert [line.split() for line in lines] == [
         f"Route of {r.pacman.id}".split() for r in plan.routes
     ]
+
+
+def test_cesium_holds_a_pacman_still_while_it_waits_or_rests(cesium):
+    plan = two_trips()
+    file = base64.b64encode(Game2KML(plan).to_string().encode()).decode()
+    times = [(plan.start_time + timedelta(seconds=s)).isoformat() for s in EAST_M_AT_S]
+    frames = cesium.evaluate(READ_WITH_CESIUM, [file, times])
+    for east_m, frame in zip(EAST_M_AT_S.values(), frames, strict=True):
+        [drawn] = frame["pacmans"]
+        assert reference_distance(Position(**drawn), Position(lat=0, lon=lon_at(east_m))) < 0.1
+        assert "End of Ana" in frame["fruits"]

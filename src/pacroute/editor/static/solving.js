@@ -58,8 +58,7 @@ export function runSolving({ store, display, tools, messages, background }) {
     const terms = JSON.stringify({ ...rules, optimize: undefined, effort: undefined });
     if (rules.optimize) optimised = { game, terms, makespan_s };
     else if (optimised?.game !== game || optimised.terms !== terms) optimised = null;
-    const greedy_s = rules.optimize ? greedy_makespan_s : makespan_s;
-    showMakespans(greedy_s, optimised?.makespan_s, "optimize" in rules);
+    showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, "optimize" in rules);
   }
 
   async function downloadPlan() {
@@ -130,12 +129,12 @@ function showProgress({ task, share }) {
 }
 
 function showMakespans(greedy_s, optimised_s, isOptimisedShown) {
-  if (greedy_s === undefined) fillCard("greedy", false, "–", "Found no plan");
-  else fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
+  fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
   if (optimised_s === undefined) return fillCard("optimised", false, "–", "Not tried yet");
   const saved = greedy_s ? 100 * (1 - optimised_s / greedy_s) : 0;
+  // Only a plan that eats more is ever preferred to a quicker one.
   const gain = saved < 0 ? "Eats more" : `${saved.toFixed(1)}% sooner`;
-  const note = `${seconds(optimised_s)}\n${greedy_s === undefined ? "" : gain}`;
+  const note = `${seconds(optimised_s)}\n${gain}`;
   return fillCard("optimised", isOptimisedShown, clock(optimised_s), note);
 }
 

@@ -84,13 +84,12 @@ class PlanFacts:
         """The data that only a whole line has, and what it shares with its start."""
         routes, trips = [each.route for each in stretches], [each.trip for each in stretches]
         starts_s, ends_s = [trip.start_s for trip in trips], [trip.end_s for trip in trips]
-        times_s = [trip.end_s - trip.start_s for trip in trips]
         start_time, clock = self._plan.start_time, self._clock
         totals: Data = {
             "end_time": time_stamps(start_time, ends_s),
             "arrive": clock.texts(ends_s),
             "fruits": [str(len(trip.fruit_indices)) for trip in trips],
-            "time_s": [repr(round(time_s, SECOND_DECIMALS)) for time_s in times_s],
+            "time_s": [repr(round(time_s, SECOND_DECIMALS)) for time_s in ends_s],
             "distance_m": [repr(round(trip.distance_m, METRE_DECIMALS)) for trip in trips],
         }
         departures = {"time": time_stamps(start_time, starts_s), "leave": clock.texts(starts_s)}
@@ -100,7 +99,7 @@ class PlanFacts:
             _add_numbers(told, column, [each.get(column.role) for each in numbers])
         told.facts.append(("Fruits", totals["fruits"]))
         told.facts.append(("Distance", [length(trip.distance_m) for trip in trips]))
-        told.facts.append(("Time", list(map(duration, times_s))))
+        told.facts.append(("Time", [duration(trip.end_s - trip.start_s) for trip in trips]))
         if clock.zone or self._plan.has_work_rules:
             told.facts.extend([("Start", clock.phrases(starts_s)), ("End", clock.phrases(ends_s))])
         if self._plan.has_work_rules:
