@@ -101,8 +101,9 @@ def leftover_codes(plan: Plan) -> dict[int, str]:
 def left_out_reasons(plan: Plan) -> dict[int, str]:
     """For each skipped fruit, by its index, why in a few words."""
     codes = {each.fruit_index: each.reason for each in plan.leftovers}
+    untold = "no-room" if plan.rules.partial else "unreachable"  # in a Plan that a caller built
     possible = "no room in this plan" if plan.has_work_rules else "not in this plan"
-    return {at: _REASONS.get(codes.get(at, ""), possible) for at in plan.skipped_fruits}
+    return {at: _REASONS.get(codes.get(at, untold), possible) for at in plan.skipped_fruits}
 
 
 def map_link(lat: float, lon: float) -> str:

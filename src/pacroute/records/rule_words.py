@@ -19,7 +19,7 @@ from pacroute.settings.table import settings_of
 
 # These two are stated even when off, unless the routes have what they would bring about.
 _EVENTS_OF_RULES = {"return_home": (Event.HOME, Event.END), "dwell": (Event.LEAVE,)}
-_LABELS = {"end": "Ends at", "trips": "Trips allowed", "partial": "Partial"}
+_LABELS = {"end": "Ends at", "trips": "Trips allowed"}
 _SHOWN_BY_THE_ROUTE = ("start", "end_lat", "end_lon")
 
 
