@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.units import squashed
-from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE
+from pacroute.records.columns import SCALED_ROLES, UNITS_OF_ROLE
 from pacroute.records.layout import PAIR_ROLES, Layout
-from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning
+from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning, unit_in_brackets
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
 from pacroute.settings.table import ReadOptions
@@ -82,7 +82,7 @@ def with_units(
 
 def _is_bare_measure(name: str) -> bool:
     meant = meaning(name.strip())
-    return bool(meant and meant.role in MEASURE_ROLES and not factor_in(name, meant.role, 0))
+    return bool(meant and meant.role in SCALED_ROLES and not factor_in(name, meant.role, 0))
 
 
 def _names_with_units(header: Sequence[str], cells: Sequence[str]) -> list[str] | None:
@@ -93,7 +93,8 @@ def _names_with_units(header: Sequence[str], cells: Sequence[str]) -> list[str] 
         if not unit or not meant or meant.role not in (*UNITS_OF_ROLE, *PAIR_ROLES):
             continue
         if squashed(unit) in UNITS_OF_ROLE.get(meant.role, ()):
-            names[at] = f"{name.strip()} ({unit})"
+            is_repeated = squashed(unit) == unit_in_brackets(name)
+            names[at] = name if is_repeated else f"{name.strip()} ({unit})"
         elif unit not in ("-", "°"):
             if meant.rank == FAINT and not _is_number(unit):  # as `mg/l` under `N`
                 continue
