@@ -134,7 +134,9 @@ function showMakespans(greedy_s, optimised_s, isOptimisedShown) {
   fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
   if (optimised_s === undefined) return fillCard("optimised", false, "–", "Not tried yet");
   const saved = greedy_s ? 100 * (1 - optimised_s / greedy_s) : 0;
-  const note = `${seconds(optimised_s)}\n${saved.toFixed(1)}% sooner`;
+  // Only a plan that eats more is ever preferred to a quicker one.
+  const gain = saved < 0 ? "Eats more" : `${saved.toFixed(1)}% sooner`;
+  const note = `${seconds(optimised_s)}\n${gain}`;
   return fillCard("optimised", isOptimisedShown, clock(optimised_s), note);
 }
 
