@@ -113,7 +113,9 @@ def random_sketch(seed, pacmans, fruits, radii=(0,)):
             returns_home=bool(trips > 1 or lift_m or seed % 2),
             lift_m=lift_m,
             climb_s=5 * lift_m,
-            barred=some(9, frozenset(np.flatnonzero(rng.random(fruits) < 0.3).tolist()), frozenset()),
+            barred=some(
+                9, frozenset(np.flatnonzero(rng.random(fruits) < 0.3).tolist()), frozenset()
+            ),
         )
 
     def demand():
