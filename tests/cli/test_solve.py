@@ -9,6 +9,7 @@ import pytest
 import pacroute
 from tests.support.command import PACROUTE, SAMPLES, run_as_process
 from tests.support.kml import valid_kml
+from tests.support.rules import csv_text, fruit_row, pacman_row
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius\n"
 GAME = HEADER + "P,[bold]:x:,0,0,0,2,0\nF,a,0,0.001,0,1,\n"
@@ -142,3 +143,20 @@ def test_long_work_shows_a_bar_and_ctrl_c_leaves_nothing_behind(cli):
     assert process.wait() == 130
     os.close(screen)
     assert os.listdir() == ["game.csv"]
+
+
+def test_the_summary_lists_each_trip_and_each_leftover_with_its_reason(cli, tmp_path):
+    rows = [
+        pacman_row("Ana", trips=2, capacity=1),
+        *(fruit_row(name, x, load=1) for name, x in (("a", 10), ("b", 20), ("c", 30))),
+        fruit_row("anvil", 10, load=2),
+    ]
+    (game := tmp_path / "game.csv").write_text(csv_text(rows))
+    lines = cli("solve", game, "--partial").out.splitlines()
+    assert "Ana, trip 2: 0:00:20 to 0:01:00, 1 stop, 40 m, load 1" in lines
+    assert lines[-4:] == [
+        "Left out: 2",
+        "  no room in this plan: c",
+        "  too heavy for any trip: anvil",
+        "Weight eaten: 2",
+    ]

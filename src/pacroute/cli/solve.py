@@ -1,5 +1,6 @@
 """`pacroute solve` and `pacroute export`, which differ only in who makes the plan."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,7 @@ _OUTPUTS = (
     row("leftovers", format_names("write_game")),
     ReportOptions,
 )
+_MOST_LISTED_TRIPS, _MOST_NAMED_LEFTOVERS = 40, 500
 
 
 @obeying_command([Argument(["game"])], *_OUTPUTS, JobOptions)
@@ -97,6 +99,7 @@ def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
     from rich.text import Text
 
     from pacroute.records.briefing import overview
+    from pacroute.records.trips import trip_lines
 
     summary, facts = plan.summary(), overview(plan)
     screen = Console(highlight=False, markup=False, emoji=False)
@@ -117,19 +120,38 @@ def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
         )
     screen.print(table)
     in_words = f" ({duration(makespan_s)})" if makespan_s >= 60 else ""
-    lines = [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
+    lines = list(map(printable, trip_lines(plan, _MOST_LISTED_TRIPS)))
+    lines += [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
     lines += [
         f"{label}: {facts[label]}" for label in ("Start", "End", "Left out") if label in facts
     ]
+    if plan.rules.partial and plan.skipped_fruits:
+        lines += [*_leftover_lines(plan), f"Weight eaten: {summary['eaten_weight']:,.10g}"]
     lines += [f"Wrote {printable(path)}" for path in written]
     screen.print("\n".join(lines), soft_wrap=True)
+
+
+def _leftover_lines(plan: "Plan") -> list[str]:
+    from pacroute.records.briefing import left_out_reasons
+
+    names, by_reason = plan.game.fruits.shown_names, defaultdict(list)
+    for index, reason in left_out_reasons(plan).items():
+        by_reason[reason].append(index)
+    lines = []
+    for reason, indices in by_reason.items():
+        listed = ", ".join(map(printable, names[indices[:_MOST_NAMED_LEFTOVERS]]))
+        rest = len(indices) - _MOST_NAMED_LEFTOVERS
+        lines.append(f"  {reason}: {listed}" + f", and {rest:,} more in --json" * (rest > 0))
+    return lines
 
 
 def _search_lines(summary: dict[str, Any]) -> list[str]:
     makespan_s = summary["makespan_s"]
     lines = []
     if greedy_s := summary.get("greedy_makespan_s"):
-        lines.append(f"Greedy: {greedy_s:.3f} s; the search saved {1 - makespan_s / greedy_s:.1%}")
+        # Only a plan that eats more is ever preferred to a quicker one.
+        gain = "eats more" if makespan_s > greedy_s else f"saved {1 - makespan_s / greedy_s:.1%}"
+        lines.append(f"Greedy: {greedy_s:.3f} s; the search {gain}")
     if makespan_s and (bound_s := summary.get("lower_bound_s")) is not None:
         gap = 1 - bound_s / makespan_s
         lines.append(f"Lower bound: {bound_s:.3f} s; gap {gap:.1%}, the most that is left to save")
