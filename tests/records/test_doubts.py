@@ -5,7 +5,7 @@ from pacroute.editor.actions import Workshop
 from pacroute.editor.answers import answer
 from pacroute.editor.document import document_of
 from pacroute.services import no_progress
-from pacroute.settings.table import Background
+from pacroute.settings.table import JobOptions
 from tests.support.batches import put
 from tests.support.command import SAMPLES
 from tests.support.games import game_of
@@ -111,5 +111,5 @@ def test_records_are_judged_and_the_warning_points_at_the_caller():
 def test_the_editor_judges_what_it_solves():
     game = document_of(game_of([(*HOME, 1)], [*THREE, (0, 0)]))
     request = {"game": game, "file": "a.csv", "rules": {}}
-    answered = answer(lambda: Workshop(Background()).solve(request, no_progress), game)
+    answered = answer(lambda: Workshop(JobOptions()).solve(request, no_progress), game)
     assert [each["culprit"] for each in answered["warnings"]] == [{"kind": "fruit", "index": 3}]
