@@ -1,5 +1,6 @@
 """Files that releases wrote must open, whole, for ever. Add to tests/stored; never change it."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,3 +67,27 @@ def test_a_stop_list_with_labels_is_exported_again(cli):
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "geojson", "kml", "gpx"])
 def test_a_game_with_rules_opens_whole(extension):
     assert pacroute.read_game(STORED / f"rules-1.{extension}") == RULED_GAME
+
+
+def test_settings_of_format_1_still_hold(cli):
+    arguments = (STORED / "game-1.csv", "--settings", STORED / "settings-1.toml", "--json")
+    shown = cli("settings", *arguments).json["settings"]
+    assert {key: each["value"] for key, each in shown.items() if "toml" in each["source"]} == {
+        "return-home": True,
+        "exclude": ["drafts/**"],
+        "start-time": "2030-06-01 09:00:00",
+        "color": ["Walker=red"],
+        "dwell": 60,
+        "no-fruit": True,
+        "trips": "any",
+        "to": ["gpx"],
+    }
+
+
+def test_a_batchs_record_of_format_1_still_vouches_for_its_files(cli):
+    for folder in ("games", "out"):
+        Path(folder).mkdir()
+    shutil.copy(STORED / "exports-1.json", "out/.pacroute-exports.json")
+    shutil.copy(STORED / "exports-1.routes.csv", "out/tiny.routes.csv")
+    report = cli("batch", "games", "--out-dir", "out", "--prune", "--json").json
+    assert report["pruned"] == ["out/tiny.routes.csv"]

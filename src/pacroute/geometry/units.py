@@ -50,6 +50,7 @@ DURATIONS = _units(
     ("h hr hrs hour hours", 3600),
 )
 
+_NUMBER_AND_UNIT = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++)( *+[a-zA-Z][a-zA-Z/ ]*+)")
 _CLOCK = re.compile(r"(\d++):([0-5]\d):([0-5]\d(?:\.\d++)?)")
 
 _ANGLES = _units(
@@ -62,6 +63,19 @@ def clock_s(text: str) -> float | None:
     """The seconds of `1:30:00`, or None for other text."""
     clock = _CLOCK.fullmatch(text)
     return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3]) if clock else None
+
+
+def with_own_unit(text: str, units: Units) -> float | None:
+    """The amount of `5 km/h`; of a duration, also of `1h 30min` or `1:30:00`. Else None."""
+    if units is DURATIONS and (seconds := clock_s(text)) is not None:
+        return seconds
+    amounts, at = [], 0
+    while (part := _NUMBER_AND_UNIT.match(text, at)) and squashed(part[2]) in units:
+        amounts.append(float(part[1]) * units[squashed(part[2])])
+        at = part.end()
+    return (
+        sum(amounts) if 0 < at == len(text) and (len(amounts) == 1 or units is DURATIONS) else None
+    )
 
 
 def angles(positive: str, negative: str) -> Units:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.ranges import Range
-from pacroute.geometry.units import DURATIONS, clock_s, squashed
+from pacroute.geometry.units import DURATIONS, with_own_unit
 
 Time = float | time | date
 """Seconds from the plan's start; or on the user's clock, a time of day, a whole day or a moment."""
@@ -18,7 +18,6 @@ END_OF_DAY = time.max
 LAST_EPOCH_YEAR = 1904
 """Programs put a time that has no date on a day from 1899 to this year."""
 
-_SPAN = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++) *+([a-zA-Z]++) *+")
 _TWO_PARTS = re.compile(r"(\d{1,6}):([0-5]\d)")
 _DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})(?:\.?,? |T|$)", re.ASCII)
 _HOUR = re.compile(
@@ -48,15 +47,8 @@ def duration_s(given: Any, valid: Range) -> float:
             f"The {valid.name} {quoted(text)} may be hours or minutes. "
             f"Write {large}h {small}min, or {large}min {small}s.",
         )
-    found = (each for each in (clock_s(text), _span_s(text)) if each is not None)
-    return valid.checked(next(found, text))
-
-
-def _span_s(text: str) -> float | None:
-    total_s, at = 0.0, 0
-    while (part := _SPAN.match(text, at)) and squashed(part[2]) in DURATIONS:
-        total_s, at = total_s + float(part[1]) * DURATIONS[squashed(part[2])], part.end()
-    return total_s if 0 < at == len(text) else None
+    seconds = with_own_unit(text, DURATIONS)
+    return valid.checked(text if seconds is None else seconds)
 
 
 def time_of(given: Any, valid: Range) -> Time:

@@ -3,7 +3,6 @@
 A ValueError says what to give instead.
 """
 
-import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,16 +13,16 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from pacroute.errors import quoted
+from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.points import Position
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE
-from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, clock_s, squashed
+from pacroute.geometry.units import DURATIONS, LENGTHS, SPEEDS, with_own_unit
 from pacroute.model.pieces import Pacman
+from pacroute.model.rule_values import rules_of
 
 RowColumn = tuple[int, int]
 
 _UNITS = {"s": DURATIONS, "m": LENGTHS, "m/s": SPEEDS}
-_NUMBER_AND_UNIT = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++)( *+[a-zA-Z][a-zA-Z/ ]*+)")
 
 
 class InputFile(NamedTuple):
@@ -38,16 +37,8 @@ def quantity(given: Any, unit: str) -> Any:
     units = _UNITS.get(unit, {})
     if units is DURATIONS and isinstance(given, timedelta):
         return given.total_seconds()
-    if not isinstance(given, str):
-        return given
-    text = given.strip()
-    if units is DURATIONS and (seconds := clock_s(text)) is not None:
-        return seconds
-    parts = _NUMBER_AND_UNIT.findall(text)
-    is_whole = "".join(map("".join, parts)) == text and (len(parts) == 1 or units is DURATIONS)
-    if parts and is_whole and all(squashed(name) in units for _, name in parts):
-        return sum(float(number) * units[squashed(name)] for number, name in parts)
-    return given
+    amount = with_own_unit(given.strip(), units) if isinstance(given, str) else None
+    return given if amount is None else amount
 
 
 def start_time(given: datetime | str) -> datetime:
@@ -109,13 +100,13 @@ def numbers(text: str) -> tuple[float, ...]:
         raise ValueError("numbers, with commas between") from None
 
 
-def trip_count(given: float | str) -> float:
+def trip_count(given: float | str) -> Any:
     """A whole number, or infinity for `any`."""
-    if (text := str(given).strip().lower()) in ("any", "inf"):
-        return math.inf
-    if not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0*)?", text):
-        raise ValueError("a whole number from 1 up, or any")
-    return int(float(text))
+    trips = rules_of(Pacman)["trips"]
+    try:
+        return trips.parse(given, trips.valid)
+    except PacrouteError:
+        raise ValueError(trips.valid.advice) from None
 
 
 def position(given: Position | str) -> Position:

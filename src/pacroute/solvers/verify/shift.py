@@ -36,9 +36,9 @@ class ShiftJudge(Judge):
                 f"begins trip {shift.trips + 1:g}, but may make only {shift.trips:g}. "
                 f"Raise its rule:trips or {named('trips')}"
             )
-            yield self._error("too-many-trips", starts[int(shift.trips) :][:1], fault)
+            yield self._breach("too-many-trips", starts[int(shift.trips) :][:1], fault)
         if len(steps := starts[1:][self._away_from_m(shift.pacman.position, starts[1:]) > SLACK_M]):
-            yield self._error("wrong-start", steps, "begins a trip away from home")
+            yield self._breach("wrong-start", steps, "begins a trip away from home")
 
     def departures(self) -> Iterator[PacrouteError]:
         shift, rest_s = self._shift, self._set_off_s[1:] - self._ended_s[:-1]
@@ -47,20 +47,20 @@ class ShiftJudge(Judge):
                 f"sets off after {rest_s[is_short][0]:,.3f} s at home, "
                 f"short of its turnaround of {shift.turnaround_s:g} s"
             )
-            yield self._error("short-turnaround", self._starts[1:][is_short], fault)
+            yield self._breach("short-turnaround", self._starts[1:][is_short], fault)
         due_s = np.array([shift.next_departure_s(each - SLACK_S) for each in self._set_off_s])
         if (is_off := (due_s > self._set_off_s + SLACK_S) & (due_s > shift.start_s)).any():
             fault = (
                 f"sets off at {self._set_off_s[is_off][0]:,.3f} s, but may do so only every "
                 f"{shift.every_s:g} s: next at {due_s[is_off][0]:,.3f} s"
             )
-            yield self._error("wrong-departure", self._starts[is_off], fault)
+            yield self._breach("wrong-departure", self._starts[is_off], fault)
 
     def durations(self) -> Iterator[PacrouteError]:
         lasts_s, most_s = self._ended_s - self._set_off_s, self._shift.max_time_s
         if (is_long := lasts_s > most_s + SLACK_S).any():
             fault = f"ends a trip of {lasts_s[is_long][0]:,.3f} s, past its limit of {most_s:g} s"
-            yield self._error("trip-too-long", self._ends[is_long], fault)
+            yield self._breach("trip-too-long", self._ends[is_long], fault)
 
     def loads(self, load: Floats) -> Iterator[PacrouteError]:
         trips = np.searchsorted(self._starts, self._meals, side="right") - 1
@@ -70,12 +70,12 @@ class ShiftJudge(Judge):
                 f"ends a trip with a load of {carried[is_heavy][0]:.10g}, "
                 f"past its capacity of {self._shift.capacity:.10g}"
             )
-            yield self._error("overloaded", self._ends[is_heavy], fault)
+            yield self._breach("overloaded", self._ends[is_heavy], fault)
 
     def skills(self) -> Iterator[PacrouteError]:
         if len(steps := self._meals[~self._shift.may_eat[self._eaten]]):
             fault = f"eats {self._fruit_at(steps[0])}, whose rule:needs it does not meet"
-            yield self._error("lacks-skill", steps, fault)
+            yield self._breach("lacks-skill", steps, fault)
 
     def windows(self) -> Iterator[PacrouteError]:
         windows, at_s = self._shift.windows, self._points.elapsed_s[self._meals]
@@ -86,21 +86,21 @@ class ShiftJudge(Judge):
         if (is_late := late_s > SLACK_S).any():
             steps = self._meals[is_late]
             fault = f"eats {self._fruit_at(steps[0])} {late_s[is_late][0]:,.3f} s too late"
-            yield self._error("too-late", steps, fault)
+            yield self._breach("too-late", steps, fault)
         if (is_early := (opens_s > at_s + SLACK_S) & ~is_late).any():
             steps, early_s = self._meals[is_early], (opens_s - at_s)[is_early][0]
             fault = f"eats {self._fruit_at(steps[0])} {early_s:,.3f} s before its window next opens"
-            yield self._error("too-early", steps, fault)
+            yield self._breach("too-early", steps, fault)
 
     def goals(self) -> Iterator[PacrouteError]:
         shift, ends = self._shift, self._ends
         if shift.end:
             if (away_m := self._away_from_m(shift.end, ends[-1:])[0]) > SLACK_M:
-                yield self._error("not-at-end", ends[-1:], f"stops {away_m:,.3f} m from its end")
+                yield self._breach("not-at-end", ends[-1:], f"stops {away_m:,.3f} m from its end")
             ends = ends[:-1]
         away_m = self._away_from_m(shift.pacman.position, ends)
         if shift.returns_home and (is_away := away_m > SLACK_M).any():
-            yield self._error(
+            yield self._breach(
                 "not-home", ends[is_away], f"ends {away_m[is_away][0]:,.3f} m from home"
             )
 
@@ -116,7 +116,7 @@ class ShiftJudge(Judge):
                 f"does not take {shift.climb_s:.3f} s to go {shift.lift_m:g} m straight up or "
                 f"down, as {named('fly_at')} has each trip begin and end"
             )
-            yield self._error("wrong-climb", steps, fault)
+            yield self._breach("wrong-climb", steps, fault)
 
     def _is_climb(self, above: Steps, below: Steps) -> Bools:
         lifted = self._places[below] + (0, 0, self._shift.lift_m)

@@ -47,12 +47,12 @@ class Judge:
         first = self._points[0]
         if (away_m := distance(first.position, self._pacman.position)) > SLACK_M:
             fault = f"starts {away_m:,.3f} m from its place in the game"
-            yield self._error("wrong-start", [0], fault)
+            yield self._breach("wrong-start", [0], fault)
         elif first.event != "start" or not (
             -SLACK_S <= first.elapsed_s - due_s <= (np.inf if may_be_later else SLACK_S)
         ):
             fault = f"does not begin with a start at {due_s:.10g} s{' or later' * may_be_later}"
-            yield self._error("wrong-start", [0], fault)
+            yield self._breach("wrong-start", [0], fault)
 
     def pace(self) -> Iterator[PacrouteError]:
         """The clock's lead over the walking may only grow; so rounding cannot add up either."""
@@ -68,7 +68,7 @@ class Judge:
                 f"arrives {early_s[steps[0]]:,.3f} s sooner "
                 f"than its {self._pacman.speed:g} m/s allow"
             )
-            yield self._error("too-fast", steps, fault)
+            yield self._breach("too-fast", steps, fault)
 
     def odometer(self) -> Iterator[PacrouteError]:
         stated_m = np.diff(self._points.distance_m, prepend=0.0)
@@ -78,7 +78,7 @@ class Judge:
                 f"goes {self._leg_m[steps[0]]:,.3f} m, "
                 f"while distance_m grows by {stated_m[steps[0]]:,.3f}"
             )
-            yield self._error("wrong-distance", steps, fault)
+            yield self._breach("wrong-distance", steps, fault)
 
     def reach(self) -> Iterator[PacrouteError]:
         meals, away_m = self._meals, self._away_m
@@ -88,7 +88,7 @@ class Judge:
                 f"eats {self._fruit_at(steps[0])} from {away_m[is_far][0]:,.3f} m away, "
                 f"beyond its radius of {self._pacman.radius:g} m"
             )
-            yield self._error("out-of-reach", steps, fault)
+            yield self._breach("out-of-reach", steps, fault)
 
     def first_bites(self, is_eaten: NDArray[np.bool_]) -> Iterator[PacrouteError]:
         """`is_eaten` marks the earlier trails' fruits, and gets this one's."""
@@ -98,7 +98,7 @@ class Judge:
         is_eaten[self._eaten] = True
         if len(steps):
             fault = f"eats {self._fruit_at(steps[0])}, which another row eats too"
-            yield self._error("eaten-twice", steps, fault)
+            yield self._breach("eaten-twice", steps, fault)
 
     def dwell(self, dwell_s: Floats) -> Iterator[PacrouteError]:
         points, meals = self._points, self._meals
@@ -111,7 +111,7 @@ class Judge:
                 f"stands at {self._fruit_at(steps[0])} for {stay_s[is_short][0]:,.3f} s from eat "
                 f"to leave, short of the dwell of {dwell_s[self._eaten][is_short][0]:g} s"
             )
-            yield self._error("short-dwell", steps, fault)
+            yield self._breach("short-dwell", steps, fault)
 
     def obstacles(self, terrain: Terrain) -> Iterator[PacrouteError]:
         points, places = self._points, self._places
@@ -120,24 +120,24 @@ class Judge:
             obstacle = terrain.obstacle_between(
                 points[steps[0] - 1].position, points[steps[0]].position
             )
-            yield self._error("enters-zone", steps, f"enters {obstacle} on the way to this point")
+            yield self._breach("enters-zone", steps, f"enters {obstacle} on the way to this point")
         meals = self._meals[self._away_m > SLACK_M]
         fruits = self._fruit_places[points.fruit_index[meals]]
         if len(steps := meals[~terrain.are_clear(places[meals], fruits)]):
             fruit = self._fruits.position(points.fruit_index[steps[0]])
             obstacle = terrain.obstacle_between(points[steps[0]].position, fruit)
             fault = f"eats {self._fruit_at(steps[0])} through {obstacle}"
-            yield self._error("through-zone", steps, fault)
+            yield self._breach("through-zone", steps, fault)
 
     def homecoming(self) -> Iterator[PacrouteError]:
         if (away_m := distance(self._points[-1].position, self._pacman.position)) > SLACK_M:
             fault = f"ends {away_m:,.3f} m from home"
-            yield self._error("not-home", [len(self._points) - 1], fault)
+            yield self._breach("not-home", [len(self._points) - 1], fault)
 
     def _fruit_at(self, step: int) -> str:
         return f"fruit {self._fruits[self._points.fruit_index.item(step)].mention}"
 
-    def _error(self, code: str, steps: Sequence[int] | Steps, fault: str) -> PacrouteError:
+    def _breach(self, code: str, steps: Sequence[int] | Steps, fault: str) -> PacrouteError:
         step = int(steps[0])
         others = f" (and likewise at {len(steps) - 1:,} more)" if len(steps) > 1 else ""
         message = f"At step {step}, Pacman {self._pacman.mention} {fault}{others}."
