@@ -29,8 +29,8 @@ runs:
         EXTRAS: ${{ inputs.extras }}
       run: |
         extras=${EXTRAS//[[:space:]]/}
-        if [[ ! ,$extras =~ ^(,(search|xlsx|dask|plot|editor|all)?)*$ ]]; then
-          echo "::error title=pacroute::extras takes search, xlsx, dask, plot, editor and all, with commas between."
+        if [[ ! ,$extras =~ ^(,(search|xlsx|streets|gis|dask|plot|editor|all)?)*$ ]]; then
+          echo "::error title=pacroute::extras takes search, xlsx, streets, gis, dask, plot, editor and all, with commas between."
           exit 2
         fi
         python -P -m venv "$RUNNER_TEMP/pacroute"

@@ -18,6 +18,8 @@ Progress = Callable[[str, float], None]
 
 _MODULES_OF_EXTRA = {
     "search": ("numba",),
+    "streets": ("osmium",),
+    "gis": ("pyogrio",),
     "xlsx": ("openpyxl",),
     "dask": ("distributed",),
     "plot": ("matplotlib",),

@@ -55,6 +55,27 @@ class ReadOptions:
     zones: tuple[InputFile, ...] = setting(
         "No-go polygons, in a GeoJSON, KML or KMZ file.", (), metavar="FILE"
     )
+    within: InputFile | None = setting(
+        "Polygons that routes must stay inside: a lake, a field, an airspace.", None, metavar="FILE"
+    )
+    streets: InputFile | None = setting(
+        "Keep to these streets: an OpenStreetMap extract, or any layer of lines.",
+        None,
+        metavar="FILE",
+    )
+    mode: Literal["walk", "bike", "drive"] = setting(
+        "Which ways of an extract are open, and whether one-way streets count.", "walk"
+    )
+    snap: float = setting(
+        "Join the end of a line to any line within so many metres.",
+        0.0,
+        valid=Range("snap", "metres, from 0 to 1,000", 0, 1000, "m"),
+    )
+    max_spur: float = setting(
+        "How far from the nearest street a place may be.",
+        500.0,
+        valid=Range("longest spur", "metres, from 0 up", 0, unit="m"),
+    )
     team: InputFile | None = setting(
         "A table of more Pacmans, one in each row.", None, metavar="FILE"
     )
