@@ -13,6 +13,7 @@ from pacroute.errors import PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.model.fruits import Fruits
 from pacroute.model.obstacles import Obstacles, Zone, Zones, checked_obstacles
 from pacroute.model.pieces import Fruit, Ghost, Pacman
+from pacroute.model.streets import Streets, checked_streets
 
 Lines = Sequence[int] | NDArray[np.intp]  # 0 where a row has no line
 
@@ -59,13 +60,14 @@ class OnMap:
 
 @dataclass(frozen=True, init=False)
 class Game(OnMap):
-    """Pacmans, fruits and obstacles, and the ghosts that the source file held besides."""
+    """Pacmans, fruits, obstacles and streets, and the ghosts that the source file held besides."""
 
     pacmans: tuple[Pacman, ...]
     fruits: Fruits
     obstacles: Obstacles | None
     ghosts: tuple[Ghost, ...]
     source: Source = field(compare=False, repr=False)
+    streets: Streets | None = field(default=None, repr=False)
 
     def __init__(
         self,
@@ -74,6 +76,7 @@ class Game(OnMap):
         fruits: Iterable[Fruit] = (),
         obstacles: Obstacles | None = None,
         ghosts: Iterable[Ghost] = (),
+        streets: Streets | None = None,
         source: Source | None = None,
     ) -> None:
         source = source or Source()
@@ -84,6 +87,7 @@ class Game(OnMap):
             fruits=fruits,
             obstacles=checked_obstacles(obstacles),
             ghosts=tuple(ghosts),
+            streets=checked_streets(streets),
             source=replace(source, warnings=(*source.warnings, *warnings)),
         )
 

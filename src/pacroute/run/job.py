@@ -15,7 +15,7 @@ from pacroute.formats.registry import Output
 from pacroute.formats.routes import holds_routes, read_routes
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.run.opening import parse_game, side_inputs, with_zones
+from pacroute.run.opening import parse_game, side_inputs, with_ground
 from pacroute.run.saving import check_outputs, has_missions, save_files, writers
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import JobOptions, SolveOptions, WriteOptions
@@ -45,8 +45,8 @@ def run_job(
     """Read the game if it is still bytes, and solve it unless `routes` do. It touches no disk."""
     if isinstance(game, InputFile):
         game = parse_game(game, options.reading)
-    elif options.reading.zones:
-        game = with_zones(game, options.reading.zones)
+    else:
+        game = with_ground(game, options.reading)
     if routes is None and has_missions(outputs):
         refuse_ground_level(game, options.solving.rules)
     try:

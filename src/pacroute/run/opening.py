@@ -15,13 +15,14 @@ from pacroute.settings.values import InputFile
 if TYPE_CHECKING:  # the process that runs a batch reads only bytes, and starts sooner without NumPy
     from pacroute.model.game import Game
     from pacroute.model.obstacles import Zone
+    from pacroute.model.streets import Streets
 
 
 _CODES_OF_UNMARKED_MAZES = ("no-mouse", "no-cheese")
 
 
 def parse_game(given: InputFile, options: ReadOptions) -> "Game":
-    """The game in a file, with the team and the zones that the options add."""
+    """The game in a file, with the team, the zones and the streets that the options add."""
     from pacroute.records.doubts import warn_of_doubtful_places
 
     with recorded_warnings() as warnings:
@@ -31,7 +32,32 @@ def parse_game(given: InputFile, options: ReadOptions) -> "Game":
             game = replace(game, pacmans=(*game.pacmans, *team.pacmans))
         warn_of_doubtful_places(game, team)
     game = game.with_source(replace(game.source, warnings=tuple(warnings)))
-    return with_zones(game, options.zones) if options.zones else game
+    return with_ground(game, options)
+
+
+def with_ground(game: "Game", options: ReadOptions) -> "Game":
+    """The game with the zones and the streets that the options add."""
+    if options.zones:
+        game = with_zones(game, options.zones)
+    if options.streets:
+        with recorded_warnings() as warnings:
+            streets = parse_streets(options.streets, options)
+        source = replace(game.source, warnings=(*game.source.warnings, *warnings))
+        game = replace(game, streets=streets, source=source)
+    return game
+
+
+def parse_streets(given: InputFile, options: ReadOptions) -> "Streets":
+    """The lines of an OpenStreetMap extract, or of any layer."""
+    from pacroute.formats.streets import is_extract, read_extract, read_layer
+
+    try:
+        if is_extract(given):
+            return read_extract(given, options)
+        refuse_foreign(given)
+        return read_layer(given, _format_name(given.data, given.file), options)
+    except PacrouteError as error:
+        raise error.at(file=given.file) from None
 
 
 def _read(given: InputFile, options: ReadOptions) -> "Game":
@@ -122,5 +148,6 @@ def _refuse_maze(data: bytes, file: str) -> None:
 
 def side_inputs(options: JobOptions) -> list[str]:
     """The files that a job takes in besides its game. No output may replace them."""
-    files = (*options.reading.zones, options.reading.team, options.writing.background.image)
+    reading, image = options.reading, options.writing.background.image
+    files = (*reading.zones, reading.within, reading.streets, reading.team, image)
     return [each.file for each in files if each]
