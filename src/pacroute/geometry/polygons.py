@@ -83,6 +83,22 @@ def cut_at_date_line(area: Polygon | MultiPolygon) -> MultiPolygon:
     return shapely.orient_polygons(MultiPolygon(polygons_of(area)))
 
 
+def part_in_box(
+    area: MultiPolygon, west: float, south: float, east: float, north: float
+) -> MultiPolygon:
+    """What lies in a box that may reach beyond ±180. If that is all, it is the area itself."""
+    laps = [0] if east - west >= 360 else [0, *[360] * (west < -180), *[-360] * (east > 180)]
+    west, east = (-180, 180) if east - west >= 360 else (west, east)
+    left, bottom, right, top = area.bounds
+    parts = []
+    for lap in laps if bottom <= north and south <= top else ():
+        if west + lap <= left and right <= east + lap and south <= bottom and top <= north:
+            return area
+        if west + lap <= right and left <= east + lap:
+            parts += polygons_of(area & shapely.box(west + lap, south, east + lap, north))
+    return shapely.orient_polygons(MultiPolygon(parts))
+
+
 def shifted(area: shapely.Geometry, east_deg: float) -> shapely.Geometry:
     """The same shape, further east."""
     return shapely.transform(area, lambda points: points + np.array((east_deg, 0)))

@@ -146,24 +146,59 @@ class Zone:
 
 
 class Zones(LazySequence[Zone]):
-    """A game's zones, as its Obstacles. One with no id gets its index; ids may repeat."""
+    """A game's zones, as its Obstacles. One with no id gets its index; ids may repeat.
+
+    If there are polygons `within` which routes must stay, all outside them is blocked too. They
+    are no items and no `outlines`, so there may be no zone at all.
+    """
 
     title: ClassVar[str] = "No-go zones"
     color: ClassVar[str] = "#d62728"
     opacity: ClassVar[float] = 0.35
+    within: tuple[Zone, ...] = ()
 
-    def __init__(self, zones: Iterable[Zone]) -> None:
+    def __init__(self, zones: Iterable[Zone], within: Iterable[Zone] = ()) -> None:
         self._zones = tuple(_named(zone, str(index)) for index, zone in enumerate(zones))
+        self.within = tuple(_named(zone, str(index)) for index, zone in enumerate(within))
+
+    @property
+    def blocks(self) -> bool:
+        """Whether any ground is closed."""
+        return bool(self.within) or any(zone.shape.area for zone in self)
 
     def outlines(self) -> Sequence[Outline]:
         """Their shapes, without those that have no area."""
-        return [Outline(zone.id, zone.shape) for zone in self if not zone.shape.is_empty]
+        return _outlines(self)
+
+    def __bool__(self) -> bool:
+        return bool(self._zones or self.within)
 
     def _item(self, index: int) -> Zone:
         return self._zones[index]
 
     def __len__(self) -> int:
         return len(self._zones)
+
+
+def bounds_of(obstacles: Obstacles | None) -> list[Outline]:
+    """The polygons that routes must stay inside, if there are any. They may touch or overlap."""
+    return _outlines(obstacles.within) if isinstance(obstacles, Zones) else []
+
+
+def outlines_near(
+    outlines: Iterable[Outline], west: float, south: float, east: float, north: float
+) -> list[Outline]:
+    """Their parts in a box, for drawing. Over the date line, `west` or `east` is beyond ±180."""
+    from pacroute.geometry.polygons import part_in_box
+
+    parts = (
+        Outline(name, part_in_box(shape, west, south, east, north)) for name, shape in outlines
+    )
+    return [part for part in parts if not part.shape.is_empty]
+
+
+def _outlines(zones: Iterable[Zone]) -> list[Outline]:
+    return [Outline(zone.id, zone.shape) for zone in zones if not zone.shape.is_empty]
 
 
 def _named(zone: Zone, default_id: str) -> Zone:

@@ -13,11 +13,13 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import WGS84, Floats
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.arrays import Bools
 from pacroute.model.fruits import Fruits
+from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.settings.table import named
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
@@ -40,6 +42,20 @@ from pacroute.terrain.zones.walls import INSET_M, Walls
 IN_A_ZONE = -1
 _REMEMBERED_POINTS = 50_000
 _ANTIPODE_M = 1e-3
+
+
+def zoned_ground(game: Game, clearance_m: float = 0.0) -> "ZonedGround | None":
+    """The ground among the game's zones and within its bounds, if they close any.
+
+    Asking only `holds`, `are_clear`, `trespass` and `obstacle_between` searches for no way.
+    """
+    zones = game.obstacles
+    if not (isinstance(zones, Zones) and zones.blocks):
+        return None
+    try:
+        return ZonedGround(zones, clearance_m, game.source.file)
+    except PacrouteError as error:
+        raise error.at(file=error.file or zones[-1].file or game.source.file) from None
 
 
 class ZonedGround(Terrain):
@@ -98,6 +114,10 @@ class ZonedGround(Terrain):
             return metres, metres * (1 - last_leg_m / way_m) if last_leg_m < way_m else 0.0
 
         return measure
+
+    def holds(self, lat: Floats, lon: Floats) -> Bools:
+        """Which places are closed: by a zone, by the bounds, or by the clearance."""
+        return self._area.holds(lat, lon)
 
     def is_clear(self, a: Position, b: Position) -> bool:
         return stays_out(self._area, _exact_spot(a), _exact_spot(b))
