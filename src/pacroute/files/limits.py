@@ -52,7 +52,9 @@ CELLS = Limit(100_000_000, "cells", "Remove the columns that you do not need.")
 CELL_CHARS = Limit(1_000_000_000, "characters in all cells together", CELLS.remedy)
 LINE_CHARS = Limit(1_000_000, "characters in one row", _CHECK)
 NESTING = Limit(100, "levels of nesting", _CHECK)
-CORNERS = Limit(500_000, "corners of polygons", "Simplify them, or keep only those nearby.")
+CORNERS = Limit(
+    2_000_000, "corners of polygons", "Simplify them, or leave out whole ones that are far away."
+)
 OPEN_ELEMENTS = Limit(
     1_000_000, "XML elements in one feature, or outside all features", "Save a simpler file."
 )

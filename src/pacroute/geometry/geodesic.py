@@ -31,6 +31,13 @@ def distances_m(a: Floats, b: Floats) -> Floats:
     return metres
 
 
+def ground_m(lat: Floats, lon: Floats, to_lat: Floats, to_lon: Floats) -> Floats:
+    """The geodesic's length for each pair of points."""
+    if len(lat) == 1:  # pyproj takes an array of one for a scalar
+        return np.array([WGS84.inv(lon[0], lat[0], to_lon[0], to_lat[0])[2]])
+    return np.asarray(WGS84.inv(lon, lat, to_lon, to_lat)[2])
+
+
 def leg_lengths_m(lat: Floats, lon: Floats, alt: Floats) -> Floats:
     """The `distance` from each point of a line to the next."""
     if len(lat) < 2:

@@ -3,15 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.points import Position
 
-Ring = Sequence[Position]
+Shapes = NDArray[np.object_]
+Ring = Floats
+"""Rows of (lon, lat), without a closing repeat."""
+
+_SEAM_DEG = 1e-7
 
 _FAULTS = {
     "Hole lies outside shell": "has a hole outside its outline",
@@ -34,7 +39,9 @@ def unwrapped_polygon(outline: Ring, holes: Sequence[Ring] = ()) -> Polygon:
 
 
 def _unwrapped_ring(ring: Ring) -> Floats:
-    points = np.array([(corner.lon, corner.lat) for corner in (*ring, ring[0])])
+    points = np.vstack((ring, ring[0]))
+    if np.ptp(ring[:, 0]) < 180:
+        return points + 0.0  # with no negative zero
     turns = -np.round(np.diff(points[:, 0]) / 360)
     at_pole = np.abs(points[:, 1]) == 90
     along_pole = np.flatnonzero(at_pole[:-1] & at_pole[1:])
@@ -50,23 +57,60 @@ def _unwrapped_ring(ring: Ring) -> Floats:
     return np.vstack((points, (points[-1, 0], pole_lat), (points[0, 0], pole_lat)))
 
 
-def polygon_fault(outline: Ring, holes: Sequence[Ring]) -> str | None:
-    """What makes these rings no polygon, and the remedy: the rest of a sentence."""
-    if any(len({(at.lat, at.lon) for at in ring}) < 3 for ring in (outline, *holes)):
-        return "has a ring of fewer than three corners. Give at least three different ones."
+class Flaw(NamedTuple):
+    """What makes rings no polygon. `fault` is the rest of a sentence, with the remedy."""
+
+    fault: str
+    edges: shapely.Geometry
+
+
+def shape_and_flaw(outline: Ring, holes: Sequence[Ring]) -> tuple[MultiPolygon, Flaw | None]:
+    """The area of these rings, cut at the date line. With a flaw, it is all that they enclose."""
+    thin = [ring for ring in (outline, *holes) if not _has_three_corners(ring)]
+    if thin:
+        fault = "has a ring of fewer than three corners. Give at least three different ones."
+        flaw = Flaw(fault, shapely.MultiPoint(np.vstack(thin)))
+        if thin[0] is outline:
+            return MultiPolygon(), flaw
+        return shape_and_flaw(outline, list(filter(_has_three_corners, holes)))[0], flaw
     polygon = unwrapped_polygon(outline, holes)
     if polygon.is_valid:
-        return None
+        return cut_at_date_line(polygon), None
+    mended = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
+    return cut_at_date_line(mended), _flaw_of(polygon)
+
+
+def _has_three_corners(ring: Ring) -> bool:
+    return any(len(set(map(tuple, some.tolist()))) > 2 for some in (ring[:3], ring))
+
+
+def _flaw_of(polygon: Polygon) -> Flaw:
     if not polygon.convex_hull.area:
-        return (
+        fault = (
             "has no area. Give corners that are not all on one line, and edges that span less "
             "than 180 degrees of longitude."
         )
+        return Flaw(fault, polygon.convex_hull)
     reason, lon, lat = re.split(r"\[| (?=\S+$)", shapely.is_valid_reason(polygon).rstrip("]"))
-    return (
+    fault = (
         f"{_FAULTS.get(reason, 'crosses itself')} at latitude {float(lat):.7f}, longitude "
         f"{math.remainder(float(lon), 360):.7f}. Redraw it there, or split it into two zones."
     )
+    points, ring = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
+    edges = np.stack((points[:-1], points[1:]), axis=1)[ring[:-1] == ring[1:]]
+    spot = np.array((float(lon), float(lat)))
+    is_there = (edges.min(axis=1) - _SEAM_DEG < spot) & (spot < edges.max(axis=1) + _SEAM_DEG)
+    return Flaw(fault, shapely.MultiLineString(list(edges[is_there.all(axis=1)])))
+
+
+def all_but(areas: Sequence[MultiPolygon]) -> MultiPolygon:
+    """The rest of the map. No seam is left where the areas touch, or all but do."""
+    merged = shapely.union_all(areas)
+    if len(areas) > 1:
+        merged |= merged.buffer(_SEAM_DEG, join_style="mitre").buffer(
+            -_SEAM_DEG, join_style="mitre"
+        )
+    return cut_at_date_line(shapely.box(-180, -90, 180, 90) - merged)
 
 
 def cut_at_date_line(area: Polygon | MultiPolygon) -> MultiPolygon:
@@ -87,8 +131,8 @@ def part_in_box(
     area: MultiPolygon, west: float, south: float, east: float, north: float
 ) -> MultiPolygon:
     """What lies in a box that may reach beyond ±180. If that is all, it is the area itself."""
-    laps = [0] if east - west >= 360 else [0, *[360] * (west < -180), *[-360] * (east > 180)]
     west, east = (-180, 180) if east - west >= 360 else (west, east)
+    laps = [0, 360, -360] if west < -180 or east > 180 else [0]
     left, bottom, right, top = area.bounds
     parts = []
     for lap in laps if bottom <= north and south <= top else ():

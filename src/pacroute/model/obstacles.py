@@ -6,13 +6,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pacroute.errors import PacrouteError, UsageError, quoted, warn
 from pacroute.geometry.points import Position
-from pacroute.model.arrays import LazySequence
+from pacroute.geometry.ranges import LATITUDE, LONGITUDE
+from pacroute.model.arrays import LazySequence, frozen
 from pacroute.model.pieces import WEIGHT, Extra, clean_text
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
+
+    from pacroute.geometry.polygons import Flaw
 
 
 class Outline(NamedTuple):
@@ -62,12 +68,34 @@ class Box(NamedTuple):
     weight: float
 
 
+class Corners(LazySequence[Position]):
+    """A ring, from rows of (lon, lat). A coast has too many corners for an object each."""
+
+    def __init__(self, lon_lat: NDArray[np.float64]) -> None:
+        is_valid = LONGITUDE.holds(lon_lat[:, 0]) & LATITUDE.holds(lon_lat[:, 1])
+        for lon, lat in lon_lat[~is_valid][:1]:
+            Position(lat=lat, lon=lon)  # which words the refusal
+        is_closed = len(lon_lat) > 1 and (lon_lat[0] == lon_lat[-1]).all()
+        self.lon_lat = frozen(lon_lat[:-1] if is_closed else lon_lat)
+
+    def _item(self, index: int) -> Position:
+        lon, lat = self.lon_lat[index]
+        return Position(lat=lat, lon=lon)
+
+    def __len__(self) -> int:
+        return len(self.lon_lat)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Zone:
     """A place that blocks at every altitude. Each edge takes the shorter way round the globe.
 
     Rings may run either way, and are kept without a closing repeat of their first corner.
     `line` and `file` are for messages; with no file of its own, it came from the game's.
+    One that `may_be_flawed` is refused for its `flaw` only once a way comes near that.
     """
 
     id: str = ""
@@ -77,6 +105,7 @@ class Zone:
     box: Box | None = None
     line: int | None = field(default=None, compare=False)
     file: str | None = field(default=None, compare=False)
+    may_be_flawed: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", clean_text(self.id))
@@ -84,7 +113,8 @@ class Zone:
         if self.box is None:
             object.__setattr__(self, "outline", _open_ring(self.outline))
             object.__setattr__(self, "holes", tuple(map(_open_ring, self.holes)))
-            self._require_simple()
+            if not self.may_be_flawed and self.flaw:
+                raise self.refusal(self.flaw)
 
     @classmethod
     def from_box(
@@ -109,12 +139,19 @@ class Zone:
             warn("empty-zone", message, file, line)
         return zone
 
-    @cached_property
+    @property
     def shape(self) -> "MultiPolygon":
         """Its area: x is longitude and y latitude, cut in two at the date line."""
-        from pacroute.geometry.polygons import cut_at_date_line, unwrapped_polygon
+        return self._shape_and_flaw[0]
 
-        return cut_at_date_line(unwrapped_polygon(self.outline, self.holes))
+    @property
+    def flaw(self) -> "Flaw | None":
+        """What makes it no polygon. A box may have no area."""
+        return None if self.box else self._shape_and_flaw[1]
+
+    def refusal(self, flaw: "Flaw") -> PacrouteError:
+        """What to raise for its flaw."""
+        return PacrouteError("bad-zone", f"{self._title} {flaw.fault}", self.file, self.line)
 
     def as_box(self) -> Box | None:
         """The `B` row that blocks the same area, if there is one."""
@@ -138,11 +175,11 @@ class Zone:
     def _title(self) -> str:
         return f"Zone {quoted(self.id)}" if self.id else "A zone"
 
-    def _require_simple(self) -> None:
-        from pacroute.geometry.polygons import polygon_fault
+    @cached_property
+    def _shape_and_flaw(self) -> "tuple[MultiPolygon, Flaw | None]":
+        from pacroute.geometry.polygons import shape_and_flaw
 
-        if fault := polygon_fault(self.outline, self.holes):
-            raise PacrouteError("bad-zone", f"{self._title} {fault}", self.file, self.line)
+        return shape_and_flaw(_lon_lat(self.outline), [_lon_lat(hole) for hole in self.holes])
 
 
 class Zones(LazySequence[Zone]):
@@ -164,11 +201,19 @@ class Zones(LazySequence[Zone]):
     @property
     def blocks(self) -> bool:
         """Whether any ground is closed."""
-        return bool(self.within) or any(zone.shape.area for zone in self)
+        return bool(self.within) or any(zone.shape.area or zone.flaw for zone in self)
 
     def outlines(self) -> Sequence[Outline]:
         """Their shapes, without those that have no area."""
         return _outlines(self)
+
+    def __eq__(self, other: object) -> bool:
+        if self.within != getattr(other, "within", ()):
+            return False
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return len(self)
 
     def __bool__(self) -> bool:
         return bool(self._zones or self.within)
@@ -207,6 +252,14 @@ def _named(zone: Zone, default_id: str) -> Zone:
     return named
 
 
-def _open_ring(corners: Sequence[Position]) -> tuple[Position, ...]:
+def _open_ring(corners: Sequence[Position]) -> Sequence[Position]:
+    if isinstance(corners, Corners):
+        return corners
     ring = tuple(corners)
     return ring[:-1] if len(ring) > 1 and ring[0] == ring[-1] else ring
+
+
+def _lon_lat(ring: Sequence[Position]) -> NDArray[np.float64]:
+    if isinstance(ring, Corners):
+        return ring.lon_lat
+    return np.reshape([(corner.lon, corner.lat) for corner in ring], (-1, 2))

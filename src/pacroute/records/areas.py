@@ -9,7 +9,7 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
-from pacroute.model.obstacles import Box, Zone
+from pacroute.model.obstacles import Box, Corners, Zone
 from pacroute.model.pieces import WEIGHT
 from pacroute.records.features import Feature, keys_with_role
 from pacroute.records.flatten import BOX
@@ -22,10 +22,12 @@ from pacroute.settings.table import ReadOptions
 _SAME_CORNER_DEG = 1e-9  # other programs round the last digits
 
 
-def read_zones(features: Sequence[Feature], file: str, options: ReadOptions) -> list[Zone]:
+def read_zones(
+    features: Sequence[Feature], file: str, options: ReadOptions, *, may_be_flawed: bool = False
+) -> list[Zone]:
     """One for each polygon. Heights are dropped: a zone blocks at every altitude."""
     drawn = [(each.line, ring) for each in features for rings in each.polygons for ring in rings]
-    rings = [np.reshape([(at.x, at.y) for at in ring], (-1, 2)) for _, ring in drawn]
+    rings = [np.column_stack(([at.x for at in ring], [at.y for at in ring])) for _, ring in drawn]
     if options.swap_lat_lon:
         rings = [ring[:, ::-1] for ring in rings]
     if options.crs and rings:
@@ -34,10 +36,12 @@ def read_zones(features: Sequence[Feature], file: str, options: ReadOptions) -> 
         lines = np.array([line for line, _ in drawn])
         rings = in_degrees(rings, Projection(options.crs), file, lines)
     remaining = iter(rings)
-    return [zone for feature in features for zone in _zones(feature, remaining, file)]
+    return [
+        zone for feature in features for zone in _zones(feature, remaining, file, may_be_flawed)
+    ]
 
 
-def _zones(feature: Feature, rings: Iterator[Floats], file: str) -> list[Zone]:
+def _zones(feature: Feature, rings: Iterator[Floats], file: str, may_be_flawed: bool) -> list[Zone]:
     """A feature's zones, all with its name. It takes its own `rings`, as rows of (lon, lat)."""
     cells = {key: text for key, cell in feature.cells.items() if (text := cell_text(cell))}
     for key in keys_with_role(cells, "type"):
@@ -45,10 +49,7 @@ def _zones(feature: Feature, rings: Iterator[Floats], file: str) -> list[Zone]:
             del cells[key]
     name = _take_name(feature, cells)
     try:
-        polygons = [
-            [[Position(lat=lat, lon=lon) for lon, lat in next(rings)] for _ in polygon]
-            for polygon in feature.polygons
-        ]
+        polygons = [[Corners(next(rings)) for _ in polygon] for polygon in feature.polygons]
     except PacrouteError as error:
         error.message = f"Zone {quoted(name)}: {error.message}" if name else error.message
         raise error.at(line=feature.line) from None
@@ -56,7 +57,10 @@ def _zones(feature: Feature, rings: Iterator[Floats], file: str) -> list[Zone]:
     if box := _box(cells.get(BOX)):
         del cells[BOX]
     extra = {extra_name(key): text for key, text in cells.items()}
-    drawn = [Zone(outline=each[0], holes=each[1:], extra=extra, **place) for each in polygons]
+    drawn = [
+        Zone(outline=each[0], holes=each[1:], extra=extra, may_be_flawed=may_be_flawed, **place)
+        for each in polygons
+    ]
     if box:
         boxed = replace(Zone.from_box(**box._asdict(), **place), extra=extra)
         if not drawn or _is_as_drawn(boxed, drawn):

@@ -53,11 +53,11 @@ def game_from_features(
 def zones_from_features(
     features: Iterable[Feature], file: str, crs: str | None = None
 ) -> list[Zone]:
-    """Every polygon."""
+    """Every polygon. Such a file may hold a whole coast, with flaws where nobody goes."""
     pins, areas, left_out = _sort(features, refuse_plan=False)
     left_out += [("point", pin.line) for pin in pins]
     _report(left_out, "Draw each zone as a polygon.", file, is_all=not areas)
-    return read_zones(areas, file, ReadOptions(crs=crs))
+    return read_zones(areas, file, ReadOptions(crs=crs), may_be_flawed=True)
 
 
 def in_degrees(options: ReadOptions, file: str) -> ReadOptions:

@@ -36,7 +36,7 @@ def test_the_estimate_stays_below_the_corners_of_the_union(shapes, margin_m):
     zones = Zones(Zone(outline=ring(*shape.exterior.coords)) for shape in shapes)
     union = shapely.union_all(shapely.buffer(shapes, margin_m / 111e3, join_style="mitre"))
     corners = shapely.get_num_coordinates(union.simplify(1e-8))
-    assert corners / 5 - 10 <= fewest_crossings(zones, margin_m) <= corners
+    assert corners / 5 - 10 <= fewest_crossings([zone.shape for zone in zones], margin_m) <= corners
 
 
 @pytest.mark.parametrize("clearance", [0, 0.1])

@@ -182,14 +182,14 @@ def test_a_way_reaches_the_opposite_point_of_the_globe():
     assert Judge(zones, 0).is_kept_out(way)
 
 
-def test_too_many_corners_are_refused():
+def test_too_many_corners_are_not_worked_on_whole():
     angles = np.linspace(0, math.tau, 5001, endpoint=False)
     circle = Field().polygon(900 * np.column_stack((np.cos(angles), np.sin(angles))))
-    with pytest.raises(PacrouteError, match="have 5,001 corners, and the limit is 5,000"):
+    with pytest.raises(PacrouteError, match="corners, the limit"):
         ZonedGround(Zones([circle]))
 
 
-def test_edges_too_long_to_follow_are_refused():
-    with pytest.raises(PacrouteError, match="long edges curve") as caught:
+def test_edges_too_long_to_follow_are_not_worked_on_whole():
+    with pytest.raises(PacrouteError, match="corners, the limit") as caught:
         ZonedGround(Zones([polygon((70, 0), (70, 120), (70, -120))]))
     assert caught.value.code == "too-many-corners"

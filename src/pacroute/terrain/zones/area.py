@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
-from pacroute.geometry.polygons import polygons_of, shifted
+from pacroute.geometry.polygons import Shapes, polygons_of, shifted
 from pacroute.terrain.zones.edges import (
     ALLOWED_DEPTH_DEG,
     PLANNED_DEPTH_DEG,
@@ -20,7 +20,7 @@ from pacroute.terrain.zones.edges import (
 )
 
 _NOISE_DEG = 1e-12
-_DETAIL_DEG = 1e-8
+DETAIL_DEG = 1e-8
 _PLUG_DEG = 1e-7
 
 
@@ -37,11 +37,11 @@ class Area:
         self._is_lapped = bool(poles) or max(-west, east) > 180 - TOUCHING_DEG
         if self._is_lapped:
             merged = shapely.union_all([shifted(merged, lap) for lap in (-360, 0, 360)])
-        self._zones = shapely.simplify(merged, _DETAIL_DEG)
-        self._gaps = _narrow_gaps(self._zones)
-        plugs = shapely.buffer(self._gaps, _PLUG_DEG, cap_style="square")
+        self._zones = shapely.simplify(merged, DETAIL_DEG)
+        self._gaps = narrow_gaps(self._zones, TOUCHING_DEG)
+        plugs = plugs_for(self._gaps)
         caps = [shapely.box(-540, pole * (1 - 2 * TOUCHING_DEG / 90), 540, pole) for pole in poles]
-        self.shape = shapely.simplify(shapely.union_all([self._zones, *plugs, *caps]), _DETAIL_DEG)
+        self.shape = shapely.simplify(shapely.union_all([self._zones, *plugs, *caps]), DETAIL_DEG)
         self._plug_cores = shapely.STRtree(shapely.buffer(self._gaps, _PLUG_DEG / 2))
 
     @cached_property
@@ -72,6 +72,23 @@ class Area:
         held: NDArray[np.bool_] = shapely.intersects_xy(self.inside, lon, lat)
         return held
 
+    def forbids_places(self, lat: Floats, lon: Floats) -> NDArray[np.bool_]:
+        """Which points no route may pass."""
+        return np.asarray(shapely.intersects_xy(self.forbidden, lon, lat))
+
+    def may_meet(self, lines: Shapes, margins_deg: Floats) -> NDArray[np.bool_]:
+        """Which lines need a closer look. All the others are clear by their margins."""
+        shapely.prepare(self.shape)
+        return np.asarray(shapely.dwithin(self.shape, lines, margins_deg))
+
+    def comes_near(self, hull: shapely.Geometry, margin_deg: float, ends: Floats) -> bool:
+        """Whether a plan may not use all of a convex shape and its margin."""
+        return shapely.dwithin(self.inside, hull, margin_deg) or self._is_squeezed(hull, ends)
+
+    def forbids(self, drawing: shapely.Geometry, ends: Floats) -> bool:
+        """Whether no route may take this line."""
+        return self.forbidden.intersects(drawing) or self._is_squeezed(drawing, ends)
+
     def may_enclose(self, lat: Floats, lon: Floats) -> NDArray[np.bool_]:
         """Which points may be walled in. All the others can reach each other."""
         west, _, east, _ = shapely.bounds(shapely.get_parts(self.shape)).T
@@ -97,7 +114,7 @@ class Area:
         holes = (ring for part in shapely.get_parts(self.shape) for ring in part.interiors)
         return [shapely.Polygon(ring).buffer(2 * PLANNED_DEPTH_DEG) for ring in holes]
 
-    def is_squeezed_through(self, drawing: shapely.Geometry, ends: Floats) -> bool:
+    def _is_squeezed(self, drawing: shapely.Geometry, ends: Floats) -> bool:
         """Whether a leg passes between zones that touch. It may begin or end where they do."""
         met = self._plug_cores.query(drawing, predicate="intersects")
         return bool(len(met)) and not all(
@@ -129,14 +146,20 @@ class Area:
         return Edges(starts[is_real], ends[is_real], (np.cumsum(is_real) - 1)[following[is_real]])
 
 
-def _narrow_gaps(area: shapely.Geometry) -> NDArray[np.object_]:
+def plugs_for(gaps: Shapes) -> Shapes:
+    """The small polygons that close them."""
+    plugs: Shapes = shapely.buffer(gaps, _PLUG_DEG, cap_style="square")
+    return plugs
+
+
+def narrow_gaps(area: shapely.Geometry, widest_deg: float) -> Shapes:
     """The shortest line across each place where a corner touches an edge, or all but does."""
     starts, ends, following = Edges.of(area)
     corners, lines = shapely.points(starts), shapely.linestrings(np.stack((starts, ends), axis=1))
-    corner, edge = shapely.STRtree(lines).query(corners, "dwithin", TOUCHING_DEG)
+    corner, edge = shapely.STRtree(lines).query(corners, "dwithin", widest_deg)
     faces = left_of_line(starts[edge], ends[edge], starts[corner]) < _NOISE_DEG
     is_gap = faces & (corner != edge) & (corner != following[edge])
-    gaps: NDArray[np.object_] = shapely.convex_hull(
+    gaps: Shapes = shapely.convex_hull(
         shapely.shortest_line(corners[corner[is_gap]], lines[edge[is_gap]])
     )
     return gaps

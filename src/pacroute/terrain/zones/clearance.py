@@ -10,12 +10,16 @@ from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.polygons import cut_at_date_line
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.terrain.zones.area import Area
-from pacroute.terrain.zones.edges import MOST_WALLS, ranks_within, require_few_made_corners
+from pacroute.terrain.zones.edges import (
+    METRES_PER_DEG,
+    MOST_WALLS,
+    ranks_within,
+    require_few_corners,
+)
 
-_WIDEST_STEP_DEG = 15.0  # the corners of such an arc stand out by under 1% of the margin
+WIDEST_STEP_DEG = 15.0  # the corners of such an arc stand out by under 1% of the margin
 _LONGEST_EDGE_DEG = 0.1  # over which a margin in degrees may be taken to change evenly
 _SIDE_SAG_M = 0.01
-_METRES_PER_DEG = math.radians(WGS84.a)
 
 
 def all_grown(zones: Zones, margin_m: float) -> list[shapely.Geometry]:
@@ -23,7 +27,7 @@ def all_grown(zones: Zones, margin_m: float) -> list[shapely.Geometry]:
     if not margin_m:
         return [zone.shape for zone in zones]
     rim_deg = sum(zone.shape.length for zone in zones)
-    require_few_made_corners(int(rim_deg / _LONGEST_EDGE_DEG), MOST_WALLS)
+    require_few_corners(int(rim_deg / _LONGEST_EDGE_DEG), MOST_WALLS)
     return [grown(zone, margin_m) for zone in zones]
 
 
@@ -39,7 +43,7 @@ def grown(zone: Zone, margin_m: float) -> shapely.Geometry:
     pieces = np.ceil(np.hypot(*(edges.ends - edges.starts).T) / _LONGEST_EDGE_DEG).astype(np.intp)
     edges = edges.divided(pieces)
     step_deg = _arc_step_deg(zone, np.abs(edges.starts[:, 1]).max(initial=0), margin_m)
-    require_few_made_corners(math.ceil(360 / step_deg), MOST_WALLS)
+    require_few_corners(math.ceil(360 / step_deg), MOST_WALLS)
     heading = edges.ends - edges.starts
     arriving = heading[np.argsort(edges.following)]
     discs = [
@@ -56,7 +60,7 @@ def grown(zone: Zone, margin_m: float) -> shapely.Geometry:
 
 def _arc_step_deg(zone: Zone, highest_lat: float, margin_m: float) -> float:
     """An angle whose side of an arc is short enough to be straight in degrees too."""
-    reach_lat = highest_lat + 2 * margin_m / _METRES_PER_DEG
+    reach_lat = highest_lat + 2 * margin_m / METRES_PER_DEG
     if reach_lat >= 90:
         raise PacrouteError(
             "clearance-at-pole",
@@ -66,7 +70,7 @@ def _arc_step_deg(zone: Zone, highest_lat: float, margin_m: float) -> float:
             zone.line,
         )
     side_m = math.sqrt(8 * WGS84.a * _SIDE_SAG_M / math.tan(math.radians(reach_lat)))
-    return min(_WIDEST_STEP_DEG, math.degrees(side_m / margin_m))
+    return min(WIDEST_STEP_DEG, math.degrees(side_m / margin_m))
 
 
 def _disc(corner: Floats, headings: Floats, radius_m: float, step_deg: float) -> Floats:

@@ -1,21 +1,21 @@
 """How many corners arise where zones cross, without merging them: a lattice has millions."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
 from pacroute.geometry.geodesic import WGS84
-from pacroute.model.obstacles import Zones
+from pacroute.geometry.polygons import Shapes
 from pacroute.terrain.zones.edges import TOUCHING_DEG, Edges, left_of_line
 
 _SAMPLED_PAIRS, _SAMPLED_CROSSINGS = 100_000, 400
 _ON_EDGE_DEG = 1e-10
 
 
-def fewest_crossings(zones: Zones, margin_m: float) -> int:
+def fewest_crossings(shapes: Sequence[shapely.Geometry] | Shapes, margin_m: float) -> int:
     """A cautious estimate of the crossings that no third zone covers: half what a sample gives."""
-    shapes = [zone.shape for zone in zones]
     _, south, _, north = shapely.total_bounds(shapes)
     margin_deg = math.degrees(margin_m / WGS84.a) / math.cos(math.radians(max(-south, north)))
     # Grown a little, zones that only touch cover each other's edges.

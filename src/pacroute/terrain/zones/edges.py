@@ -1,5 +1,6 @@
 """The edges of an area in degrees, as arrays, and how exact and how many they may be."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ import shapely
 from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
-from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.geodesic import WGS84, Floats
+from pacroute.settings.table import named
 
 # Each must stay below the next. 1e-7 degrees are 1.1 cm at most, and the rules allow a leg 5 cm
 # into a zone.
@@ -18,33 +20,30 @@ ALLOWED_DEPTH_DEG = 4.4e-7
 
 MOST_CORNERS = 5_000  # the table of distances between them takes 200 MB
 MOST_WALLS = 4 * MOST_CORNERS
+MOST_CHARTED_CORNERS = 40_000  # each two are tried for a line that touches both
+METRES_PER_DEG = math.radians(WGS84.a)
 
 Indices = NDArray[np.intp]
 
 
-def require_few_given_corners(count: int) -> None:
-    """Refuse zones with too many corners, before any work is done on them."""
-    if count > MOST_CORNERS:
-        raise PacrouteError(
-            "too-many-corners",
-            f"The zones have {count:,} corners, and the limit is {MOST_CORNERS:,}. Simplify them "
-            "(ogr2ogr -simplify does), or leave out those that are far from the game.",
-        )
+class TooManyCorners(PacrouteError):
+    """Users meet it only where `coast`, which leaves most corners out, has too many as well."""
 
 
-class TooManyMadeCorners(PacrouteError):
-    """The zones as given are within the limit, but not what a way must go round."""
+def too_many_corners() -> TooManyCorners:
+    """The refusal. It must not advise cutting a coast: ways would go round the cut, over land."""
+    return TooManyCorners(
+        "too-many-corners",
+        f"The zones near the game's ways need more than {MOST_CHARTED_CORNERS:,} corners, the "
+        "limit, counting each crossing of two edges. "
+        f"Simplify the zones, split the game, or bound the water with {named('within')}.",
+    )
 
 
-def require_few_made_corners(count: int, most: int) -> None:
-    """Refuse zones whose crossings and curves take too many corners to follow."""
+def require_few_corners(count: int, most: int) -> None:
+    """Refuse zones whose corners, crossings and curves are too many to follow."""
     if count > most:
-        raise TooManyMadeCorners(
-            "too-many-corners",
-            f"The zones need more than {MOST_CORNERS:,} corners, the limit, since each crossing "
-            "of two edges is one, and long edges curve on the globe. Simplify the zones, or leave "
-            "out those that are far from the game.",
-        )
+        raise too_many_corners()
 
 
 class Edges(NamedTuple):
@@ -87,3 +86,12 @@ def left_of_line(starts: Floats, ends: Floats, points: Floats) -> Floats:
     (run, rise), (x, y) = (ends - starts).T, (points - starts).T
     offsets: Floats = (run * y - rise * x) / np.maximum(np.hypot(run, rise), np.finfo(float).tiny)
     return offsets
+
+
+def first_highest(values: Floats, sizes: Indices) -> Indices:
+    """For groups of these sizes laid end to end: the place in each of its highest value."""
+    if not len(sizes):
+        return sizes
+    starts = np.cumsum(sizes) - sizes
+    highest = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), sizes))
+    return highest[np.searchsorted(highest, starts)] - starts

@@ -6,13 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from pacroute.geometry.geodesic import WGS84, Floats
+from pacroute.geometry.geodesic import Floats, ground_m
 from pacroute.terrain.zones.edges import Indices
 from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import Walls
 
 NO_CORNER = -1
-_TURN_COST_M = 1e-6  # of two equal ways, the one that names no corner in passing wins
+TURN_COST_M = 1e-6  # of two equal ways, the one that names no corner in passing wins
 
 
 class Sight(NamedTuple):
@@ -45,7 +45,7 @@ class CornerGraph:
         for corner, point in enumerate(self.points):
             sees[corner, View(walls, point).corners()] = True
         a, b = np.array(np.nonzero(np.triu(sees & sees.T, 1)), dtype=np.int32)
-        link_m = _ground_m(self.lat[a], self.lon[a], self.lat[b], self.lon[b]) + _TURN_COST_M
+        link_m = ground_m(self.lat[a], self.lon[a], self.lat[b], self.lon[b]) + TURN_COST_M
         one_way = csr_array((link_m, (a, b)), (count, count))
         self._links = one_way + one_way.T
         self._metres, self._is_explored = np.empty((count, count)), np.zeros(count, dtype=bool)
@@ -71,7 +71,7 @@ class CornerGraph:
         new = origin.corners[is_new]
         at_least_m = origin.metres[is_new] + self._straight_m(new, lat, lon)
         for bound_m, corner in sorted(zip(at_least_m.tolist(), new.tolist(), strict=True)):
-            if bound_m > best.metres + _TURN_COST_M:  # ties too, or they would hang on the past
+            if bound_m > best.metres + TURN_COST_M:  # ties too, or they would hang on the past
                 break
             self._explore(corner)
             best = self._best_explored(origin, target)
@@ -102,11 +102,4 @@ class CornerGraph:
 
     def _straight_m(self, corners: Indices, lat: float, lon: float) -> Floats:
         ones = np.ones(len(corners))
-        return _ground_m(lat * ones, lon * ones, self.lat[corners], self.lon[corners])
-
-
-def _ground_m(lat: Floats, lon: Floats, to_lat: Floats, to_lon: Floats) -> Floats:
-    """The geodesic's length for each pair of points."""
-    if len(lat) == 1:  # pyproj takes an array of one for a scalar
-        return np.array([WGS84.inv(lon[0], lat[0], to_lon[0], to_lat[0])[2]])
-    return np.asarray(WGS84.inv(lon, lat, to_lon, to_lat)[2])
+        return ground_m(lat * ones, lon * ones, self.lat[corners], self.lon[corners])

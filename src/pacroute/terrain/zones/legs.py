@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import shapely
 
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.points import Position
+from pacroute.geometry.polygons import Shapes
 from pacroute.geometry.sphere import RADIUS_M, lat_lon, unit
-from pacroute.terrain.zones.area import Area
+from pacroute.model.arrays import Bools
 from pacroute.terrain.zones.edges import (
     ALLOWED_DEPTH_DEG,
     PLANNED_DEPTH_DEG,
@@ -33,7 +34,29 @@ class Spot(NamedTuple):
     is_moved: bool = False
 
 
-def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
+class Keepout(Protocol):
+    """Closed ground, in degrees. A plan keeps a little further out than any route must."""
+
+    def holds(self, lat: Floats | float, lon: Floats | float) -> Bools:
+        """Which points are inside, and not merely on the edge."""
+
+    def forbids_places(self, lat: Floats, lon: Floats) -> Bools:
+        """Which points no route may pass."""
+
+    def may_meet(self, lines: Shapes, margins_deg: Floats) -> Bools:
+        """Which lines need a closer look. All the others are clear by their margins."""
+
+    def comes_near(self, hull: shapely.Geometry, margin_deg: float, ends: Floats) -> bool:
+        """Whether a plan may not use all of a convex shape and its margin."""
+
+    def forbids(self, drawing: shapely.Geometry, ends: Floats) -> bool:
+        """Whether no route may take this line."""
+
+    def trespass_of(self, drawing: shapely.Geometry) -> shapely.Geometry:
+        """Where a line is forbidden."""
+
+
+def turns_between(area: Keepout, a: Spot, b: Spot) -> list[Spot]:
     """The points that keep a leg between two spots that see each other out of the zones.
 
     Any part of a resulting leg stays out too, so a Pacman may stop on it and eat from there.
@@ -45,10 +68,8 @@ def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
     points, sag_deg = _geodesic_points(a, b, steps=16)
     # The hull holds the straight drawing of every part of the geodesic.
     if not any(
-        shapely.dwithin(area.inside, hull, 2 * sag_deg)
-        or area.is_squeezed_through(hull, lap[[0, -1]])
+        area.comes_near(shapely.linestrings(lap).convex_hull, 2 * sag_deg, lap[[0, -1]])
         for lap in _laps(points)
-        for hull in [shapely.linestrings(lap).convex_hull]
     ):
         return []
     eye = unit(a.eye + b.eye) * RADIUS_M
@@ -57,15 +78,12 @@ def turns_between(area: Area, a: Spot, b: Spot) -> list[Spot]:
     return [*turns_between(area, a, middle), middle, *turns_between(area, middle, b)]
 
 
-def stays_out(area: Area, a: Spot, b: Spot) -> bool:
+def stays_out(area: Keepout, a: Spot, b: Spot) -> bool:
     """Whether both drawings of the leg keep the rules."""
-    return not any(
-        area.forbidden.intersects(line) or area.is_squeezed_through(line, ends)
-        for line, ends in _drawings(a, b)
-    )
+    return not any(area.forbids(line, ends) for line, ends in _drawings(a, b))
 
 
-def first_trespass(area: Area, a: Spot, b: Spot) -> Position:
+def first_trespass(area: Keepout, a: Spot, b: Spot) -> Position:
     """Where a leg that does not stay out first enters a zone, or squeezes between two."""
     parts = ((line, area.trespass_of(line)) for line, _ in _drawings(a, b))
     line, part = next((line, part) for line, part in parts if not part.is_empty)

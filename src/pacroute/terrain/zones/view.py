@@ -18,7 +18,7 @@ class View:
     """
 
     def __init__(self, walls: Walls, eye: Floats) -> None:
-        self._walls, self._eye, self._axes = walls, eye, _level_axes(eye)
+        self._walls, self._eye, self._axes = walls, eye, level_axes(eye)
         facing = np.flatnonzero(walls.inset_normals @ eye < 0)
         bearings = self._bearings(walls.inset_points)
         self._from, self._to = bearings[walls.following[facing]], bearings[facing]
@@ -66,7 +66,7 @@ class View:
         return bearings
 
 
-def _level_axes(eye: Floats) -> Floats:
+def level_axes(eye: Floats) -> Floats:
     """East and north, which at a pole are any such pair."""
     x, y, z = eye.tolist()
     lon, lat = math.atan2(y, x), math.atan2(z, math.hypot(x, y))

@@ -10,7 +10,7 @@ from pacroute.terrain.zones.edges import (
     WALL_SAG_DEG,
     Edges,
     left_of_line,
-    require_few_made_corners,
+    require_few_corners,
 )
 
 INSET_M = 1e-5  # far above rounding errors, so that grazing a corner is never a close call
@@ -35,7 +35,7 @@ class Walls:
         arriving = self._normals[self.preceding]
         self._juts = dots(arriving, self.points[self.following] - self.points) > _STRAIGHT_M
         self.corners = np.flatnonzero(self._juts)
-        require_few_made_corners(len(self.corners), MOST_CORNERS)
+        require_few_corners(len(self.corners), MOST_CORNERS)
         bluntness = np.maximum(1 + dots(arriving, self._normals), 1e-5)
         self.inset_points = self.points + INSET_M * (arriving + self._normals) / bluntness[:, None]
         self.inset_normals = left_normals(self.inset_points, self.inset_points[self.following])
@@ -66,7 +66,7 @@ def _straightened(edges: Edges) -> Edges:
     """The edges cut so short that each is straight on the globe too."""
     pieces = np.ceil(np.hypot(*(edges.ends - edges.starts).T) / _LONGEST_WALL_DEG)
     while True:
-        require_few_made_corners(int(pieces.sum()), MOST_WALLS)
+        require_few_corners(int(pieces.sum()), MOST_WALLS)
         edges = edges.divided(pieces.astype(np.intp))
         pieces = np.maximum(np.ceil(np.sqrt(_sag_deg(edges) / WALL_SAG_DEG)), 1)
         if (pieces == 1).all():
