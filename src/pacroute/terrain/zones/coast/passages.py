@@ -1,10 +1,12 @@
 """The shortest ways on a chart: along the lines that touch the land at both ends."""
 
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
@@ -23,7 +25,9 @@ from pacroute.terrain.zones.edges import (
 from pacroute.terrain.zones.graph import NO_CORNER, TURN_COST_M, Sight
 from pacroute.terrain.zones.legs import Spot
 
-_PAIRS_AT_ONCE = 500_000
+_CORNERS_AT_ONCE = 32
+_SLOPE_SLACK = 1e-5
+_STAGES = 4  # a long line is tried in parts, since its box holds so many edges
 _REMEMBERED_SIGHTS, _REMEMBERED_TREES = 50_000, 64
 
 
@@ -126,19 +130,37 @@ class Passages:
     @cached_property
     def _links(self) -> csr_array:
         """Built at the first detour."""
-        points, (before, after) = _homogeneous(self._flat), self._edge_lines
-        pairs = [np.empty((2, 0), dtype=np.intp)]
-        rows = 1 + _PAIRS_AT_ONCE // (self.count + 1)
-        for first in range(0, self.count, rows):
-            some, later = slice(first, first + rows), points[first:].T
-            a, b = first + np.array(np.nonzero(_grazes(before[some] @ later, after[some] @ later)))
-            is_tangent = (a < b) & _grazes(dots(before[b], points[a]), dots(after[b], points[a]))
-            a, b = a[is_tangent], b[is_tangent]
-            pairs.append(np.array((a, b))[:, self._see(self._flat[a], self._flat[b])])
-        a, b = np.hstack(pairs).astype(np.int32)
+        a, b = self._tangent_pairs()
+        for start, end in pairwise(np.linspace(0, 1, _STAGES + 1)):
+            origins, steps = self._flat[a], self._flat[b] - self._flat[a]
+            is_open = self._see(origins + start * steps, origins + end * steps)
+            a, b = a[is_open], b[is_open]
         link_m = ground_m(self.lat[a], self.lon[a], self.lat[b], self.lon[b]) + TURN_COST_M
         one_way = csr_array((link_m, (a, b)), (self.count, self.count))
         return one_way + one_way.T
+
+    def _tangent_pairs(self) -> NDArray[np.int32]:
+        """Two rows: the ends of each line that passes by both.
+
+        Such a line's slope is between those of a corner's two edges. So in the order of their
+        slopes, only corners that follow closely need be tried.
+        """
+        points, (before, after) = _homogeneous(self._flat), self._edge_lines
+        arriving, leaving = (lines[:, 0] + 1j * lines[:, 1] for lines in (before, after))
+        slopes = np.angle(arriving) % np.pi
+        order = np.argsort(slopes)
+        steepest = slopes + np.abs(np.angle(leaving / arriving)) + _SLOPE_SLACK
+        reach = np.searchsorted(np.append(slopes[order], slopes[order] + np.pi), steepest[order])
+        pairs = [np.empty(0, dtype=np.intp)]
+        for first in range(0, self.count, _CORNERS_AT_ONCE):
+            block = slice(first, first + _CORNERS_AT_ONCE)
+            some, others = order[block], order[np.arange(first, reach[block].max()) % self.count]
+            seen = points[others].T
+            rows, columns = np.nonzero(_grazes(before[some] @ seen, after[some] @ seen))
+            a, b = some[rows], others[columns]
+            is_tangent = (a != b) & _grazes(dots(before[b], points[a]), dots(after[b], points[a]))
+            pairs.append((np.minimum(a, b) * self.count + np.maximum(a, b))[is_tangent])
+        return np.array(np.divmod(np.unique(np.concatenate(pairs)), self.count), dtype=np.int32)
 
     def _see(self, starts: Floats, ends: Floats) -> Bools:
         lines = shapely.linestrings(np.stack((starts, ends), axis=1))
