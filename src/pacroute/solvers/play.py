@@ -51,7 +51,7 @@ def prepared(game: Game, options: PlanOptions) -> Play:
         raised = game.fruits.replace(alt=np.where(game.fruits.alt == 0, aloft_m, game.fruits.alt))
         game = replace(game, fruits=raised)
     terms = terms_of(game, rules, *options.start())
-    return Play(game, rules, terrain_for(game, rules.clearance), terms)
+    return Play(game, rules, terrain_for(game, rules.clearance, rules.end), terms)
 
 
 def play_problems(play: Play) -> Iterator[PacrouteError]:
@@ -59,13 +59,17 @@ def play_problems(play: Play) -> Iterator[PacrouteError]:
     game, rules, terrain, terms = play
     yield from reachability_problems(game, terrain, rules)
     for index, shift in enumerate(terms.shifts):
-        if shift.end is None or terrain.trespass(shift.pacman.position):
+        home = shift.pacman.position
+        if shift.end is None or terrain.trespass(home) or terrain.isolation(home):
             continue
         end = shift.aloft(shift.end)
-        way_m, _ = terrain.ruler(shift.aloft(shift.pacman.position))(end.lat, end.lon, end.alt)
+        way_m, _ = terrain.ruler(shift.aloft(home))(end.lat, end.lon, end.alt)
         needs_s = way_m / shift.pacman.speed + 2 * shift.climb_s
         if way_m == np.inf:
-            fault = terrain.trespass(end) or "has no way that leads to it. Move it"
+            isolation = terrain.isolation(end)
+            fault = terrain.trespass(end) or (
+                f"{isolation}, or drop it" if isolation else "has no way that leads to it. Move it"
+            )
         elif needs_s > shift.max_time_s + SLACK_S:
             fault = (
                 f"is {duration(needs_s)} away, but a trip may last only "

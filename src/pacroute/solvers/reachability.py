@@ -23,6 +23,9 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
         if fault := terrain.trespass(pacman.position):
             message = f"Pacman {quoted(pacman.shown_name)} {fault}."
             yield PacrouteError("in-zone", message, source.file, source.pacman_line(index))
+        elif fault := terrain.isolation(pacman.position):
+            message = f"Pacman {quoted(pacman.shown_name)} {fault}, or leave it out of the game."
+            yield PacrouteError("off-streets", message, source.file, source.pacman_line(index))
         else:
             free.append(pacman)
     lost = np.flatnonzero(~terrain.can_reach(places_of(free), game.fruits.places)).tolist()
@@ -34,7 +37,7 @@ def reachability_problems(game: Game, terrain: Terrain, rules: Rules) -> Iterato
     for fruit in lost:
         place = game.fruits.position(fruit)
         trespass = terrain.trespass(place)
-        fault = trespass or terrain.separation(place, free[0].position)
+        fault = trespass or terrain.isolation(place) or terrain.separation(place, free[0].position)
         message = (
             f"Fruit {quoted(game.fruits[fruit].shown_name)} {fault}, "
             f"or leave {which} out with {named('skip_unreachable')}."

@@ -39,7 +39,7 @@ def plan_game(game: Game, options: SolveOptions, progress: Progress = no_progres
         require_extra("search", named("optimize"))
     with recorded_warnings() as warnings:
         play = playable(game, options)
-        if options.optimize and not play.terms.is_plain:
+        if options.optimize and not _suits_geometric_search(play):
             require_searchable(game)
         plan = _greedy_plan(play, options, progress)
     for fault in () if options.rules.partial else hopeless_fruits(play, plan.skipped_fruits):
@@ -76,6 +76,11 @@ def _optimized(
         return search.plan() if search else unsearched, True
 
 
+def _suits_geometric_search(play: Play) -> bool:
+    """It knows no clock, and takes the way back to be the way there."""
+    return play.terms.is_plain and play.terrain.ways_run_straight
+
+
 def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
     """Each loads numba, and compiles a kernel of its own."""
     from numba.core import config
@@ -85,7 +90,7 @@ def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
             f"{named('optimize')} runs only as compiled code, which NUMBA_DISABLE_JIT turns off. "
             "Unset that variable."
         )
-    if play.terms.is_plain:
+    if _suits_geometric_search(play):
         from pacroute.solvers.search import Search
 
         return Search(plan, play.terrain, options)

@@ -1,24 +1,26 @@
 """How far it is, and which way, on each kind of ground. Only the one in use loads its libraries."""
 
-from pacroute.errors import PacrouteError
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
 from pacroute.model.grid import Grid
-from pacroute.model.obstacles import Zones
 from pacroute.terrain.ground import OpenGround, Terrain
 
 
-def terrain_for(game: Game, clearance_m: float = 0.0) -> Terrain:
-    """The ground that this game is played on. Ways keep `clearance_m` from every zone."""
-    obstacles = game.obstacles
-    if isinstance(obstacles, Grid):
+def terrain_for(game: Game, clearance_m: float = 0.0, end: Position | None = None) -> Terrain:
+    """The ground that this game is played on. Ways keep `clearance_m` from every zone.
+
+    `end` is the one of the rules, to which ways lead as they do to the game's own places.
+    """
+    if isinstance(game.obstacles, Grid):
         from pacroute.terrain.grid import GridTerrain
 
-        return GridTerrain(obstacles)
-    if isinstance(obstacles, Zones) and any(zone.shape.area for zone in obstacles):
-        from pacroute.terrain.zones import ZonedGround
+        return GridTerrain(game.obstacles)
+    if game.streets:
+        from pacroute.terrain.streets import StreetGround
 
-        try:
-            return ZonedGround(obstacles, clearance_m, game.source.file)
-        except PacrouteError as error:
-            raise error.at(file=error.file or obstacles[-1].file or game.source.file) from None
+        return StreetGround(game, game.streets, clearance_m, end)
+    if game.obstacles:
+        from pacroute.terrain.zones import zoned_ground
+
+        return zoned_ground(game, clearance_m) or OpenGround()
     return OpenGround()

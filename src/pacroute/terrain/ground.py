@@ -43,6 +43,10 @@ class Terrain(ABC):
     overstatement = 1.0
     """The most by which a ruler's metres may exceed those walked, as a factor."""
 
+    ways_run_straight = True
+    """Whether straight lines between `barriers` are a fair guide to ways, and to the ways back.
+    Where they are not, a search must go by `matrix_m`."""
+
     @abstractmethod
     def corners(self, origin: Position, target: Position) -> Sequence[Position]:
         """Where the shortest way turns, without its ends. The altitude changes evenly along it."""
@@ -69,6 +73,14 @@ class Terrain(ABC):
         """`is_clear` for many legs."""
         return np.fromiter(map(self.is_clear, _positions(starts), _positions(ends)), bool)
 
+    def are_in_sight(self, starts: Places, ends: Places) -> Bools:
+        """Whether a fruit at each end can be eaten from its start, given the radius for it."""
+        return self.are_clear(starts, ends)
+
+    def fixed_touches(self, fruits: Places, radius_m: float) -> Places | None:
+        """From where each fruit is eaten, if that is the same whichever way one comes."""
+        return None
+
     def fruit_index(self, fruits: Fruits) -> FruitIndex:
         """A fresh index of these fruits, for one solve to empty."""
         return FruitIndex(fruits, self.ruler)
@@ -81,6 +93,10 @@ class Terrain(ABC):
         """Why nobody may be here, if so, and the remedy: the rest of a sentence."""
         return None
 
+    def isolation(self, place: Position) -> str | None:
+        """The same if no way at all leads to or from here. An "or" will follow the remedies."""
+        return None
+
     def separation(self, place: Position, origin: Position) -> str:
         """The same for a place that no way from `origin` leads to."""
         return "is walled off from every Pacman. Move it"
@@ -88,6 +104,10 @@ class Terrain(ABC):
     def obstacle_between(self, a: Position, b: Position) -> str:
         """What a message calls the first thing on a leg that is not clear."""
         return "a wall"
+
+    def leg_fault(self, a: Position, b: Position) -> tuple[str, str]:
+        """The code for a leg that is not clear, and what a Pacman does on it."""
+        return "enters-zone", f"enters {self.obstacle_between(a, b)}"
 
 
 class OpenGround(Terrain):

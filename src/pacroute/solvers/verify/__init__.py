@@ -23,7 +23,7 @@ def plan_problems(plan: Plan) -> list[PacrouteError]:
         message = "The plan needs one route for each Pacman, in order."
         return [PacrouteError("wrong-pacmans", message)]
     trails = [Trail(route.waypoints) for route in plan.routes]
-    terrain = terrain_for(plan.game, plan.rules.clearance)
+    terrain = terrain_for(plan.game, plan.rules.clearance, plan.rules.end)
     terms = terms_of(plan.game, plan.rules, plan.start_time, plan.time_zone)
     problems = list(broken_rules(Play(plan.game, plan.rules, terrain, terms), trails))
     if not problems and sorted(plan.skipped_fruits) != _uneaten_fruits(plan.game, trails):

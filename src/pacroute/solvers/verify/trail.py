@@ -117,13 +117,13 @@ class Judge:
         points, places = self._points, self._places
         moves = np.flatnonzero(self._leg_m > 0)
         if len(steps := moves[~terrain.are_clear(places[moves - 1], places[moves])]):
-            obstacle = terrain.obstacle_between(
+            code, fault = terrain.leg_fault(
                 points[steps[0] - 1].position, points[steps[0]].position
             )
-            yield self._breach("enters-zone", steps, f"enters {obstacle} on the way to this point")
+            yield self._breach(code, steps, f"{fault} on the way to this point")
         meals = self._meals[self._away_m > SLACK_M]
         fruits = self._fruit_places[points.fruit_index[meals]]
-        if len(steps := meals[~terrain.are_clear(places[meals], fruits)]):
+        if len(steps := meals[~terrain.are_in_sight(places[meals], fruits)]):
             fruit = self._fruits.position(points.fruit_index[steps[0]])
             obstacle = terrain.obstacle_between(points[steps[0]].position, fruit)
             fault = f"eats {self._fruit_at(steps[0])} through {obstacle}"
