@@ -1,4 +1,4 @@
-"""The parts of a KMZ or an xlsx, unpacked in memory and within bounds."""
+"""The parts of a KMZ, an xlsx or a zipped Shapefile, unpacked in memory and within bounds."""
 
 from collections.abc import Iterable
 from io import BytesIO
@@ -23,14 +23,18 @@ class Archive:
 
     def unpacked(self, part: ZipInfo) -> bytes:
         """A part's bytes. Its XML elements are counted long before a parser would have met them."""
+        data = self.bytes_of(part)
+        self._elements += count_elements(data)
+        EXPANDED_ELEMENTS.limit(self._packed_bytes).check(self._elements)
+        return data
+
+    def bytes_of(self, part: ZipInfo) -> bytes:
+        """The same for a part that is no XML."""
         # Only these two are KMZ or xlsx, and only they unpack in bounded steps.
         if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadZipFile("it is not packed with Deflate")
         with self._zip.open(part) as stream:
-            data = stream.read(part.file_size + 1)  # so a false size cannot fill the memory
-        self._elements += count_elements(data)
-        EXPANDED_ELEMENTS.limit(self._packed_bytes).check(self._elements)
-        return data
+            return stream.read(part.file_size + 1)  # so a false size cannot fill the memory
 
 
 def count_elements(xml: bytes) -> int:

@@ -4,11 +4,13 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, get_args
 
 from pacroute.errors import PacrouteError
+from pacroute.files.layers import ZIP_START, files_behind, gis_format, with_layer, zipped
 from pacroute.files.limits import FILE_BYTES, Limit
 from pacroute.settings.table import SETTINGS, Group, chosen, settings_of
 from pacroute.settings.values import InputFile
@@ -39,7 +41,35 @@ def listed_paths(paths: Paths) -> tuple[str, ...]:
 
 
 def read_input(path: str, limit: Limit = FILE_BYTES) -> InputFile:
-    """A whole file, or standard input for `-`."""
+    """A whole file, or standard input for `-`. A Shapefile's parts come as one zip file."""
+    file, *parts = files_behind(path)
+    name, data = _read_file(file, limit)
+    if file.lower().endswith(".shp") and not data.startswith(ZIP_START) and gis_format(data) == "shp":
+        members = [(file, data), *(_read_file(part, limit) for part in parts)]
+        data = zipped({_plain_name(part): content for part, content in members})
+    elif gis_format(data) == "gpkg" and os.path.isfile(f"{file}-wal"):
+        data = _with_logged_edits(file)
+    return InputFile(name if file == path else with_layer(path), data)
+
+
+def _plain_name(path: str) -> str:
+    """A name on the disk may hold bytes that are no text."""
+    return os.path.basename(path).encode(errors="replace").decode()
+
+
+def _with_logged_edits(path: str) -> bytes:
+    """While QGIS has a GeoPackage open, the edits that it has saved lie in a log beside it."""
+    import sqlite3
+
+    try:
+        with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True)) as db:
+            return db.serialize()
+    except sqlite3.Error:
+        message = "Its latest edits cannot be read. Close the program that has it open."
+        raise PacrouteError("unreadable", message, path) from None
+
+
+def _read_file(path: str, limit: Limit) -> InputFile:
     name = STANDARD_INPUT_NAME if path == "-" else path
     try:
         if path == "-":

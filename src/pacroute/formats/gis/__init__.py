@@ -1,0 +1,1 @@
+"""GeoPackage, Shapefile and FlatGeobuf, through pyogrio."""
