@@ -44,10 +44,11 @@ def read_input(path: str, limit: Limit = FILE_BYTES) -> InputFile:
     """A whole file, or standard input for `-`. A Shapefile's parts come as one zip file."""
     file, *parts = files_behind(path)
     name, data = _read_file(file, limit)
-    if file.lower().endswith(".shp") and not data.startswith(ZIP_START) and gis_format(data) == "shp":
+    kind = None if data.startswith(ZIP_START) else gis_format(data)
+    if kind == "shp" and file.lower().endswith(".shp"):
         members = [(file, data), *(_read_file(part, limit) for part in parts)]
         data = zipped({_plain_name(part): content for part, content in members})
-    elif gis_format(data) == "gpkg" and os.path.isfile(f"{file}-wal"):
+    elif kind == "gpkg" and os.path.isfile(f"{file}-wal"):
         data = _with_logged_edits(file)
     return InputFile(name if file == path else with_layer(path), data)
 

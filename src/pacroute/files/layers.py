@@ -17,6 +17,7 @@ _STARTS = {
     "fgb": rb"fgb.fgb.{4}\0",
 }
 _OWN_ZIPPED = (b".kml", b"[content_types].xml")
+_ZIP_END = b"PK\x05\x06"
 _LISTING_BYTES = 1 << 16  # a zip file ends with the names of its members
 _BEFORE_LAYER = re.compile(r"(?i)\.(?:gpkg|zip|shp|fgb)(?=:.)")
 
@@ -38,6 +39,14 @@ def with_layer(path: str) -> str:
     return path
 
 
+def split_layer(pattern: str) -> tuple[str, str]:
+    """A glob of files, and the layer that it names in each, if any."""
+    found = _BEFORE_LAYER.search(pattern)
+    if not found or re.search(r"[*?/\\]", layer := pattern[found.end() + 1 :]):
+        return pattern, ""
+    return pattern[: found.end()], layer
+
+
 def file_of(path: str) -> str:
     """The path without its layer, if it names one."""
     named = with_layer(path)
@@ -56,8 +65,14 @@ def files_behind(path: str) -> list[str]:
 def gis_format(data: bytes) -> str | None:
     """`gpkg`, `fgb`, or `shp` for a Shapefile that may be zipped, if the bytes are one of these."""
     if data.startswith(ZIP_START):
-        return "shp" if zip_lists(data, b".shp") else None
+        return "shp" if zip_lists(data, b".shp") or _starts_with_part(data) else None
     return next((name for name, start in _STARTS.items() if re.match(start, data, re.DOTALL)), None)
+
+
+def _starts_with_part(data: bytes) -> bool:
+    """A zip file that is cut short has lost its listing, but still names its first member."""
+    first = data[30 : 30 + int.from_bytes(data[26:28], "little")].decode("latin-1").lower()
+    return first.endswith(SHAPEFILE_PARTS) and _ZIP_END not in data[-_LISTING_BYTES:]
 
 
 def zip_lists(data: bytes, ending: bytes) -> bool:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pacroute.errors import PacrouteError, UsageError
+from pacroute.files.layers import files_behind
 from pacroute.services import STOP_SIGNALS
 
 STANDARD_OUTPUT = "-"
@@ -202,7 +203,7 @@ def _signals_held() -> Iterator[None]:
 
 def check_paths(paths: Iterable[str], inputs: Iterable[str | None]) -> None:
     """Refuse paths that cannot be written, or would replace an input or each other."""
-    read_paths = [path for path in inputs if path]
+    read_paths = [file for path in inputs if path for file in files_behind(path)]
     targets = set()
     for path in paths:
         if any(is_same_file(path, read_path) for read_path in read_paths):

@@ -31,7 +31,8 @@ class Format:
 
     `extra` is the one that it needs, if any. `plan_ending` ends its plans' names in a batch, where
     its extension would not do. One that `is_mission` has a file for each trip, and its `write_plan`
-    takes a Flight in place of the Plan.
+    takes a Flight in place of the Plan. One that `has_layers` is known by its bytes, a folder's
+    scan passes over it, and its `read_zones` also takes the system for a file that states none.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Format:
     extra: str = ""
     plan_ending: str = ""
     is_mission: bool = False
+    has_layers: bool = False
 
     def can(self, ability: Ability) -> bool:
         """Whether it has the ability."""
@@ -72,6 +74,13 @@ class Format:
 
 PLAN_CATEGORY = "pacroute plan"
 """In a workbook's properties, tells a plan from a game."""
+
+_GIS: dict[str, Any] = {
+    "read_game": "gis.reading:read_game",
+    "read_zones": "gis.reading:read_zones",
+    "extra": "gis",
+    "has_layers": True,
+}
 
 FORMATS = (
     Format(
@@ -122,6 +131,15 @@ FORMATS = (
         write_game="gpx:write_game",
         write_plan="gpx.plan:write_plan",
     ),
+    Format(
+        "gpkg",
+        (".gpkg",),
+        write_game="gis.writing:write_game",
+        write_plan="gis.writing:write_plan",
+        **_GIS,
+    ),
+    Format("shp", (".shp",), **_GIS),
+    Format("fgb", (".fgb",), **_GIS),
     Format("html", (".html", ".htm"), write_plan="html:write_plan"),
     Format(
         "png",

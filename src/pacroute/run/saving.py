@@ -8,6 +8,7 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pacroute.errors import UsageError
+from pacroute.files.layers import file_of
 from pacroute.files.outputs import (
     PIPES,
     STANDARD_OUTPUT,
@@ -91,9 +92,13 @@ def save(
 ) -> list[str]:
     """Write all the outputs or none, and return their paths.
 
-    None may be one of the `inputs`. A game may replace its own file, but its plan may not.
+    None may be one of the `inputs`. A game may replace its own file, unless that has layers of
+    which it may be only one; its plan may not.
     """
-    own_file = subject.game.source.file if isinstance(subject, Plan) else None
+    own_file = (subject.game if isinstance(subject, Plan) else subject).source.file
+    form = format_of(file_of(own_file or ""))
+    if isinstance(subject, Game) and not (form and form.has_layers):
+        own_file = None
     return save_files(writers(subject, outputs, options), outputs, options, [own_file, *inputs])
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, UsageError, note
 from pacroute.files.inputs import loaded, read_input
+from pacroute.files.layers import file_of
 from pacroute.files.limits import SETTINGS_BYTES
 from pacroute.files.outputs import is_same_file
 from pacroute.files.text import decode
@@ -52,11 +53,16 @@ class Settings:
         self._nearest, self._in_force = cache(self._find_nearest), cache(self._new_in_force)
 
     def of_game(self, path: str | None) -> "InForce":
-        """Those of a game. A pipe has the top level of the working folder's file."""
+        """Those of a game, and for a layer those of its file too.
+
+        A pipe has the top level of the working folder's file.
+        """
         if path is None or path == "-" or path.startswith(("/dev/fd/", "/dev/stdin", "/proc/")):
             return self.of_folder(os.curdir)
-        file = self._file_for(os.path.dirname(path))
-        return self._in_force(file, *(file.levels_for(path) if file else ()))
+        if (file := self._file_for(os.path.dirname(file_of(path)))) is None:
+            return self._in_force(None)
+        matching = {*file.levels_for(path), *file.levels_for(file_of(path))}
+        return self._in_force(file, *(at for at in (file.top, *file.tables) if at in matching))
 
     def of_folder(self, folder: str) -> "InForce":
         """Those of no game in particular: the flags over the nearest file's top level."""
@@ -73,7 +79,7 @@ class Settings:
         if not is_above_here and self._excludes_folder(folder):
             return True
         patterns = self.of_folder(folder).globs("exclude")
-        return any(pattern.matches(path) for pattern in patterns)
+        return any(each.matches(path) or each.matches(file_of(path)) for each in patterns)
 
     def read_all_below(self, folder: str) -> None:
         """Read every settings file there, for the files that they name. Faults are passed over."""
@@ -188,8 +194,8 @@ def is_fault_of_a_named_file(error: PacrouteError, in_force: InForce) -> bool:
 
 def note_unused_zones(game: str, in_force: InForce) -> None:
     """Advise, if a file beside the game is named as its zones, and the game does not get them."""
-    used = [zones.file for zones in in_force.group(ReadOptions).zones]
-    stem = os.path.splitext(game)[0]
+    used = [file_of(zones.file) for zones in in_force.group(ReadOptions).zones]
+    stem = os.path.splitext(file_of(game))[0]
     for path in (stem + ending for ending in ZONES_ENDINGS):
         if os.path.isfile(path) and not any(is_same_file(path, each) for each in used):
             file = (

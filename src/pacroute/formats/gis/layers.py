@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import time
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ Wanted = Literal["points", "lines", "polygons"]
 
 PLAN_MARK = {"PACROUTE": "plan"}
 """In a layer's metadata, tells a plan from a game."""
+LARGEST_EXACT_WHOLE = 2**53
 
 _TYPE_WORDS = {
     "points": ("Point",),
@@ -33,7 +35,6 @@ _TYPE_WORDS = {
 _MIXED_TYPES = ("Unknown", "GeometryCollection")
 _STYLE_TABLES = ("layer_styles", "qgis_projects")
 _MOST_LISTED = 20
-_LARGEST_EXACT_WHOLE = 2**53
 
 
 class Layer(NamedTuple):
@@ -90,9 +91,10 @@ def read_layer(
             for name, dtype, array in zip(meta["fields"], meta["dtypes"], arrays, strict=True)
         }
     shapes = _shapes(np.full(len(fids), None) if wkb is None else wkb)
-    if not (crs or shapely.is_missing(shapes).all()):
-        crs = _own_system(meta["crs"]) or default_crs or _refuse_no_system()
-    return Layer(shapes, columns, None if crs and _is_wgs84(crs) else crs)
+    if shapely.is_missing(shapes).all():  # a table, whose columns may hold positions
+        return Layer(shapes, columns, crs)
+    crs = crs or _own_system(meta["crs"]) or default_crs or _refuse_no_system()
+    return Layer(shapes, columns, None if _is_wgs84(crs) else crs)
 
 
 @contextmanager
@@ -177,7 +179,7 @@ def _content(layer: _Listed) -> str:
 
 def _exact(array: NDArray[Any], dtype: str, name: str, layer: _Listed) -> NDArray[Any]:
     """Whole numbers with a gap among them come as floats, which would round a long id."""
-    if dtype != "int64" or array.dtype == dtype or not (abs(array) >= _LARGEST_EXACT_WHOLE).any():
+    if dtype != "int64" or array.dtype == dtype or not (abs(array) >= LARGEST_EXACT_WHOLE).any():
         return array
     assert layer.source
     spelt = name.replace('"', '""')
@@ -198,7 +200,15 @@ def _values(array: NDArray[Any], dtype: str) -> list[Any]:
             array = array.astype(str).astype(float)
         kind = bool if dtype == "bool" else int if dtype.startswith("int") else float
         return [kind(value) if value == value else None for value in array.tolist()]
-    return [value.hex() if isinstance(value, bytes) else value for value in array.tolist()]
+    return list(map(_plain, array.tolist()))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, time):
+        return value.isoformat()
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _shapes(wkb: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -9,7 +9,8 @@ from pathlib import Path, PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings, warn
 from pacroute.files.inputs import read_input
-from pacroute.formats.registry import ZONES_ENDINGS, format_named, format_names, format_of
+from pacroute.files.layers import file_of, split_layer
+from pacroute.formats.registry import FORMATS, ZONES_ENDINGS, format_named, format_of
 from pacroute.formats.stops import holds_stops
 from pacroute.run.batch.summary_csv import is_summary
 from pacroute.run.opening import parse_game
@@ -19,6 +20,8 @@ from pacroute.settings.globs import WILDCARD
 from pacroute.settings.table import ReadOptions, named
 
 ROUTES_ENDING = format_named("csv", "write_plan").plan_ending
+
+_SCANNED = [form for form in FORMATS if form.read_game and not form.has_layers]
 
 
 class Scan:
@@ -57,11 +60,12 @@ class Scan:
 
     def warn_of_idle_tables(self, games: Sequence[str]) -> None:
         """Name each table that matches no game, be it one of these or one that was left out."""
+        games = [*games, *map(file_of, games)]
         for file in self._settings.files.values():
             for table, pattern in file.tables.items():
                 around = (p for at in pattern.bases for p in walk(at, self._is_in_output_below(at)))
                 if not any(map(pattern.matches, games)) and not any(
-                    pattern.matches(path) and has_game_name(path) and os.path.isfile(path)
+                    pattern.matches(path) and may_be_game(path) and os.path.isfile(path)
                     for path in around
                 ):
                     message = (
@@ -75,7 +79,8 @@ class Scan:
 
     def _report_empty(self, found: dict[str, list[str]]) -> None:
         empty = [each for each, paths in found.items() if not paths and not self._is_forced(each)]
-        remedy = f"Check the path. A scan takes these formats: {format_names('read_game')}."
+        scanned = ", ".join(form.name for form in _SCANNED)
+        remedy = f"Check the path. A scan takes these formats: {scanned}."
         if self._has_excluded:
             remedy += f" It passes over what {named('exclude')} matches."
         if len(empty) == len(found):
@@ -89,6 +94,10 @@ class Scan:
         if not _is_searched(argument):
             if self._takes_named(argument):
                 yield _tidy(argument)
+            return
+        pattern, layer = split_layer(argument)
+        if layer and not os.path.isdir(argument):
+            yield from (f"{path}:{layer}" for path in self._expand(pattern))
             return
         base = _base(argument)
         is_output = self._is_in_output_below(base)
@@ -191,8 +200,13 @@ def is_within(path: str, folder: str) -> bool:
 
 def has_game_name(path: str) -> bool:
     """Whether a scan would take a file of this name."""
+    return format_of(path) in _SCANNED and not _is_companion(path)
+
+
+def may_be_game(path: str) -> bool:
+    """Whether a batch would take it, if only when it is named."""
     form = format_of(path)
-    return form is not None and form.can("read_game") and not _is_companion(path)
+    return has_game_name(path) or bool(form and form.has_layers) or path.lower().endswith(".zip")
 
 
 def _matches(pattern: str, base: str) -> Iterator[str]:
@@ -230,7 +244,7 @@ def _base(argument: str) -> str:
     if _is_glob(argument):
         fixed = takewhile(lambda part: not WILDCARD.search(part), PurePath(argument).parts)
         return str(PurePath(*fixed))
-    return argument if os.path.isdir(argument) else str(PurePath(argument).parent)
+    return argument if os.path.isdir(argument) else str(PurePath(file_of(argument)).parent)
 
 
 def _is_searched(argument: str) -> bool:
@@ -238,7 +252,7 @@ def _is_searched(argument: str) -> bool:
 
 
 def _is_glob(argument: str) -> bool:
-    return WILDCARD.search(argument) is not None and not os.path.lexists(argument)
+    return WILDCARD.search(argument) is not None and not os.path.lexists(file_of(argument))
 
 
 def _is_clutter(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Which game writes which files."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -9,12 +10,14 @@ from pathlib import PurePath
 
 from pacroute.errors import PacrouteError, UsageError, quoted, recorded_warnings
 from pacroute.files.inputs import read_input
+from pacroute.files.layers import file_of, files_behind
 from pacroute.formats.registry import Format, Output, format_named
 from pacroute.run.opening import parse_game
 from pacroute.run.split import pacman_labels, part_path
 from pacroute.settings.table import BatchOptions, GameOptions, named
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
+_NOT_IN_A_NAME = re.compile(r'[\0-\x1f<>:"/\\|?*]')
 
 
 class Layout:
@@ -31,7 +34,8 @@ class Layout:
         # No worker has a game until this is done, so each folder is resolved only once.
         self._real_folder, self._mirror = cache(os.path.realpath), cache(self._new_mirror)
         self.stems = {game: self._stem(game) for game in games}
-        self._inputs = set(map(self._identity, [*games, *side_inputs]))
+        files = (file for path in (*games, *side_inputs) for file in files_behind(path))
+        self._inputs = set(map(self._identity, files))
 
     def outputs(self, game: str) -> tuple[Output, ...]:
         """What the game writes, before any split."""
@@ -64,7 +68,7 @@ class Layout:
                 raise PacrouteError("output-clash", message, path)
 
     def _claims(self) -> Iterator[tuple[str, str]]:
-        games = [game for game in self.stems if os.path.isfile(game)]
+        games = [game for game in self.stems if os.path.isfile(file_of(game))]
         split = {game for game in games if self.games[game].writing.split}
         for game in games:
             # The names of two games' missions can meet only if their stems are the same.
@@ -96,10 +100,11 @@ class Layout:
         return []
 
     def _stem(self, game: str) -> str:
-        folder, name = os.path.split(os.path.abspath(game))
+        folder, name = os.path.split(os.path.abspath(file := file_of(game)))
         if (mirror := self._mirror(folder)) is not None:
-            return str(mirror / PurePath(name).stem)
-        if not os.path.isfile(game):
+            layer = _NOT_IN_A_NAME.sub("_", game.removeprefix(file).replace(":", ".", 1))
+            return str(mirror / (PurePath(name).stem + layer))
+        if not os.path.isfile(file):
             return game  # it fails when it is read, so it writes nothing
         raise UsageError(
             f"This is not below the root {quoted(self.root)}. "

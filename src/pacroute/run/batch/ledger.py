@@ -16,6 +16,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, PacrouteWarning, note
 from pacroute.files.inputs import read_input
+from pacroute.files.layers import file_of
 from pacroute.files.outputs import write_together
 from pacroute.formats.registry import PLAN_ENDINGS
 from pacroute.run.batch.finding import is_within
@@ -71,7 +72,8 @@ class Ledger:
         """The game's entry, if solving it would only write what is there."""
         record, options = self._records.get(self._name(game)), self._layout.games[game]
         with suppress(PacrouteError):
-            if record and os.path.isfile(game) and record.inputs == self._inputs(read_input(game)):
+            is_file = os.path.isfile(file_of(game))
+            if record and is_file and record.inputs == self._inputs(read_input(game)):
                 spelt = {self._name(path): path for path in (game, *side_inputs(options))}
                 result = _with_files(record.result, spelt)
                 warnings = [PacrouteWarning(**warning) for warning in result["warnings"]]
@@ -143,7 +145,7 @@ class Ledger:
     def _gone_games(self) -> Iterator[str]:
         for game in self._records:
             try:
-                os.lstat(os.path.normpath(self._at(game)))
+                os.lstat(file_of(os.path.normpath(self._at(game))))
             except (FileNotFoundError, NotADirectoryError):
                 yield game
             except (OSError, ValueError):  # what cannot be seen may still be there

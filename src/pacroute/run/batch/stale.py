@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import PurePath
 
 from pacroute.errors import warn
-from pacroute.run.batch.finding import has_game_name, is_within, walk
+from pacroute.files.layers import file_of
+from pacroute.run.batch.finding import has_game_name, is_within, may_be_game, walk
 from pacroute.run.batch.layout import Layout, endings, folded, possible_stems
 from pacroute.run.batch.ledger import Ledger
 from pacroute.run.batch.task import Entry
@@ -26,9 +27,8 @@ def deal_with_stale_outputs(
         if ledger and "error" not in entry and "to" not in settings.flags.values:
             stale |= dict.fromkeys(ledger.files_of(entry["input"]) - given)
     # A mistyped path must not pass for games that are gone.
-    prunes = (
-        layout.batch.prune and not layout.batch.check and all(map(os.path.lexists, layout.games))
-    )
+    are_all_there = all(os.path.lexists(file_of(game)) for game in layout.games)
+    prunes = layout.batch.prune and not layout.batch.check and are_all_there
     unexplained = [path for path, failing_game in stale.items() if not failing_game]
     orphans = ledger.orphans(unexplained, given) if ledger else []
     for path in orphans:
@@ -112,8 +112,12 @@ def _games_left_out(layout: Layout) -> Callable[[str], str | None]:
         return {
             PurePath(path).stem: path
             for path in files
-            if (has_game_name(path) or takes_any_name) and not is_accounted_for(path, root)
+            if (takes_any_name or is_named_as_game(path)) and not is_accounted_for(path, root)
         }
+
+    def is_named_as_game(path: str) -> bool:
+        """A GeoPackage among the outputs would explain itself."""
+        return has_game_name(path) or (may_be_game(path) and not is_within(path, out_dir))
 
     def is_accounted_for(path: str, root: PurePath) -> bool:
         """This batch's own games; and from a higher root, the outputs themselves."""
