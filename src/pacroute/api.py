@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from datetime import datetime, tzinfo
 from typing import Any, TypeVar
 
-from pacroute.errors import PacrouteError, warn
+from pacroute.errors import PacrouteError, UsageError, warn
 from pacroute.files.inputs import PathLike, Paths, ZoneSources, listed_paths, loaded, read_input
 from pacroute.formats.registry import format_of
 from pacroute.geometry.points import Position
@@ -47,6 +47,14 @@ def _with_help(function: Function) -> Function:
     ]
     function.__doc__ = "\n".join([own, *lines])
     return function
+
+
+def _job_options(given: Mapping[str, Any]) -> JobOptions:
+    """Streets that a game already has were read by settings of their own."""
+    options = loaded(JobOptions, given)
+    for name in options.reading.idle_street_settings() if given["game"].streets else ():
+        raise UsageError(f"`{name}=` belongs beside `streets=`. Give both in one call.")
+    return options
 
 
 @_with_help
@@ -90,6 +98,11 @@ def solve(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
+    within: ZoneSources | None = None,
+    streets: PathLike | None = None,
+    mode: str = "walk",
+    snap: float = 0.0,
+    max_spur: float = 500.0,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
@@ -111,7 +124,7 @@ def solve(
     zones: More no-go zones: a GeoJSON, KML or KMZ file, a Shapely geometry, anything else with
         `__geo_interface__`, or several of those.
     """
-    plan, _, interrupted = run_job(game, loaded(JobOptions, locals()))
+    plan, _, interrupted = run_job(game, _job_options(locals()))
     if interrupted:
         raise SearchInterrupted(plan)
     return plan
@@ -128,6 +141,11 @@ def plan_from_orders(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
+    within: ZoneSources | None = None,
+    streets: PathLike | None = None,
+    mode: str = "walk",
+    snap: float = 0.0,
+    max_spur: float = 500.0,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
@@ -145,7 +163,7 @@ def plan_from_orders(
     orders: For each Pacman's id, those of its fruits: `{"Ana": ["Oak", "Elm"]}`. A trip ends
         where a rule demands it, unless you list the trips: `{"Ana": [["Oak"], ["Elm"]]}`.
     """
-    options = loaded(JobOptions, locals())
+    options = _job_options(locals())
     visits = [visit for pacman, order in orders.items() for visit in _visits(pacman, order)]
     for unknown in sorted(set(map(cell_text, orders)) - {pacman.id for pacman in game.pacmans}):
         raise not_in_game("Pacman", unknown)  # even one with no visit
@@ -170,6 +188,11 @@ def read_plan(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
+    within: ZoneSources | None = None,
+    streets: PathLike | None = None,
+    mode: str = "walk",
+    snap: float = 0.0,
+    max_spur: float = 500.0,
     clearance: float = 0.0,
     skip_unreachable: bool = False,
     partial: bool = False,
@@ -186,7 +209,7 @@ def read_plan(
 
     path: A CSV, TSV or xlsx file.
     """
-    return run_job(game, loaded(JobOptions, locals()), routes=read_input(os.fspath(path))).plan
+    return run_job(game, _job_options(locals()), routes=read_input(os.fspath(path))).plan
 
 
 def verify(plan: Plan) -> list[PacrouteError]:

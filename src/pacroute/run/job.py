@@ -6,7 +6,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pacroute.errors import PacrouteError
+from pacroute.errors import PacrouteError, note
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import Writer, write_together
 from pacroute.formats.mission.flights import refuse_ground_level
@@ -18,7 +18,7 @@ from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_ground
 from pacroute.run.saving import check_outputs, has_missions, save_files, writers
 from pacroute.services import Progress, no_progress
-from pacroute.settings.table import JobOptions, SolveOptions, WriteOptions
+from pacroute.settings.table import JobOptions, SolveOptions, WriteOptions, named
 from pacroute.settings.values import InputFile
 from pacroute.solvers.given import plan_of_trails
 from pacroute.solvers.leftovers import game_of_leftovers
@@ -47,6 +47,8 @@ def run_job(
         game = parse_game(game, options.reading)
     else:
         game = with_ground(game, options.reading)
+    for name in () if game.streets else options.reading.idle_street_settings():
+        note(f"{named(name)} does nothing without {named('streets')}.")
     if routes is None and has_missions(outputs):
         refuse_ground_level(game, options.solving.rules)
     try:
@@ -86,6 +88,8 @@ def convert_file(
     check_outputs(outputs, [path, *side_inputs(options)])
     progress("Reading", 0)
     game = parse_game(read_input(path), options.reading)
+    if game.streets:
+        note(f"A game's file holds no streets. Give {named('streets')} again when you solve it.")
     progress("Writing", 0)
     write_together(writers(game, outputs, options.writing))
 

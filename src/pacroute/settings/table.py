@@ -115,6 +115,11 @@ class ReadOptions:
 
     first_team_index: int | None = None  # while a team is read: how many Pacmans come before it
 
+    def idle_street_settings(self) -> list[str]:
+        """Those that were given, but do nothing without a file of streets."""
+        names = () if self.streets else ("mode", "snap", "max_spur")
+        return [name for name in names if getattr(self, name) != getattr(ReadOptions, name)]
+
     def __post_init__(self) -> None:
         for role in self.columns:
             if role not in ROLES:

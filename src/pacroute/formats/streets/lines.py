@@ -43,16 +43,19 @@ class Lines:
         self._numbers = array("d")
         self._lengths, self._file_lines = array("q"), array("q")
         self._is_one_way = bytearray()
+        self.has_unheeded_one_ways = False
 
     def __len__(self) -> int:
         return len(self._lengths)
 
     def direction(self, cells: Mapping[str, object], line: int) -> Direction:
         """What a layer's field `oneway` says. Walkers do not heed it."""
+        word = next((cell for name, cell in cells.items() if is_one_way_field(name)), "")
+        direction = ONE_WAY_WORDS.get(str(word).strip().lower())
         if self._options.mode == "walk":
+            self.has_unheeded_one_ways |= bool(direction)
             return Direction.BOTH
-        word = next((cell for name, cell in cells.items() if _is_one_way_field(name)), "")
-        if (direction := ONE_WAY_WORDS.get(str(word).strip().lower())) is None:
+        if direction is None:
             message = f"The oneway {quoted(word)} is unknown. Give yes, no, or -1 for backwards."
             raise PacrouteError("bad-oneway", message, line=line)
         return direction
@@ -99,5 +102,6 @@ class Lines:
         return projection.to_lat_lon(north=y, east=x)
 
 
-def _is_one_way_field(name: str) -> bool:
+def is_one_way_field(name: str) -> bool:
+    """Whether a layer's field has this meaning."""
     return name.lower() in ("oneway", "one_way", "one-way", "one way")
