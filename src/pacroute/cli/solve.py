@@ -122,9 +122,8 @@ def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
     in_words = f" ({duration(makespan_s)})" if makespan_s >= 60 else ""
     lines = list(map(printable, trip_lines(plan, _MOST_LISTED_TRIPS)))
     lines += [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
-    lines += [
-        f"{label}: {facts[label]}" for label in ("Start", "End", "Left out") if label in facts
-    ]
+    told = ("Mode", "Streets", "Start", "End", "Left out")
+    lines += [printable(f"{label}: {facts[label]}") for label in told if label in facts]
     if plan.rules.partial and plan.skipped_fruits:
         lines += [*_leftover_lines(plan), f"Weight eaten: {summary['eaten_weight']:,.10g}"]
     lines += [f"Wrote {printable(path)}" for path in written]

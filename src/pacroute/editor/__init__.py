@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from pacroute.editor.actions import Workshop, check_piece, open_game, open_zones, save_game
 from pacroute.editor.answers import answer, report_lines
+from pacroute.editor.ground import FixedGround
 from pacroute.editor.guard import OwnPageOnly, read_json
 from pacroute.editor.page import editor_page
 from pacroute.errors import PacrouteError
@@ -32,7 +33,8 @@ _GOODBYE_S = 1
 
 def editor_app(game: Game, options: JobOptions) -> Starlette:
     """The editor, which opens on this game and these settings."""
-    page, workshop = editor_page(game, options), Workshop(options)
+    ground = FixedGround(game, options.reading)
+    page, workshop = editor_page(ground, options), Workshop(options, ground)
 
     async def show_page(_: Request) -> Response:
         return HTMLResponse(page, headers=_PAGE_HEADERS)
@@ -41,7 +43,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         given = await read_json(request)
 
         def work(progress: Progress) -> Json:
-            return answer(partial(workshop.solve, given, progress), given.get("game"))
+            return answer(partial(workshop.solve, given, progress), given)
 
         return StreamingResponse(report_lines(request, work), media_type="application/x-ndjson")
 
@@ -54,6 +56,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         _route("/save", save_game),
         _route("/export", workshop.export),
         _route("/backdrop", workshop.backdrop),
+        _route("/ground", ground.near),
     ]
     return Starlette(routes=routes, middleware=[Middleware(OwnPageOnly)])
 
@@ -62,7 +65,7 @@ def _route(path: str, action: Callable[[Json], Json]) -> Route:
     async def respond(request: Request) -> Response:
         given = await read_json(request)
         work = partial(action, given)
-        return JSONResponse(await run_in_threadpool(answer, work, given.get("game")))
+        return JSONResponse(await run_in_threadpool(answer, work, given))
 
     return Route(path, respond, methods=["POST"])
 

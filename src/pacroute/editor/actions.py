@@ -8,6 +8,7 @@ from threading import Lock
 
 from pacroute.editor.document import document_of, game_of, piece_json, piece_of
 from pacroute.editor.fields import typed_in
+from pacroute.editor.ground import FixedGround
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.geometry.points import Position
 from pacroute.model.game import Game, zones_of
@@ -80,8 +81,8 @@ def _contents(game: Game) -> object:
 class Workshop:
     """The actions that need a memory: the settings of the command line, and the latest plans."""
 
-    def __init__(self, options: JobOptions) -> None:
-        self._options = options
+    def __init__(self, options: JobOptions, ground: FixedGround) -> None:
+        self._options, self._ground = options, ground
         self._plans: OrderedDict[str, Plan] = OrderedDict()
         self._lock = Lock()
 
@@ -95,7 +96,7 @@ class Workshop:
         colors = {name: color for name, color in solving.colors.items() if name in ids}
         options = chosen(JobOptions, {**given, "colors": colors, "seed": solving.seed})
         warn_of_doubtful_places(game)
-        plan = run_job(game, options, progress=progress).plan
+        plan = run_job(self._ground.under(game), options, progress=progress).plan
         key = token_hex(8)
         with self._lock:
             self._plans[key] = plan

@@ -5,10 +5,11 @@ import json
 import os
 import re
 import traceback
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from threading import Event, Thread
+from typing import Any
 
 from starlette.requests import Request
 
@@ -25,8 +26,8 @@ _LINE_AFTER_ID = re.compile(r"""(?<=['"]) \(line [0-9]+\)""")
 _REPORT_EVERY_S = 0.1
 
 
-def answer(work: Callable[[], Json], document: Json | None = None) -> Json:
-    """What `work` returns, with `errors` and `warnings`, which point into `document`."""
+def answer(work: Callable[[], Json], request: Json) -> Json:
+    """What `work` returns, with `errors` and `warnings`, which point into the request's game."""
     result: Json = {}
     errors: list[PacrouteError] = []
     with naming_flags(), recorded_warnings(lambda _: None) as warnings:
@@ -38,14 +39,15 @@ def answer(work: Callable[[], Json], document: Json | None = None) -> Json:
             errors = [_our_fault(fault)]
     return {
         **result,
-        "errors": [problem_json(error, document) for error in errors],
-        "warnings": [problem_json(warning, document) for warning in warnings],
+        "errors": [problem_json(error, request) for error in errors],
+        "warnings": [problem_json(warning, request) for warning in warnings],
     }
 
 
-def problem_json(problem: Problem, document: Json | None = None) -> Json:
+def problem_json(problem: Problem, request: Mapping[str, Any] = {}) -> Json:
     """A file's problem names its line. A document's has no line to name, so it names its piece."""
-    if document is None:
+    document = request.get("game")
+    if document is None or problem.file not in (None, request.get("file")):
         return {"text": str(problem), "culprit": None}
     text = _LINE_AFTER_ID.sub("", problem.message)
     return {"text": text, "culprit": culprit(document, problem.line)}

@@ -13,6 +13,7 @@ from pacroute.settings.row import Setting
 from pacroute.settings.table import SETTINGS, PlanOptions, ReadOptions, SolveOptions, settings_of
 
 _TYPED_IN = (bool, int, float, str, datetime, tzinfo, Position)
+_OF_STREETS = ("mode", "snap", "max_spur")  # which only the command line reads
 
 
 def with_fields(html: str) -> str:
@@ -20,10 +21,11 @@ def with_fields(html: str) -> str:
     template = Template(html)
     placed = template.get_identifiers()
     rules = [row for row in _plain(PlanOptions) if row.name not in placed]
+    reading = [row for row in _plain(ReadOptions) if row.name not in _OF_STREETS]
     return template.substitute(
         {name: _field(SETTINGS[name]) for name in placed if name in SETTINGS},
         rules="\n".join(map(_field, sorted(rules, key=_is_wide))),
-        reading="\n".join(_field(row, shows_flag=True) for row in _plain(ReadOptions)),
+        reading="\n".join(_field(row, shows_flag=True) for row in reading),
     )
 
 

@@ -6,10 +6,10 @@ from pathlib import PurePath
 from pacroute.editor.answers import problem_json
 from pacroute.editor.document import document_of, inspector_fields
 from pacroute.editor.fields import form_values, with_fields
+from pacroute.editor.ground import FixedGround
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
 from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
-from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
 from pacroute.model.pieces import ROLES
 from pacroute.player import render_page
@@ -21,11 +21,13 @@ _EDITOR = files("pacroute.editor") / "static"
 _COLORS_BEFORE_SOLVING = 256
 
 
-def editor_page(game: Game, options: JobOptions) -> str:
-    """The page, open on this game."""
+def editor_page(ground: FixedGround, options: JobOptions) -> str:
+    """The page, open on the game that the ground came with."""
+    game = ground.editable_game
     data = {
         "file": PurePath(game.source.file or "game.csv").name,
         "game": document_of(game),
+        "ground_flags": ground.flags(),
         "warnings": [problem_json(warning) for warning in game.source.warnings],
         "backdrop": backdrop_of(options.writing.background),
         "rules": form_values(options.solving),

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -16,7 +16,7 @@ from pacroute.files.limits import CORNERS, NESTING, ROWS
 from pacroute.files.text import decode_document
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.model.plan import Plan
+from pacroute.model.plan import Plan, attribution_of
 from pacroute.records.features import Feature, Rings, Vertex
 from pacroute.records.flatten import Json
 from pacroute.records.geo_interface import game_features, plan_features
@@ -260,11 +260,12 @@ def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the routes with their times, the fruits and the obstacles."""
-    _write(plan_features(plan, options), stream)
+    _write(plan_features(plan, options), stream, attribution_of(plan.game))
 
 
-def _write(features: Iterable[Json], stream: BinaryIO) -> None:
+def _write(features: Iterable[Json], stream: BinaryIO, members: Mapping[str, str] = {}) -> None:
     stream.write(b'{"type":"FeatureCollection","features":[')
     for index, feature in enumerate(features):
         stream.write(f"{',' if index else ''}\n{_encode(feature)}".encode())
-    stream.write(b"\n]}\n")
+    others = "".join(f",{_encode(name)}:{_encode(text)}" for name, text in members.items())
+    stream.write(f"\n]{others}}}\n".encode())

@@ -75,6 +75,11 @@ class Plan(OnMap):
             or any(getattr(self.rules, name) != getattr(plain, name) for name in _RULES_OF_WORK)
         )
 
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The FeatureCollection that its GeoJSON file holds."""
+        return {**super().__geo_interface__, **attribution_of(self.game)}
+
     def _repr_html_(self) -> str:
         """Its picture and summary, in a notebook."""
         from pacroute.formats.notebook import plan_html
@@ -122,6 +127,7 @@ class Plan(OnMap):
             "routes": [_route_summary(self, route) for route in self.routes],
             **({"skipped_fruits": skipped} if skipped else {}),
             **(self._partial_summary() if self.rules.partial else {}),
+            **attribution_of(self.game),
             "warnings": [w.to_dict() for w in (*self.game.source.warnings, *self.warnings)],
         }
 
@@ -134,6 +140,16 @@ class Plan(OnMap):
                 for index, reason, message in self.leftovers
             ],
         }
+
+
+def credit_of(game: Game) -> str:
+    """What every output with routes or streets must say of the streets' source, if anything."""
+    return game.streets.credit if game.streets else ""
+
+
+def attribution_of(game: Game) -> dict[str, str]:
+    """The credit as a member of a JSON object."""
+    return {"attribution": credit} if (credit := credit_of(game)) else {}
 
 
 def _route_summary(plan: Plan, route: Route) -> dict[str, Any]:

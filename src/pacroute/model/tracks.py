@@ -107,7 +107,7 @@ def drawn_points(plan: Plan, outlines: Sequence[Outline]) -> Floats:
         [
             (fruits.lat[shown], fruits.lon[shown], fruits.alt[shown]),
             *((track.lat, track.lon, track.alt) for track in map(dense_track, plan.routes)),
-            *_outline_points(outlines),
+            *outline_points(outlines),
         ]
     )
 
@@ -119,12 +119,13 @@ def game_points(game: Game, outlines: Sequence[Outline], others: Sequence[Piece]
         [
             (game.fruits.lat, game.fruits.lon, game.fruits.alt),
             np.reshape(starts, (-1, 3)).T,
-            *_outline_points(outlines),
+            *outline_points(outlines),
         ]
     )
 
 
-def _outline_points(outlines: Sequence[Outline]) -> Iterator[Floats]:
+def outline_points(outlines: Sequence[Outline]) -> Iterator[Floats]:
+    """The same three rows for each polygon's outer ring."""
     for outline in outlines:
         for outer, *_ in polygon_rings(outline):
             yield np.array((outer[:, 1], outer[:, 0], np.zeros(len(outer))))

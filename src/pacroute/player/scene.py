@@ -1,4 +1,4 @@
-"""What the player draws, as plain data: a plan, and the background under it."""
+"""What the player draws, as plain data: a plan, its scenery, and the background under both."""
 
 import math
 from collections.abc import Iterable
@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pacroute.geometry.geodesic import Floats, wrapped_deg
 from pacroute.geometry.map import Map
 from pacroute.geometry.points import Position
 from pacroute.model.colors import FRUIT_COLOR
-from pacroute.model.obstacles import Obstacles
-from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, clock_of, rounded
+from pacroute.model.game import zones_of
+from pacroute.model.obstacles import Obstacles, Outline
+from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, clock_of, credit_of, rounded
 from pacroute.model.route import Event, Route
+from pacroute.model.scenery import BOUNDS, STREETS, Scenery, is_vast
 from pacroute.model.tracks import dense_track, from_time_zero, lulls_s
 from pacroute.model.wall_clock import WallClock
 from pacroute.player import data_url
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 
 _DEGREE_DECIMALS = 8  # about a millimetre
+_SCENERY_DECIMALS = 6
 _NOBODY = -1
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
@@ -37,13 +41,13 @@ _CELL_WIDTH_DEG, _MOST_COLUMNS = 2.0, 36
 
 def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     """The routes, the fruits as columns, and the obstacles' outlines. Each `id` is for people."""
-    obstacles = plan.game.obstacles
+    obstacles = None if is_vast(zones_of(plan.game)) else plan.game.obstacles  # they are scenery
     scene = {
         "makespan_s": round(plan.makespan, SECOND_DECIMALS),
         "distance_m": round(plan.distance_m, METRE_DECIMALS),
         "routes": [_route(plan, route) for route in plan.routes],
         "fruits": _fruits(plan, options),
-        "obstacles": None if obstacles is None else _obstacles(obstacles),
+        "obstacles": None if obstacles is None else _obstacles(obstacles, obstacles.outlines()),
     }
     if plan.has_work_rules:
         scene |= {"lulls_s": _spans_s(lulls_s(plan)), "calendar": _calendar(plan)}
@@ -117,22 +121,63 @@ def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     return columns
 
 
-def _obstacles(obstacles: Obstacles) -> dict[str, Any]:
-    """Each polygon is a list of rings of [lat, lon]: its outline, then its holes."""
-    polygons = [
-        [
-            (np.round(np.array(ring.coords)[:-1, 1::-1], _DEGREE_DECIMALS) + 0.0).tolist()
-            for ring in (polygon.exterior, *polygon.interiors)
-        ]
-        for outline in obstacles.outlines()
-        for polygon in _uncut(outline.shape)
-    ]
+def scenery_of(scenery: Scenery) -> dict[str, Any]:
+    """The layers that there are. Of all this, a view frames only `corners`."""
+    game = scenery.game
+    layers: dict[str, Any] = {"credit": credit_of(game), "corners": _corners(scenery)}
+    if game.streets:
+        layers["streets"] = {**STREETS._asdict(), **_lines(scenery.streets())}
+    if game.obstacles and scenery.has_vast_zones:
+        layers["zones"] = _obstacles(game.obstacles, scenery.drawn_outlines(), _SCENERY_DECIMALS)
+    if bounds := scenery.drawn_bounds():
+        layers["bounds"] = {**BOUNDS._asdict(), "polygons": _polygons(bounds, _SCENERY_DECIMALS)}
+    return layers
+
+
+def _corners(scenery: Scenery) -> list[list[float]]:
+    """The [lat, lon] of the frame's farthest place in each direction, if it frames bounds."""
+    if not scenery.bounds:
+        return []
+    lat, lon, _ = scenery.frame
+    east_deg = wrapped_deg(lon - (scenery.window.west + scenery.window.east) / 2)
+    farthest = lat.argmin(), lat.argmax(), east_deg.argmin(), east_deg.argmax()
+    return [[lat.item(at), lon.item(at)] for at in farthest]
+
+
+def _lines(places: Floats) -> dict[str, Any]:
+    """Each place is whole steps from the one before, which takes a third of the bytes."""
+    is_gap = np.isnan(places[:, 0])
+    steps = np.round(places[~is_gap] * 10**_SCENERY_DECIMALS).astype(int)
+    lat_steps, lon_steps = np.diff(steps, axis=0, prepend=0).T.tolist()
+    return {
+        "step_deg": 10**-_SCENERY_DECIMALS,
+        "lat_steps": lat_steps,
+        "lon_steps": lon_steps,
+        "sizes": (np.diff(np.flatnonzero(is_gap), prepend=-1) - 1).tolist(),
+    }
+
+
+def _obstacles(
+    obstacles: Obstacles, outlines: Iterable[Outline], decimals: int = _DEGREE_DECIMALS
+) -> dict[str, Any]:
     return {
         "title": obstacles.title,
         "color": obstacles.color,
         "opacity": obstacles.opacity,
-        "polygons": polygons,
+        "polygons": _polygons(outlines, decimals),
     }
+
+
+def _polygons(outlines: Iterable[Outline], decimals: int) -> list[Any]:
+    """Each is a list of rings of [lat, lon]: its outline, then its holes."""
+    return [
+        [
+            (np.round(np.array(ring.coords)[:-1, 1::-1], decimals) + 0.0).tolist()
+            for ring in (polygon.exterior, *polygon.interiors)
+        ]
+        for outline in outlines
+        for polygon in _uncut(outline.shape)
+    ]
 
 
 def _uncut(shape: "MultiPolygon") -> list["Polygon"]:

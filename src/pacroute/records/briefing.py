@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pacroute.files.inputs import STANDARD_INPUT_NAME
 from pacroute.model.arrays import Texts
 from pacroute.model.fruits import Fruits
-from pacroute.model.plan import Plan, clock_of
+from pacroute.model.plan import Plan, clock_of, credit_of
 from pacroute.model.route import Route
 from pacroute.records.rule_words import stated_rules
 from pacroute.records.trips import in_trips, trip_count
@@ -34,7 +34,7 @@ def title_of(plan: Plan, options: WriteOptions) -> str:
 
 
 def overview(plan: Plan) -> dict[str, str]:
-    """The plan's totals and its rules, each under its label."""
+    """The plan's totals, its rules and any credit, each under its label."""
     facts = {"Fruits": f"{sum(len(route.fruit_indices) for route in plan.routes):,}"}
     if plan.skipped_fruits:
         facts["Left out"] = f"{len(plan.skipped_fruits):,}"
@@ -45,7 +45,10 @@ def overview(plan: Plan) -> dict[str, str]:
         facts["Waiting"] = duration(wait_s)
     if (clock := clock_of(plan)).zone:
         facts["Start"], facts["End"] = clock.phrases([0, plan.makespan])
-    return facts | stated_rules(plan)
+    facts |= stated_rules(plan)
+    if credit := credit_of(plan.game):
+        facts["Streets"] = credit
+    return facts
 
 
 def route_summary(route: Route) -> str:

@@ -21,6 +21,7 @@ from pacroute.model.plan import (
     trip_figures,
 )
 from pacroute.model.route import Route, Trip
+from pacroute.model.scenery import BOUNDS, Scenery
 from pacroute.model.tracks import Track, dense_track, split_at_date_line
 from pacroute.records.briefing import PinNames, leftover_codes
 from pacroute.records.flatten import (
@@ -65,10 +66,8 @@ def game_features(game: Game) -> Iterator[Json]:
 
 
 def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
-    """Obstacles, routes, trips, starts, ends and fruits: the order in which to draw them."""
-    if obstacles := plan.game.obstacles:
-        for name, shape in obstacles.outlines():
-            yield feature(area(shape), {"kind": "obstacle", "name": name, **area_style(obstacles)})
+    """The ground, routes, trips, starts, ends and fruits: the order in which to draw them."""
+    yield from _ground(plan)
     for route in plan.routes:
         yield _route(plan, route)
     yield from (_trip(plan, each) for each in each_trip(plan) if plan.has_work_rules)
@@ -87,6 +86,18 @@ def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
             if index in reasons:
                 own["reason"] = reasons[index]
             yield _fruit(plan.game, index, own, FRUIT_COLOR)
+
+
+def _ground(plan: Plan) -> Iterator[Json]:
+    """Bounds are lines, since `--zones` would take their polygon for a no-go zone."""
+    scenery = Scenery.of(plan)
+    if obstacles := plan.game.obstacles:
+        for name, shape in scenery.outlines:
+            yield feature(area(shape), {"kind": "obstacle", "name": name, **area_style(obstacles)})
+    if edges := scenery.edges_of(scenery.bounds):
+        lines = one_or_many("LineString", [edge.tolist() for edge in edges])
+        style = {"stroke": BOUNDS.color, "stroke-width": 2}
+        yield feature(lines, {"kind": "bounds", "name": BOUNDS.title, **style})
 
 
 def _route(plan: Plan, route: Route) -> Json:

@@ -56,8 +56,11 @@ export class Display {
   }
 
   #refresh() {
-    if (this.isFresh) this.#player.showPlan(this.plan.scene);
-    else this.#player.showStill(stillScene(this.#store.game));
+    const { game } = this.#store;
+    // A plan's scene lacks the game's own zones if a coast lies among them.
+    const obstacles = { ...pageData.zone_style, polygons: game.zone.map(polygonOf) };
+    if (this.isFresh) this.#player.showPlan({ ...this.plan.scene, obstacles });
+    else this.#player.showStill({ ...stillScene(game), obstacles });
   }
 
   #drawUnder(context, view) {
@@ -93,8 +96,8 @@ export class Display {
   }
 }
 
-function stillScene({ pacman, fruit, zone }) {
-  const { colors, zone_style } = pageData;
+function stillScene({ pacman, fruit }) {
+  const { colors } = pageData;
   const column = (name) => fruit.map((each) => each[name]);
   return {
     routes: pacman.map(({ lat, lon, radius }, index) => ({
@@ -112,7 +115,6 @@ function stillScene({ pacman, fruit, zone }) {
       lon: column("lon"),
       eater: fruit.map(() => -1),
     },
-    obstacles: { ...zone_style, polygons: zone.map(polygonOf) },
   };
 }
 

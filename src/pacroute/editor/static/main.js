@@ -4,6 +4,7 @@ import { Player } from "player/player.js";
 import { counted } from "player/units.js";
 import { BackgroundForm } from "editor/background.js";
 import { Display } from "editor/display.js";
+import { runGround } from "editor/ground.js";
 import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
 import { Messages } from "editor/messages.js";
@@ -28,6 +29,7 @@ const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
 parts.background = new BackgroundForm(parts);
 runInspector(store);
+runGround(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
 

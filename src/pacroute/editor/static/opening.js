@@ -1,6 +1,7 @@
 // Opening a game or its zones, by picker or drop. A file that fails may be tried with options.
 import { byId, element, pageData } from "player/dom.js";
 import { formatOption } from "editor/downloads.js";
+import { KEPT_GROUND } from "editor/ground.js";
 import { withWholeFlags } from "editor/messages.js";
 import { askWithFile, filledIn } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
@@ -44,6 +45,7 @@ export function runOpening({ store, player, messages }) {
       )
         return;
       store.load(file.name, answer.game);
+      answer.warnings.push(...KEPT_GROUND);
       messages.show(answer);
     });
   }

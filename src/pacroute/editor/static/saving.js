@@ -1,6 +1,7 @@
 // Saving the game, and guarding work that is not saved.
 import { byId, pageData } from "player/dom.js";
 import { download, formatOption } from "editor/downloads.js";
+import { UNSAVED_GROUND } from "editor/ground.js";
 import { ask } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 
@@ -28,6 +29,7 @@ export function runSaving({ store, messages }) {
     const answer = await ask("save", { game, file, format });
     if (answer.data !== undefined) {
       download(answer.data, file, format);
+      answer.warnings.push(...UNSAVED_GROUND);
       if (answer.is_whole) store.markSaved(game);
       else
         answer.warnings.push({

@@ -41,9 +41,12 @@ def write_document(elements: Iterable[Element], stream: BinaryIO) -> None:
     stream.write(b"</gpx>\n")
 
 
-def metadata(name: str) -> Element:
-    """The file's own name, which comes first."""
-    _add_fields(element := Element("metadata"), {"name": name})
+def metadata(name: str, credit: str = "") -> Element:
+    """The file's own name and its credit, which come first. Few programs show a `copyright`."""
+    fields = {"name": name, "desc": credit}
+    _add_fields(element := Element("metadata"), {tag: text for tag, text in fields.items() if text})
+    if credit:
+        SubElement(element, "copyright", author=credit)
     return element
 
 

@@ -24,6 +24,7 @@ from pacroute.model.plan import (
     Plan,
     Stop,
     clock_of,
+    credit_of,
     rounded,
     stops,
 )
@@ -46,8 +47,8 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
 def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
     fruits = plan.game.fruits
     names = PinNames.of(fruits, options)
-    if options.title:
-        yield metadata(title_of(plan, options))
+    if (credit := credit_of(plan.game)) or options.title:
+        yield metadata(title_of(plan, options), credit)
     if not options.no_fruit:
         for route in plan.routes:
             for stop, when in zip(stops(plan, route), _arrivals(plan, route), strict=True):

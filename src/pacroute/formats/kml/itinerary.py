@@ -54,7 +54,7 @@ class ItineraryLayout(Layout):
         if self.skipped:
             with kml.folder("Left out"):
                 kml.write_stamped(self.skipped_pins())
-        sizes += filter(None, (len(self.skipped), len(self.outlines)))
+        sizes += filter(None, (len(self.skipped), len(self.outlines), bool(self.bounds)))
         _note_limits(sizes, len(self.plan.routes))
 
     def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:

@@ -16,9 +16,9 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded
 from pacroute.model.route import Event, Route
+from pacroute.model.scenery import BOUNDS, Scenery
 from pacroute.model.tracks import (
     dense_track,
-    drawn_points,
     polygon_rings,
     split_at_date_line,
 )
@@ -27,6 +27,7 @@ from pacroute.records.trips import Stretch
 from pacroute.settings.table import WriteOptions
 
 _PINS_AT_ONCE = 2000  # bounds the memory that their columns take
+_BOUNDS_WIDTH_PX = 2
 
 _Item = TypeVar("_Item")
 
@@ -44,8 +45,9 @@ class Layout(ABC):
         self.clock = clock_of(plan)
         self.names = PinNames.of(plan.game.fruits, options)
         self._facts, self._shown_names = PlanFacts(plan), plan.game.fruits.shown_names
-        self.outlines = plan.game.obstacles.outlines() if plan.game.obstacles else ()
-        self._points = drawn_points(plan, self.outlines)
+        scenery = Scenery.of(plan)
+        self._points, self.outlines = scenery.frame, scenery.drawn_outlines()
+        self.bounds = scenery.edges_of(scenery.drawn_bounds())
         self.altitude_mode = options.altitude_mode or (
             "relativeToGround" if self._points[2].any() else "clampToGround"
         )
@@ -73,7 +75,7 @@ class Layout(ABC):
 
     @abstractmethod
     def write_folders(self) -> None:
-        """All but that of the obstacles."""
+        """All but those of the obstacles and the bounds."""
 
     @abstractmethod
     def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
@@ -93,6 +95,7 @@ class Layout(ABC):
             self._define_styles()
             self.write_folders()
             self._write_obstacles()
+            self._write_bounds()
 
     def route_lines(self) -> Iterator[str]:
         """An untimed line for each stretch."""
@@ -205,6 +208,8 @@ class Layout(ABC):
             kml.style("skipped", looks.fruit_style(FRUIT_COLOR, address, self.fruit_count))
         if obstacles := self.plan.game.obstacles:
             kml.style("obstacle", looks.obstacle_style(obstacles))
+        if self.bounds:
+            kml.style("bounds", looks.line_style(BOUNDS.color, _BOUNDS_WIDTH_PX))
 
     def _write_obstacles(self) -> None:
         if (obstacles := self.plan.game.obstacles) and self.outlines:
@@ -213,6 +218,13 @@ class Layout(ABC):
                     polygons = [list(map(_on_ground, rings)) for rings in polygon_rings(outline)]
                     shape = self.kml.polygons(polygons)
                     self.kml.placemark(outline.name, shape, style_id="obstacle")
+
+    def _write_bounds(self) -> None:
+        if self.bounds:
+            with self.kml.folder(BOUNDS.title):
+                edges = self.kml.lines(list(map(_on_ground, self.bounds)), "clampToGround")
+                told = "Routes stay inside this line."
+                self.kml.placemark(BOUNDS.title, edges, style_id="bounds", balloon_html=told)
 
 
 def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Sequence[Coordinate]:

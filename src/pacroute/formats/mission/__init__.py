@@ -8,6 +8,7 @@ from pacroute.errors import note
 from pacroute.formats.mission.flights import Flight
 from pacroute.geometry.points import Position
 from pacroute.model.plan import DEGREE_DECIMALS
+from pacroute.model.scenery import Scenery
 from pacroute.settings.table import WriteOptions
 
 _MAKER = "pacroute"
@@ -40,12 +41,12 @@ class _Item(NamedTuple):
 
 
 def write_qgc_plan(flight: Flight, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write QGroundControl's .plan, with the zones as fences."""
+    """Write QGroundControl's .plan, with the zones and bounds as fences."""
     from pacroute.formats.mission.fences import fences_of  # it loads Shapely
 
     game = flight.plan.game
-    fences = fences_of(game.obstacles)
-    if (corners := sum(map(len, fences))) > _MOST_FENCE_CORNERS:
+    fences = fences_of(Scenery.of(flight.plan), flight.points[0].place)
+    if (corners := sum(len(fence.polygon) for fence in fences)) > _MOST_FENCE_CORNERS:
         advice = (
             f"The fences have {corners:,} corners, and some autopilots take only "
             f"{_MOST_FENCE_CORNERS}. If yours refuses them, simplify the zones or drop far ones."
@@ -72,7 +73,7 @@ def write_qgc_plan(flight: Flight, stream: BinaryIO, options: WriteOptions) -> N
         "geoFence": {
             "version": 2,
             "circles": [],
-            "polygons": [{"version": 1, "inclusion": False, "polygon": each} for each in fences],
+            "polygons": [{"version": 1, **each._asdict()} for each in fences],
         },
         "rallyPoints": {"version": 2, "points": []},
     }

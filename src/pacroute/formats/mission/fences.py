@@ -1,32 +1,42 @@
-"""Zones as an autopilot's fences, which are plain rings."""
+"""Zones and bounds as an autopilot's fences, which are plain rings."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import shapely
 
-from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.points import Position
 from pacroute.geometry.polygons import polygons_of
-from pacroute.model.obstacles import Obstacles
 from pacroute.model.plan import DEGREE_DECIMALS, rounded
-
-Fence = list[list[float]]
-"""Corners as latitude and longitude, clockwise, without a closing repeat of the first."""
+from pacroute.model.scenery import Scenery
 
 
-def fences_of(obstacles: Obstacles | None) -> list[Fence]:
-    """Together they cover just what the obstacles do."""
+class Fence(NamedTuple):
+    """Corners as latitude and longitude, clockwise, without a closing repeat of the first."""
+
+    inclusion: bool
+    polygon: list[list[float]]
+
+
+def fences_of(scenery: Scenery, launch: Position) -> list[Fence]:
+    """Those that keep an aircraft out cover just what the obstacles and the bounds' holes do.
+
+    Only the part of the bounds round its launch keeps it in: it would have to be inside them all.
+    """
+    parts = [polygon for outline in scenery.bounds for polygon in polygons_of(outline.shape)]
+    own = sorted(parts, key=shapely.Point(launch.lon, launch.lat).distance)[:1]
+    closed = [polygon for outline in scenery.outlines for polygon in polygons_of(outline.shape)]
+    closed += [shapely.Polygon(hole) for polygon in own for hole in polygon.interiors]
     return [
-        [rounded(corner, DEGREE_DECIMALS) for corner in _corners(piece)]
-        for outline in (obstacles.outlines() if obstacles else ())
-        for polygon in polygons_of(outline.shape)
-        for piece in _without_holes(polygon)
+        *(Fence(True, _corners(shapely.Polygon(polygon.exterior))) for polygon in own),
+        *(Fence(False, _corners(piece)) for polygon in closed for piece in _without_holes(polygon)),
     ]
 
 
-def _corners(polygon: shapely.Polygon) -> Floats:
+def _corners(polygon: shapely.Polygon) -> list[list[float]]:
     clockwise = shapely.orient_polygons(shapely.remove_repeated_points(polygon), exterior_cw=True)
-    corners: Floats = shapely.get_coordinates(clockwise)[:-1, ::-1]
-    return corners
+    corners = shapely.get_coordinates(clockwise)[:-1, ::-1]
+    return [rounded(corner, DEGREE_DECIMALS) for corner in corners]
 
 
 def _without_holes(polygon: shapely.Polygon) -> Iterator[shapely.Polygon]:

@@ -16,11 +16,12 @@ from pacroute.formats.picture.ground import Ground
 from pacroute.formats.picture.labels import Labeller, Surroundings
 from pacroute.formats.picture.marks import Marks
 from pacroute.formats.picture.room import Room
+from pacroute.formats.picture.scenery import draw_scenery
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.model.tracks import drawn_points, game_points
+from pacroute.model.scenery import Scenery
 from pacroute.records.briefing import PinNames, names_of
 from pacroute.records.trips import in_trips
 from pacroute.services import counted, duration
@@ -49,11 +50,8 @@ class Board:
     ) -> None:
         self._options = options
         self._game = game = subject.game if isinstance(subject, Plan) else subject
-        outlines = game.obstacles.outlines() if game.obstacles else ()
-        if isinstance(subject, Plan):
-            lat, lon, _ = drawn_points(subject, outlines)
-        else:
-            lat, lon, _ = game_points(game, outlines)
+        scenery = Scenery.of(subject)
+        lat, lon, _ = scenery.frame
         if not len(lat):
             raise PacrouteError("empty", "There is nothing to draw. Add a row.", game.source.file)
         self.ground = ground = Ground(figure, LOOKS[options.theme], lat, lon)
@@ -82,10 +80,7 @@ class Board:
             self._draw_fruits(np.arange(len(game.fruits)), legend="Fruit")
         self.radii_m = np.array([pacman.radius for pacman in pacmans])
         self.starts_pt = ground.points_pt(*np.reshape([(p.lat, p.lon) for p in pacmans], (-1, 2)).T)
-        if outlines and game.obstacles:
-            self._keys.append(
-                (ground.draw_obstacles(game.obstacles, outlines), game.obstacles.title)
-            )
+        self._keys += draw_scenery(ground, scenery)
         pacman_keys = [
             (self.marks.pacman_key(color), captions.pacman_caption(pacman.shown_name, fact))
             for pacman, color, fact in zip(pacmans, self.colors, facts, strict=True)

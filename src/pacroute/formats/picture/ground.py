@@ -1,23 +1,17 @@
-"""A flat piece of the Earth to draw on: its projection, obstacles and scale bar."""
+"""A flat piece of the Earth to draw on: its projection, footnotes and scale bar."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import shapely
-from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 from pyproj import Proj
 
 from pacroute.formats.picture.canvas import POINTS_PER_INCH, Look
 from pacroute.geometry.frames import middle_and_reach
 from pacroute.geometry.geodesic import WGS84, Floats
-from pacroute.model.obstacles import Obstacles, Outline
 from pacroute.model.route import Route
 from pacroute.model.tracks import dense_track
 
@@ -27,7 +21,6 @@ _MARGIN = 0.08
 _SMALLEST_SIDE_M = 10
 _FLATTEST_SHAPE = 0.5  # the shorter side, as a share of the longer
 _WIDEST_TRUE_SCALE_M = 2e6  # up to this, the scale is off by about 1% at most
-_LONGEST_EDGE_DEG = 0.5  # an edge that is straight in degrees bends in the projection
 
 
 class Trail(NamedTuple):
@@ -101,22 +94,6 @@ class Ground:
         self._footnotes += 1
         y_pt = -12 * self._footnotes
         self.axes.text(self.size_pt[0], y_pt, text, ha="right", size=8, color=self.look.faint_ink)
-
-    def draw_obstacles(self, obstacles: Obstacles, outlines: Sequence[Outline]) -> PathPatch:
-        """Draw the outlines, and return the patch for a legend."""
-        # matplotlib leaves a hole open only if it winds against its outer ring.
-        shapes = shapely.orient_polygons([outline.shape for outline in outlines])
-        polygons = shapely.get_parts(shapely.segmentize(shapes, _LONGEST_EDGE_DEG))
-        corners = map(shapely.get_coordinates, shapely.get_rings(polygons))
-        rings = (Path(self.points_pt(ring[:, 1], ring[:, 0]), closed=True) for ring in corners)
-        patch = PathPatch(
-            Path.make_compound_path(*rings),
-            facecolor=to_rgba(obstacles.color, obstacles.opacity),
-            edgecolor=obstacles.color,
-            linewidth=0.8 * (1 - obstacles.opacity),
-        )
-        self.axes.add_artist(patch)
-        return patch
 
     def _metres(self, lat: Floats, lon: Floats) -> Floats:
         return np.column_stack(self._projection(lon.tolist(), lat.tolist()))

@@ -40,10 +40,10 @@ _TITLE_HEIGHT_PT, _LINE_PT = 24, 15
 
 
 @contextmanager
-def saved_workbook(stream: BinaryIO) -> Iterator[Any]:
+def saved_workbook(stream: BinaryIO, credit: str) -> Iterator[Any]:
     """Saved after the block. Without the times that openpyxl stamps, its bytes never vary."""
     book, saved = Workbook(write_only=True), BytesIO()
-    book.properties.creator = "pacroute"
+    book.properties.creator, book.properties.description = "pacroute", credit or None
     yield book
     book.save(saved)
     with ZipFile(saved) as stamped, ZipFile(stream, "w") as archive:
@@ -63,6 +63,8 @@ class Sheet:
         self._sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
         self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
         self._sheet.oddFooter.center.text = "&A, page &P of &N"
+        if credit := book.properties.description:  # a sheet is printed on its own
+            self._sheet.oddFooter.center.text += f"\n{credit}"
 
     def cell(self, value: Cell, **looks: Any) -> Any:
         """Text stays text, whatever it begins with."""

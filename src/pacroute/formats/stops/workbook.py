@@ -12,7 +12,7 @@ from openpyxl.utils import quote_sheetname
 from pacroute.formats.registry import PLAN_CATEGORY
 from pacroute.formats.stops.listing import Cell, entries, extra_names, own_columns, stop_rows
 from pacroute.formats.stops.sheet import BOLD, TITLE, Sheet, saved_workbook
-from pacroute.model.plan import Plan, clock_of, last_leg_m
+from pacroute.model.plan import Plan, clock_of, credit_of, last_leg_m
 from pacroute.model.route import Route
 from pacroute.records.briefing import (
     left_out_reasons,
@@ -43,7 +43,7 @@ _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,6})\.[0-9]{0
 def write_stops(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the stop list as one sheet."""
     header, *rows = stop_rows(plan)
-    with saved_workbook(stream) as book:
+    with saved_workbook(stream, credit_of(plan.game)) as book:
         sheet = Sheet(book, "Stops")
         own = len(own_columns(plan))
         sheet.fill([], header, [[*row[:own], *map(_users_cell, row[own:])] for row in rows])
@@ -52,7 +52,7 @@ def write_stops(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the summary, the Pacmans' sheets, and one of the fruits left out."""
     title, names = title_of(plan, options), _sheet_names(plan)
-    with saved_workbook(stream) as book:
+    with saved_workbook(stream, credit_of(plan.game)) as book:
         book.properties.category = PLAN_CATEGORY
         _add_summary(Sheet(book, _SUMMARY), plan, title, names)
         for route, name in zip(plan.routes, names, strict=True):

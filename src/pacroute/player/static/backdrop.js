@@ -3,6 +3,7 @@ import { element } from "player/dom.js";
 import { WORLD, wrapped } from "player/projection.js";
 
 const OSM_COPYRIGHT = "https://www.openstreetmap.org/copyright";
+const OSM_COPYRIGHT_IN_TEXT = /([\w:/.]*openstreetmap\.org\/copyright)/;
 const LOOPBACK_ADDRESS = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 const REFERRER_POLICY = "strict-origin-when-cross-origin";
 const DAMAGED_IMAGE = "The background image is damaged. Export it again.";
@@ -14,13 +15,16 @@ export class Backdrop {
   #tiles;
   #image;
   #credit = element("div", { className: "credit", hidden: true });
+  #streetsCredit = element("div", { className: "source", hidden: true });
 
   constructor(stage) {
     this.#stage = stage;
-    const control = L.control({ position: "bottomright" });
-    control.onAdd = () => this.#credit;
-    control.addTo(stage.map);
-    L.DomEvent.disableClickPropagation(this.#credit);
+    for (const credit of [this.#credit, this.#streetsCredit]) {
+      const control = L.control({ position: "bottomright" });
+      control.onAdd = () => credit;
+      control.addTo(stage.map);
+      L.DomEvent.disableClickPropagation(credit);
+    }
     stage.map.on("projection", () => this.#layTiles());
     addEventListener("online", () => this.#layTiles());
   }
@@ -40,6 +44,14 @@ export class Backdrop {
     });
     this.#layTiles();
     this.#stage.repaint();
+  }
+
+  /** It shows with or without tiles, since the routes themselves are made from the streets. */
+  creditStreets(text) {
+    const link = (part) => element("a", { href: OSM_COPYRIGHT, target: "_blank" }, part);
+    const parts = text.split(OSM_COPYRIGHT_IN_TEXT);
+    this.#streetsCredit.replaceChildren(...parts.map((part, at) => (at % 2 ? link(part) : part)));
+    this.#streetsCredit.hidden = !text;
   }
 
   /** Lay down each cell of the image with the flat transform that its corners give. */

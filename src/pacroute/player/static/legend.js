@@ -9,6 +9,7 @@ export class Legend {
   #list;
   #onChange;
   #scene = null;
+  #sceneryKeys = [];
   #rows = [];
   #now = element("li", { className: "now" });
   #hidden = new Set();
@@ -46,6 +47,14 @@ export class Legend {
     const skipped = scene?.fruits.eater.filter((eater) => eater < 0).length;
     if (skipped)
       this.#list.append(key(`${counted(skipped, "fruit")} left out`, scene.fruits.color));
+    if (scene) this.#list.append(...this.#sceneryKeys);
+  }
+
+  /** Each layer's {title, color}. They stay from one plan to the next. */
+  showScenery(layers) {
+    for (const item of this.#sceneryKeys) item.remove();
+    this.#sceneryKeys = layers.map(({ title, color }) => key(title, color));
+    if (this.#scene) this.#list.append(...this.#sceneryKeys);
   }
 
   /** How far each has got by this time. `counts` are the fruits that they have eaten. */

@@ -5,6 +5,7 @@ import { byId, element, isTyping } from "player/dom.js";
 import { drawGrid } from "player/grid.js";
 import { Legend } from "player/legend.js";
 import { projectionFor } from "player/projection.js";
+import { Scenery } from "player/scenery.js";
 import { moment, statusAt } from "player/schedule.js";
 import { Stage } from "player/stage.js";
 import { Transport } from "player/transport.js";
@@ -17,6 +18,7 @@ export class Player {
   /** The editor's own marks: `(context, view)`, under and over the pieces. */
   drawUnder = () => {};
   drawOver = () => {};
+  #scenery = new Scenery();
   #isPlan = false;
   #lastTally_ms = 0;
 
@@ -45,11 +47,20 @@ export class Player {
     this.#show(scene, false);
   }
 
+  /** What lies under every scene from now on. */
+  showScenery(data) {
+    this.#scenery = new Scenery(data);
+    this.legend.showScenery(this.#scenery.keys);
+    this.backdrop.creditStreets(data.credit);
+    this.stage.repaint();
+  }
+
   /** Frame the scene or, if it is empty, the background image. */
   fit() {
     const { routes, fruits, obstacles } = this.board.scene;
     const isEmpty = !routes.length && !fruits.lat.length && !obstacles?.polygons.length;
-    const corners = isEmpty ? this.backdrop.corners : (obstacles?.polygons.flat(2) ?? []);
+    const own = [...(obstacles?.polygons.flat(2) ?? []), ...this.#scenery.corners];
+    const corners = isEmpty ? this.backdrop.corners : own;
     const column = (name, axis) =>
       [
         fruits[name],
@@ -86,6 +97,7 @@ export class Player {
     if (isBlank || this.board.isAheadOf(time_s)) {
       ground.clearRect(0, 0, view.width, view.height);
       this.backdrop.drawImage(ground, view);
+      this.#scenery.draw(ground, view);
       this.drawUnder(ground, view);
       this.board.drawGround(ground, view);
     }

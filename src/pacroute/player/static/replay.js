@@ -3,7 +3,7 @@ import { byId, pageData } from "player/dom.js";
 import { Player } from "player/player.js";
 import { count, distance, duration, seconds } from "player/units.js";
 
-const { scene, backdrop } = pageData;
+const { scene, scenery, backdrop } = pageData;
 
 byId("makespan").textContent = duration(scene.makespan_s);
 byId("makespan-exact").textContent = `${seconds(scene.makespan_s)} until the last Pacman is done`;
@@ -13,5 +13,6 @@ byId("distance").textContent = distance(scene.distance_m);
 
 export const player = new Player();
 player.showPlan(scene);
+player.showScenery(scenery);
 player.backdrop.show(backdrop);
 player.fit();
