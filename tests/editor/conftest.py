@@ -1,12 +1,9 @@
-import socket
-from threading import Thread
-
 import pytest
-import uvicorn
 
 from pacroute import Game
 from pacroute.editor import editor_app
 from pacroute.settings.table import JobOptions, chosen
+from tests.support.editor import served
 from tests.support.pages import watched_page
 
 
@@ -14,13 +11,8 @@ from tests.support.pages import watched_page
 def port():
     """An empty editor with no tiles, served from this process."""
     app = editor_app(Game(), chosen(JobOptions, {"tiles": "none"}))
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=[[listener]], daemon=True)
-        thread.start()
-        yield listener.getsockname()[1]
-        server.should_exit = True
-        thread.join()
+    with served(app) as number:
+        yield number
 
 
 @pytest.fixture

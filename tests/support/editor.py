@@ -1,9 +1,26 @@
 """What a user does in the editor."""
 
+import socket
+from contextlib import contextmanager
+from threading import Thread
+
+import uvicorn
 from playwright.sync_api import expect
 
 from pacroute import read_game
 from tests.support.pages import button, settle
+
+
+@contextmanager
+def served(app):
+    """The port at which this process serves it."""
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        yield listener.getsockname()[1]
+        server.should_exit = True
+        thread.join()
 
 
 def _on_page(page, x, y):

@@ -17,6 +17,7 @@ from pacroute.model.tracks import dense_track
 
 _LARGEST_MAP_PT = (504, 388)
 _NARROWEST_MAP_PT = 290  # the scale bar and the footnotes need this much
+_SCALE_BAR_LINES = 2
 _MARGIN = 0.08
 _SMALLEST_SIDE_M = 10
 _FLATTEST_SHAPE = 0.5  # the shorter side, as a share of the longer
@@ -89,9 +90,9 @@ class Ground:
         elapsed_s = np.insert(track.elapsed_s, gaps, track.elapsed_s[gaps])
         return Trail(np.insert(points_pt, gaps, np.nan, axis=0), elapsed_s, route.color)
 
-    def add_footnote(self, text: str) -> None:
-        """One more small line under the map's right corner."""
-        self._footnotes += 1
+    def add_footnote(self, text: str, is_wide: bool = False) -> None:
+        """One more small line under the map's right corner. A wide one goes below the scale bar."""
+        self._footnotes = max(self._footnotes, _SCALE_BAR_LINES * is_wide) + 1
         y_pt = -12 * self._footnotes
         self.axes.text(self.size_pt[0], y_pt, text, ha="right", size=8, color=self.look.faint_ink)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 from matplotlib.artist import Artist
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
@@ -36,21 +36,20 @@ def draw_scenery(ground: Ground, scenery: Scenery) -> Iterator[Key]:
     if bounds := scenery.drawn_bounds():
         yield _draw_bounds(ground, _as_seen(ground, _on_page(ground, bounds))), BOUNDS.title
     if credit := credit_of(scenery.game):
-        ground.add_footnote(credit)
+        ground.add_footnote(credit, is_wide=True)
 
 
 def _draw_streets(ground: Ground, places: Floats) -> Artist:
-    gaps = np.flatnonzero(np.isnan(places[:, 0]))
-    lines = np.split(ground.points_pt(*places.T), gaps[:-1] + 1)
-    drawn = LineCollection(
-        [line[:-1] for line in lines],
-        colors=to_rgba(STREETS.color, 0.55),
-        linewidths=0.6 if len(places) > _MOST_WIDE_STREET_POINTS else 1.2,
+    drawn = Line2D(
+        *ground.points_pt(*places.T).T,
+        color=to_rgba(STREETS.color, 0.6),
+        snap=False,
+        linewidth=0.6 if len(places) > _MOST_WIDE_STREET_POINTS else 1.2,
         zorder=_STREETS_Z,
         rasterized=len(places) > _MOST_VECTOR_STREET_POINTS,
         in_layout=False,
     )
-    return ground.axes.add_collection(drawn, autolim=False)
+    return ground.axes.add_artist(drawn)
 
 
 def _draw_obstacles(ground: Ground, obstacles: Obstacles, shapes: list[shapely.Polygon]) -> Artist:
