@@ -22,8 +22,8 @@ def with_streets(game, *lines):
     return replace(game, streets=Streets(lat=lat, lon=lon, line_of=line_of, is_one_way=one_way))
 
 
-def drawn_lines(game):
-    places = Scenery.of(game).streets()
+def drawn_lines(game, most_edges=100):
+    places = Scenery.of(game).streets(most_edges)
     parts = np.split(places, np.flatnonzero(np.isnan(places[:, 0])) + 1)[:-1]
     return [list(map(tuple, part[:-1].tolist())) for part in parts]
 
@@ -41,11 +41,10 @@ def test_streets_that_pass_are_kept_and_far_ones_are_not(west, east):
     assert drawn_lines(game) == [through, leaving[:3]]
 
 
-def test_of_too_many_streets_the_nearest_are_kept(monkeypatch):
-    monkeypatch.setattr(scenery, "_MOST_DRAWN_EDGES", 2)
+def test_of_too_many_streets_the_nearest_are_kept():
     lines = [[(50 + north * 1e-4, 8.0), (50 + north * 1e-4, 8.001)] for north in (9, 1, 7, 2)]
     game = with_streets(game_of([(50, 8, 1)], [(50, 8.01)]), *lines)
-    assert drawn_lines(game) == [lines[1], lines[3]]
+    assert drawn_lines(game, most_edges=2) == [lines[1], lines[3]]
 
 
 def test_a_fine_coast_is_simplified_only_for_drawing(monkeypatch):

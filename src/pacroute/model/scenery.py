@@ -32,7 +32,6 @@ CLOSE, WIDE = 1.5, 3.0
 
 _MOST_WHOLE_CORNERS = 5_000
 _MOST_DRAWN_CORNERS = 60_000
-_MOST_DRAWN_EDGES = 60_000
 _FINEST_DETAIL = 3e-5  # as a share of the window's height
 _CUT_MARGIN_DEG = 1e-6
 _WORLD = Window(-180, -90, 180, 90)
@@ -109,7 +108,7 @@ class Scenery:
             edges = [inside & each for each in edges]
         return [get_coordinates(line) for line in get_parts(edges) if line.length]
 
-    def streets(self) -> Floats:
+    def streets(self, most_edges: int) -> Floats:
         """Rows of latitude and longitude, with a row of NaN after each line.
 
         Of too many edges, those are kept that are nearest to what is framed.
@@ -119,11 +118,12 @@ class Scenery:
         lat, lon = streets.lat, streets.lon
         is_edge = streets.line_of[:-1] == streets.line_of[1:]
         edges = np.flatnonzero(is_edge & self.window.nears(lat[:-1], lon[:-1], lat[1:], lon[1:]))
-        if len(edges) > _MOST_DRAWN_EDGES:
+        if len(edges) > most_edges:
             away_m = self._away_m(lat[edges], lon[edges])
-            edges = np.sort(edges[np.argsort(away_m, kind="stable")[:_MOST_DRAWN_EDGES]])
-        vertices = np.union1d(edges, edges + 1)
-        ends = np.flatnonzero(~np.isin(vertices, edges))
+            edges = np.sort(edges[np.argsort(away_m, kind="stable")[:most_edges]])
+        leads_on = np.bincount(edges, minlength=len(lat)) > 0
+        vertices = np.flatnonzero(leads_on | np.roll(leads_on, 1))
+        ends = np.flatnonzero(~leads_on[vertices])
         return np.insert(np.column_stack((lat[vertices], lon[vertices])), ends + 1, np.nan, axis=0)
 
     def _away_m(self, lat: Floats, lon: Floats) -> Floats:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _DEGREE_DECIMALS = 8  # about a millimetre
 _SCENERY_DECIMALS = 6
+_MOST_STREET_EDGES = 100_000  # about 1.5 MB, which a phone still pans
 _NOBODY = -1
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
@@ -126,7 +127,7 @@ def scenery_of(scenery: Scenery) -> dict[str, Any]:
     game = scenery.game
     layers: dict[str, Any] = {"credit": credit_of(game), "corners": _corners(scenery)}
     if game.streets:
-        layers["streets"] = {**STREETS._asdict(), **_lines(scenery.streets())}
+        layers["streets"] = {**STREETS._asdict(), **_lines(scenery.streets(_MOST_STREET_EDGES))}
     if game.obstacles and scenery.has_vast_zones:
         layers["zones"] = _obstacles(game.obstacles, scenery.drawn_outlines(), _SCENERY_DECIMALS)
     if bounds := scenery.drawn_bounds():

@@ -20,13 +20,16 @@ from pacroute.model.scenery import BOUNDS, STREETS, Scenery
 _LONGEST_EDGE_DEG = 0.5  # an edge that is straight in degrees bends in the projection
 _FINEST_DETAIL_PT = 0.2
 _MOST_VECTOR_STREET_POINTS = 30_000  # beyond this an SVG holds the streets as an image
-_MOST_WIDE_STREET_POINTS = 2_000
+_MOST_STREET_EDGES = 2_000_000
+_LONGEST_STROKE_POINTS = 20_000  # Agg runs out of cells on a long, tangled line
+_STREETS_COVER = 0.1  # the share of the map that their ink may take
+_FINEST_STREET_PT, _WIDEST_STREET_PT = 0.1, 1.4
 _STREETS_Z = 0.5
 
 
 def draw_scenery(ground: Ground, scenery: Scenery) -> Iterator[Key]:
     """Draw each layer that there is, and yield its key for the legend."""
-    if len(streets := scenery.streets()):
+    if len(streets := scenery.streets(_MOST_STREET_EDGES)):
         yield _draw_streets(ground, streets), STREETS.title
     if (obstacles := scenery.game.obstacles) and (outlines := scenery.drawn_outlines()):
         shapes = _on_page(ground, outlines)
@@ -40,16 +43,23 @@ def draw_scenery(ground: Ground, scenery: Scenery) -> Iterator[Key]:
 
 
 def _draw_streets(ground: Ground, places: Floats) -> Artist:
-    drawn = Line2D(
-        *ground.points_pt(*places.T).T,
-        color=to_rgba(STREETS.color, 0.6),
-        snap=False,
-        linewidth=0.6 if len(places) > _MOST_WIDE_STREET_POINTS else 1.2,
-        zorder=_STREETS_Z,
-        rasterized=len(places) > _MOST_VECTOR_STREET_POINTS,
-        in_layout=False,
-    )
-    return ground.axes.add_artist(drawn)
+    """The more there are, the finer, so that a city is no grey sheet."""
+    points_pt = ground.points_pt(*places.T)
+    length_pt = np.nansum(np.hypot(*np.diff(points_pt.clip(0, ground.size_pt), axis=0).T))
+    width_pt = min(_STREETS_COVER * ground.size_pt.prod() / (length_pt + 1), _WIDEST_STREET_PT)
+    color = to_rgba(STREETS.color, 0.6)
+    for start in range(0, len(places), _LONGEST_STROKE_POINTS):
+        stroke = Line2D(
+            *points_pt[start : start + _LONGEST_STROKE_POINTS + 1].T,
+            color=color,
+            snap=False,
+            linewidth=max(width_pt, _FINEST_STREET_PT),
+            zorder=_STREETS_Z,
+            rasterized=len(places) > _MOST_VECTOR_STREET_POINTS,
+            in_layout=False,
+        )
+        ground.axes.add_artist(stroke)
+    return Line2D([], [], color=color, linewidth=_WIDEST_STREET_PT)
 
 
 def _draw_obstacles(ground: Ground, obstacles: Obstacles, shapes: list[shapely.Polygon]) -> Artist:
