@@ -62,7 +62,7 @@ function drawStreets(context, view, lines, { color, lat_steps }) {
   const path = new Path2D();
   for (const { x, y } of lines) view.traceLine(path, x, y);
   const lineWidth = lat_steps.length > MOST_WIDE_STREET_POINTS ? 1 / devicePixelRatio : 2;
-  Object.assign(context, { globalAlpha: 0.7, strokeStyle: color, lineWidth }).stroke(path);
+  Object.assign(context, { globalAlpha: 0.55, strokeStyle: color, lineWidth }).stroke(path);
 }
 
 /** A tint tells on which side of the line routes may go. */
