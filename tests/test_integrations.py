@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from pacroute.formats.registry import FORMATS
+from pacroute.run.batch.finding import has_game_name
 from tests.support.batches import BAD_GAME, game_text, put, put_games, tree
 from tests.support.command import PROJECT
 from tests.support.programs import clone_project, git
@@ -68,7 +69,8 @@ def test_the_games_hook_takes_every_extension_that_a_scan_does():
     hook = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())[0]
     for form in FORMATS:
         for extension in form.extensions:
-            assert bool(re.search(hook["files"], f"a{extension.upper()}")) == form.can("read_game")
+            name = f"a{extension.upper()}"
+            assert bool(re.search(hook["files"], name)) == has_game_name(name)
 
 
 def test_the_actions_steps_check_and_export(cli, clone, tmp_path_factory):

@@ -34,7 +34,9 @@ GAME_1 = Game(
 )
 
 
-@pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "geojson", "kml", "kmz", "gpx"])
+@pytest.mark.parametrize(
+    "extension", ["csv", "tsv", "xlsx", "geojson", "kml", "kmz", "gpx", "gpkg"]
+)
 def test_a_game_of_format_1_opens_whole(extension):
     with pytest.warns(PacrouteWarning, match="ghost"):
         game = pacroute.read_game(STORED / f"game-1.{extension}")
@@ -64,7 +66,7 @@ def test_a_stop_list_with_labels_is_exported_again(cli):
     assert (result.code, result.json["routes"][0]["fruits"]) == (0, 2)
 
 
-@pytest.mark.parametrize("extension", ["csv", "xlsx", "geojson", "kml", "gpx"])
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "geojson", "kml", "gpx", "gpkg"])
 def test_a_game_with_rules_opens_whole(extension):
     assert pacroute.read_game(STORED / f"rules-1.{extension}") == RULED_GAME
 

@@ -5,46 +5,36 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import SAMPLES
-from tests.support.programs import run_program
+from tests.support.layers import put_layer
 
 GAME = SAMPLES / "tiny.csv"
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("foreign")
-    (parts := folder / "parts").mkdir()
-    for name in ("a.gpkg", "a.fgb", "parts/a.shp"):
-        run_program("ogr2ogr", folder / name, SAMPLES / "park_survey.zones.geojson")
-    shutil.make_archive(folder / "a", "zip", parts)
-    shutil.copy(folder / "a.gpkg", folder / "renamed.csv")
-    (folder / "a.osm.pbf").write_bytes(b"\0\0\0\x0d\x0a\x09OSMHeader\x18\x38" + bytes(56))
-    return folder
+def test_a_foreign_format_is_named_wherever_it_is_given(cli):
+    Path("a.parquet").write_bytes(b"PAR1\x15" + bytes(56))
+    Path("a.osm.pbf").write_bytes(b"\0\0\0\x0d\x0a\x09OSMHeader\x18\x38" + bytes(56))
+    put_layer("packed/a.gpkg")
+    shutil.make_archive("a", "zip", "packed")
+    names = {"a.parquet": "Parquet", "a.osm.pbf": "OpenStreetMap", "a.zip": "a zipped GeoPackage"}
+    for name, words in names.items():
+        for before in (
+            ["solve"],
+            ["solve", GAME, "--team"],
+            ["solve", GAME, "--zones"],
+            ["check", GAME],
+        ):
+            result = cli(*before, name)
+            assert (result.code, words in result.err, "ogr2ogr" in result.err) == (1, True, True)
 
 
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [
-        ("a.gpkg", "a GeoPackage"),
-        ("renamed.csv", "a GeoPackage"),
-        ("a.fgb", "a FlatGeobuf"),
-        ("parts/a.shp", "a Shapefile"),
-        ("parts/a.dbf", "a Shapefile"),
-        ("a.zip", "a zipped Shapefile"),
-        ("a.osm.pbf", "OpenStreetMap PBF"),
-    ],
-)
-def test_a_foreign_format_is_named_wherever_it_is_given(cli, folder, name, words):
-    for before in (
-        ["solve"],
-        ["solve", GAME, "--team"],
-        ["solve", GAME, "--zones"],
-        ["check", GAME],
-    ):
-        result = cli(*before, folder / name)
-        assert result.code == 1
-        assert words in result.err
-        assert "ogr2ogr" in result.err
+@pytest.mark.parametrize(("name", "words"), [("a.gpkg", "a GeoPackage"), ("a.shp", "a Shapefile")])
+def test_a_layer_is_no_list_of_routes(cli, name, words):
+    assert f"This is {words}" in cli("check", GAME, put_layer(name)).err
+
+
+def test_a_shapefile_is_named_by_its_shp(cli):
+    put_layer("a.shp")
+    assert "Give 'a.shp'" in cli("solve", "a.dbf").err
 
 
 def test_a_kmz_may_carry_a_shapefile(cli):

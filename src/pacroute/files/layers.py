@@ -65,7 +65,8 @@ def files_behind(path: str) -> list[str]:
 def gis_format(data: bytes) -> str | None:
     """`gpkg`, `fgb`, or `shp` for a Shapefile that may be zipped, if the bytes are one of these."""
     if data.startswith(ZIP_START):
-        return "shp" if zip_lists(data, b".shp") or _starts_with_part(data) else None
+        has_part = any(zip_lists(data, ending) for ending in (b".shp", b".shx"))
+        return "shp" if has_part or _starts_with_part(data) else None
     return next((name for name, start in _STARTS.items() if re.match(start, data, re.DOTALL)), None)
 
 

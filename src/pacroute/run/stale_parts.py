@@ -71,7 +71,7 @@ def _is_own_part(path: str, label: str, format: Format) -> bool | None:
         ids = _pacman_ids(path, format.name)
         if (first := next(ids, None)) is not None:
             return is_label_of(label, first) and all(other == first for other in ids)
-        if format.name in ("png", "gif", "maze", *_TABLES):
+        if format.name in ("png", "gif", "gpkg", "maze", *_TABLES):
             return None
     return False
 

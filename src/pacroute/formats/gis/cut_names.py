@@ -14,6 +14,7 @@ from pacroute.settings.table import ReadOptions, named
 _LONGEST_NAME_CHARS = 10
 # Names that are the same once they are cut get a number in place of their end.
 _RULE = re.compile(r"(?i)rule[\s_:]+(?P<start>.*?)(?P<number>_?[0-9]+)?")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _RULES = (*RULE_COLUMNS, COLUMNS_BY_ROLE["label"])
 _SHARED_HEADER = COLUMNS_BY_ROLE["speed/weight"].header
 _MEASURE_OF_NAME = {
@@ -42,15 +43,16 @@ def with_whole_names(
 
 
 def _whole_name(name: str, values: list[Any], file: str, options: ReadOptions) -> str:
-    is_cut = max(len(name), len(name.encode())) >= _LONGEST_NAME_CHARS - 1 + name[-1:].isalnum()
+    is_cut = len(name.encode()) >= _LONGEST_NAME_CHARS
     if name.lower() == _SHARED_HEADER[:_LONGEST_NAME_CHARS].lower():
         return _SHARED_HEADER
-    if all(value is None for value in values):
-        return name if not (is_cut and _RULE.fullmatch(name)) else name.replace(":", "_")
+    if all(value is None for value in values):  # nothing can be lost
+        return name.replace(":", "_") if _RULE.fullmatch(name) else name
     if found := _RULE.fullmatch(name):
         rules = _possible_rules(found["start"], is_cut)
         if rules := [rule for rule in rules if rule.role not in options.columns]:
             _refuse_doubtful_rule(name, values, rules, is_cut, bool(found["number"]))
+            _warn_of_bare_dates(name, values, file)
             return rules[0].header if is_cut else f"rule:{found['start']}"
     elif is_cut and not meaning(name):
         _warn_of_cut_measure(name, file, options)
@@ -89,16 +91,22 @@ def _is_bare_number(value: Any) -> bool:
     return value is not None and not math.isnan(parse_decimal(str(value)))
 
 
+def _warn_of_bare_dates(name: str, values: list[Any], file: str) -> None:
+    if all(_DATE.fullmatch(str(value)) for value in values if value is not None):
+        message = (
+            "A Shapefile's dates hold no time of day, so these count as whole days. If they had "
+            "times, save them as text, or in a GeoPackage."
+        )
+        warn("doubtful-time", message, file, column=name)
+
+
 def _warn_of_cut_measure(name: str, file: str, options: ReadOptions) -> None:
     """Such as `service_ti`, and `altitude_f`, whose unit is cut."""
     stem = squashed(name)
     for known, role in _MEASURE_OF_NAME.items():
         units = COLUMNS_BY_ROLE[role].units or {"": 1}
-        if (
-            stem
-            and role not in options.columns
-            and any((known + u).startswith(stem) for u in units)
-        ):
+        may_be_it = stem and any((known + unit).startswith(stem) for unit in units)
+        if may_be_it and role not in options.columns:
             message = (
                 f"This name may be cut short, and is not read as the {role}. If it is that, "
                 f"rename it, or use {named('columns', {role: name})}. {_REMEDY}"

@@ -13,7 +13,8 @@ _LOCK = RLock()
 @contextmanager
 def quiet_gdal(**settings: str) -> Iterator[None]:
     """For one thread at a time. It warns of what is harmless, such as bytes with no extension."""
-    with _LOCK, warnings.catch_warnings(action="ignore"):
+    with _LOCK, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="pyogrio")
         before = {name: get_gdal_config_option(name) for name in settings}
         set_gdal_config_options(settings)
         try:

@@ -14,7 +14,7 @@ from pyproj import CRS
 from pyproj.exceptions import ProjError
 
 from pacroute.errors import PacrouteError, UsageError, note, quoted
-from pacroute.files.layers import LayerPath
+from pacroute.files.layers import LayerPath, gis_format
 from pacroute.files.limits import CELLS, ROWS
 from pacroute.formats.gis.gdal import quiet_gdal
 from pacroute.formats.gis.sources import Source, damaged, sources_in
@@ -72,7 +72,7 @@ def read_layer(
     `crs` outranks the layer's own system, and `default_crs` serves if it has none.
     """
     with _reading():
-        layer = _choose(list(_listed(data)), file, wanted)
+        layer = _choose(list(_listed(data, file)), file, wanted)
         assert layer.source
         # Only a Shapefile, which has a name here, may be in anything but UTF-8.
         encoding = layer.source.name and (encoding or layer.source.encoding(file))
@@ -113,14 +113,17 @@ def _reading() -> Iterator[None]:
         raise damaged("GDAL cannot read it") from None
 
 
-def _listed(data: bytes) -> Iterator[_Listed]:
-    sources, computed = sources_in(data)
+def _listed(data: bytes, file: str) -> Iterator[_Listed]:
+    sources, computed = sources_in(data, file.layer if isinstance(file, LayerPath) else None)
     for source in sources:
-        for name, geometry_type in pyogrio.list_layers(source.data):
+        layers, is_geopackage = pyogrio.list_layers(source.data), gis_format(data) == "gpkg"
+        if not (len(layers) or is_geopackage):
+            raise damaged("its header is not whole")
+        for name, geometry_type in layers:
             is_of_index = name.startswith("rtree_") and geometry_type is None
             if not (is_of_index or name in computed or name in _STYLE_TABLES):
                 # A FlatGeobuf file that states no name gets another each time it is opened.
-                own_name = name if data.startswith(b"SQLite") else None
+                own_name = name if is_geopackage else None
                 yield _Listed(source.name or name, geometry_type, source, own_name)
     yield from (_Listed(name, "Unknown") for name in computed)
 

@@ -1,5 +1,6 @@
 """From a file's bytes to bytes that are whole, and that lead GDAL to nothing but themselves."""
 
+import re
 import sqlite3
 import struct
 import zlib
@@ -15,6 +16,8 @@ from pacroute.files.layers import SHAPEFILE_PARTS, ZIP_START, gis_format, zipped
 from pacroute.files.text import decode
 
 _JOURNAL_MODE = slice(18, 20)
+_ROW_COUNTS = "gpkg_ogr_contents"  # after an edit by another program, rows past these are lost
+_PLAIN_ENTRY = re.compile(r"(?i)CREATE\s+(TABLE|INDEX|UNIQUE)\b")
 _SHP_HEADER_BYTES = 100
 _SHX_RECORD_BYTES = 8
 _DBF_CODE_PAGE_AT = 29
@@ -40,12 +43,15 @@ class Source(NamedTuple):
         return "UTF-8" if not text.strip() or decode(text, file).encode() == text else "CP1252"
 
 
-def sources_in(data: bytes) -> tuple[list[Source], list[str]]:
-    """The file's data sets, and the names of its layers that are left out as computed."""
+def sources_in(data: bytes, layer: str | None) -> tuple[list[Source], list[str]]:
+    """The file's data sets, and the names of its layers that are left out as computed.
+
+    Of a zip file that has the `layer`, no other is unpacked.
+    """
     kind = gis_format(data)
     if data.startswith(ZIP_START):
         try:
-            return list(_shapefiles(Archive(data))), []
+            return list(_shapefiles(Archive(data), layer)), []
         except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
             raise damaged(f"the zip file cannot be unpacked: {error}") from None
     if kind == "gpkg":
@@ -90,25 +96,26 @@ def _geopackage(data: bytes) -> tuple[list[Source], list[str]]:
         listed = {name for (name,) in database.execute("SELECT table_name FROM gpkg_contents")}
         database.execute("PRAGMA writable_schema = ON")
         database.execute("DELETE FROM sqlite_master WHERE type = 'trigger'")
-        database.executemany("DELETE FROM sqlite_master WHERE tbl_name = ?", zip(computed))
+        dropped = {*computed, _ROW_COUNTS}
+        database.executemany("DELETE FROM sqlite_master WHERE tbl_name = ?", zip(dropped))
         database.execute("PRAGMA writable_schema = RESET")
-        _check_tables(database, {name for name, _ in tables} - set(computed))
+        _check_tables(database, {name for name, _ in tables} - dropped)
         return [Source(database.serialize())], [name for name in computed if name in listed]
 
 
 def _check_tables(database: sqlite3.Connection, stored: set[str]) -> None:
     """GDAL takes a damaged page for the end of its table."""
-    for name, sql in database.execute("SELECT name, sql FROM sqlite_master").fetchall():
-        if name not in stored and not str(sql or "CREATE INDEX").upper().startswith(
-            ("CREATE INDEX", "CREATE UNIQUE INDEX")
-        ):
+    # SQLite goes by an entry's SQL, whatever its other cells say.
+    entries = "SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL"
+    for name, sql in database.execute(entries).fetchall():
+        if not _PLAIN_ENTRY.match(str(sql)):
             raise damaged(f"{quoted(name)} is no table")
     for name in stored:
         spelt = name.replace('"', '""')
         database.execute(f'SELECT count(*) FROM "{spelt}" NOT INDEXED').fetchone()
 
 
-def _shapefiles(archive: Archive) -> Iterator[Source]:
+def _shapefiles(archive: Archive, layer: str | None) -> Iterator[Source]:
     """Each in a zip of its own, with nothing but its parts, since GDAL would open any member."""
     by_stem: dict[str, dict[str, ZipInfo]] = {}
     for member in archive.parts:
@@ -118,14 +125,15 @@ def _shapefiles(archive: Archive) -> Iterator[Source]:
     found = {stem: members for stem, members in by_stem.items() if ".shp" in members}
     if not found:
         raise PacrouteError("missing-part", "This zip file has no .shp. Zip a Shapefile's parts.")
+    by_name = {PurePosixPath(stem).name: members for stem, members in found.items()}
+    found = by_name if len(by_name) == len(found) else found
+    found = {layer: found[layer]} if layer and layer in found else found
     archive.check_size(member for members in found.values() for member in members.values())
-    names = [PurePosixPath(stem).name for stem in found]
-    are_distinct = len(set(names)) == len(names)
-    for name, (stem, members) in zip(names, found.items(), strict=True):
+    for name, members in found.items():
         parts = {ending: archive.bytes_of(member) for ending, member in members.items()}
         _check_parts(name, parts)
         packed = zipped({f"layer{ending}": data for ending, data in parts.items()})
-        yield Source(packed, name if are_distinct else stem, _undeclared_text(parts))
+        yield Source(packed, name, _undeclared_text(parts))
 
 
 def _check_parts(name: str, parts: dict[str, bytes]) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import PurePath
 
 from pacroute.errors import warn
@@ -99,7 +100,7 @@ def _exports(layout: Layout, settings: Settings) -> list[tuple[str, str]]:
 
 def _games_left_out(layout: Layout) -> Callable[[str], str | None]:
     """Finds the game of an output's stem among those that exist, but are not in this batch."""
-    out_dir = layout.batch.out_dir
+    out_dir, own_stems = layout.batch.out_dir, set(layout.stems.values())
     takes_any_name = any(game.reading.format for game in layout.games.values())
     roots = [PurePath(os.path.abspath(layout.root))]
     # An earlier batch of more games had a higher root.
@@ -125,8 +126,16 @@ def _games_left_out(layout: Layout) -> Callable[[str], str | None]:
             return layout.is_input(path)
         return is_within(path, out_dir) and not layout.is_input(path)
 
+    def layers_in(folder: PurePath, name: str) -> Iterator[str]:
+        """`farm.plots` may come from farm.gpkg:plots."""
+        for dot in (at for at, sign in enumerate(name) if sign == "."):
+            files = (str(folder / (name[:dot] + ending)) for ending in (".gpkg", ".zip"))
+            yield from (f"{file}:{name[dot + 1 :]}" for file in files if os.path.isfile(file))
+
     def left_out(stem: str) -> str | None:
         below, name = os.path.split(os.path.relpath(stem, out_dir))
-        return next(filter(None, (games_in(root, below).get(name) for root in roots)), None)
+        files = filter(None, (games_in(root, below).get(name) for root in roots))
+        layers = () if stem in own_stems else layers_in(roots[0] / below, name)
+        return next(chain(files, layers), None)
 
     return left_out
