@@ -44,6 +44,8 @@ def doubts(pacmans, fruits, **options):
         ([HOME, HOME[::-1]], TEN, None, "Pacman '1'"),
         ([HOME], [*TEN, (49.5, 11.2)], 12, "alone, 110 km from 10"),
         ([(40, -74)], [*TEN * 2, (-48.5, 11.2), (48.5, -11.2)], 22, "1 more"),
+        ([HOME], [*TEN, *TEN[:5], (-48.5, 11.2), (48.5, -11.2)], 17, "1 more"),
+        ([HOME], [*TEN * 2, (52.5, 13.4), (52.51, 13.4), (-48.5, 11.2)], 24, "alone"),
     ],
 )
 def test_a_doubtful_position_is_named(pacmans, fruits, line, words):
@@ -65,6 +67,8 @@ LEGITIMATE = {
     "under 100 km": ([HOME], [*[HOME] * 10, (49.39, 11.2)]),
     "under a hundred spreads": ([HOME], [*TEN, (48.52, 11.2), (50, 11.2)]),
     "two far fruits together": ([HOME], [*TEN * 3, (52.5, 13.4), (52.51, 13.4)]),
+    "a harbour and then an ocean": ([HOME], [*TEN, (37.7, -25.7), (32.3, -64.8), (40.7, -74)]),
+    "a climb from the ground": ([HOME], [(*HOME, 0), (*HOME, 400), (*HOME, 800)]),
     "the date line": ([(-16.8, 179.999)], [(-16.8, 179.999)] * 10 + [(-16.8, -179.999)]),
     "high fruits and low ones": ([HOME], [(*HOME, 900), (*HOME, 40)]),
     "300 m up": ([HOME], [(*HOME, 300)]),
@@ -113,3 +117,27 @@ def test_the_editor_judges_what_it_solves():
     request = {"game": game, "file": "a.csv", "rules": {}}
     answered = answer(lambda: Workshop(JobOptions()).solve(request, no_progress), game)
     assert [each["culprit"] for each in answered["warnings"]] == [{"kind": "fruit", "index": 3}]
+
+
+def test_a_few_empty_altitudes_do_not_hide_the_high_ones():
+    (warning,) = doubts([HOME], [(*HOME, ""), *[(*HOME, 1520)] * 15])
+    assert (warning.code, warning.line) == ("doubtful-altitude", 3)
+
+
+def test_a_doubtful_place_is_called_by_its_label():
+    game = read("Plot,lat,lon\n1,48.51,11.21\n2,48.52,11.22\n3,0,0\n", "csv")
+    assert game.source.warnings[0].message.startswith("The fruit '3' is")
+
+
+@pytest.mark.parametrize(
+    ("crs", "other", "lines"),
+    [
+        ("EPSG:32632", "666000,5374000", [3]),
+        ("EPSG:3857", "1250000,6190000", [3]),
+        ("+proj=aeqd +lat_0=48 +lon_0=11 +datum=WGS84", "300,400", []),
+    ],
+)
+def test_the_0_0_of_a_projection_is_doubted_if_it_is_far(crs, other, lines):
+    warnings = read(f"x,y\n{other}\n0,0\n", "csv", crs=crs).source.warnings
+    found = [(each.code, each.line) for each in warnings]
+    assert found == [("doubtful-position", line) for line in lines]

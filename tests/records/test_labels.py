@@ -39,6 +39,7 @@ def names_in(xml):
         "Name of cave",
         "caveID",
         "Location",
+        *("Nazwa", "Название", "Navn", "Namn", "Address", "School"),
     ],
 )
 def test_a_column_that_names_the_places_gives_their_labels_and_stays_extra(name):
@@ -55,6 +56,12 @@ def test_a_column_that_names_the_places_gives_their_labels_and_stays_extra(name)
         ("zip_code,species_name,driver,note,lat,lon\n1,a,b,c,1,2", {}, ["0"]),
         ('Location,lat,lon\n"(1.5, 2.5)",1.5,2.5', {}, ["0"]),
         ("Site,Plot,lat,lon\nWood,a,1,2\nWood,b,1,2", {}, ["a", "b"]),
+        (
+            "Plot,Site,lat,lon\n1,A,1,2\n2,A,1,2\n1,B,1,2\n,B,1,2",
+            {},
+            ["1 / A", "2 / A", "1 / B", "B"],
+        ),
+        ("Site,Address,lat,lon\nA,1 Elm St,1,2\nA,2 Elm St,1,2", {}, ["1 Elm St", "2 Elm St"]),
         ("Site,lat,lon\n" + "Wood,1,2\n" * 4, {}, ["0", "1", "2", "3"]),
         ("Site,lat,lon\nMill,1,2", {"columns": {"label": ""}}, ["0"]),
         ("id,Site,note,lat,lon\n7,Mill,old,1,2", {"columns": {"label": "note"}}, ["old"]),
@@ -158,3 +165,12 @@ def test_a_message_names_a_fruit_by_its_label():
     game = read(SURVEY + "B,pond,0.4,0.5015,0,0.6,0.503,0,1\n")
     with pytest.raises(pacroute.PacrouteError, match="Fruit 'Birch'"):
         pacroute.solve(game)
+
+
+@pytest.mark.parametrize("format", ["kml", "gpx"])
+def test_a_games_pins_show_their_labels_and_a_new_name_is_a_new_label(format):
+    game = read("Site,lat,lon\nAlder,1,2\n,1,2.1\nBirch,1,2.2\n")
+    data = written(game, format)
+    assert names_in(data) - {"Pacman game", "Fruits"} == {"Alder", "1", "Birch"}
+    again = read(data.replace(b"<name>Birch<", b"<name>Cedar<"), f"game.{format}")
+    assert (again, shown(again)) == (game, ["Alder", "1", "Cedar"])

@@ -2,7 +2,7 @@ import pytest
 
 from pacroute.errors import UsageError
 from tests.support.maps import written
-from tests.support.tables import places, read, refusal
+from tests.support.tables import places, read, read_warned, refusal
 
 PLACE = [(48.5, -11.25)]
 
@@ -49,3 +49,9 @@ def test_wkt_is_known_under_any_name(name, cell):
 
 def test_several_points_in_one_cell_are_refused():
     assert refusal('WKT\nPOINT (1 2)\n"MULTIPOINT (1 2, 3 4)"\n').line == 3
+
+
+@pytest.mark.parametrize("name", ["group/geopoint", "visit/site/location", "plot-geopoint"])
+def test_a_survey_apps_point_may_stand_in_a_group(name):
+    game, _ = read_warned(f"id,{name}\nA,48.5 11.25 520 4.5\n")
+    assert places(game) == [(48.5, 11.25)]

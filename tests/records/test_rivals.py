@@ -13,6 +13,19 @@ BOTH = "5374000,666000,48.5,11.25\n5375100,666700,48.51,11.26\n"
         ("decimalLatitude,decimalLongitude", "48.5,11.25", "48.52,11.26"),
         ("GPS Lon,GPS Lat", "11.25,48.5", "-70,-33"),
         ("X,Y", "11.25,48.5", "11.26,48.52"),
+        *(
+            (names, "48.5,11.25", "-33,-70")
+            for names in (
+                "Latitude2,Longitude2",
+                "lat1,lon1",
+                "LAT83,LONG83",
+                "gpslat,gpslon",
+                "SITELAT,SITELONG",
+                "newlat,newlon",
+                "lat_nad27,lon_nad27",
+            )
+        ),
+        ("kobo_lat,kobo_lon", "48.5,11.25", "48.52,11.26"),
         ("xlong,ylat", ",", "11.26,48.52"),
         ("the_geom", "POINT (11.25 48.5)", "POINT (11.26 48.52)"),
         ("Location", '"(48.5, 11.25)"', '"(48.52, 11.26)"'),
@@ -41,6 +54,11 @@ def test_records_get_the_warning_too():
     ("names", "cells"),
     [
         *((f"{word}_lat,{word}_lon", "40,10") for word in ("start", "end", "from", "to", "home")),
+        *((f"{word}_lat,{word}_lon", "48.6,11.3") for word in ("city", "base", "depart", "dest")),
+        *((f"lat_{word},lon_{word}", "0.1,0.2") for word in ("sd", "error", "delta", "vel")),
+        ("Latitude Accuracy (m),Longitude Accuracy (m)", "3,4"),
+        ("owner_lat,owner_lon", "40,10"),
+        ("flat,salon", "48,11"),
         ("EndLat,EndLon", "40,10"),
         ("gps_lat,gps_lon", "48.50004,11.24996"),
         ("gps_lat,gps_lon", "0,0"),
@@ -98,3 +116,34 @@ def test_n_and_e_alone_are_a_guess():
 @pytest.mark.parametrize("cells", ["5,6", "666000,5374000"])
 def test_latitude_and_longitude_outrank_x_and_y_in_a_system_of_degrees(cells):
     assert places(read(f"x,y,lat,lon\n{cells},48.5,11.25\n", crs="EPSG:4326")) == PLACES[:1]
+
+
+def test_one_place_for_all_rows_is_no_rival():
+    table = "lat,lon,camp_lat,camp_lon\n48.5,11.25,48.4,11.2\n48.51,11.26,48.4,11.2\n"
+    assert places(read(table)) == PLACES
+
+
+def test_the_second_corner_of_a_box_is_no_rival():
+    table = "Type,id,Lat,Lon,Alt,Lat2,Lon2,Alt2,Weight\nF,0,48.5,11.25,0,1,1\nB,0,1,2,0,3,4,0,1\n"
+    assert places(read(table)) == PLACES[:1]
+
+
+@pytest.mark.parametrize(
+    ("names", "cells"),
+    [("Breite,Länge", "{},{}"), ("N,E", "{},{}"), ("the_geom", "POINT ({1} {0})")],
+)
+def test_degrees_outrank_a_plots_own_grid(names, cells):
+    first, second = (cells.format(*place) for place in PLACES)
+    game, _ = read_warned(f"{names},x,y\n{first},3,4\n{second},13,8\n")
+    assert places(game) == PLACES
+
+
+def test_a_width_and_a_length_do_not_outrank_x_and_y_but_are_named():
+    game, codes = read_warned("Breite,Länge,x,y\n3,4,11.25,48.5\n3,4,11.26,48.51\n")
+    assert (places(game), codes) == (PLACES, ["assumed-axes", "two-positions"])
+
+
+def test_points_are_found_under_any_name_below_many_rows_that_have_none():
+    table = "name,shape\n" + "A,\n" * 150 + "B,POINT (11.25 48.5)\n"
+    game, codes = read_warned(table, skip_incomplete=True)
+    assert (places(game), codes) == (PLACES[:1], ["skipped-rows"])

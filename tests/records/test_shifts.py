@@ -60,3 +60,21 @@ def test_decimal_commas_between_commas_are_named_as_the_one_cause(table):
 
 def test_whole_degrees_among_other_whole_numbers_are_no_decimal_commas():
     assert read("lat,lon,alt,weight\n48,11,5,2\n").fruits[0].lon == 11
+
+
+def test_decimal_commas_are_seen_though_spare_columns_take_the_cells():
+    error = refusal("Site,lat,lon,note,owner\nA,48,51,11,21,,\nB,48,52,11,22,,\n")
+    assert (error.code, error.line) == ("shifted-row", 2)
+    assert error.message.endswith("There are more faults, in line 3.")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "lat,lon,trees,shrubs\n48,11,3,4,\n",
+        "lat,lon,alt,weight\n48,11,3,4,,\n",
+        "lat,lon,trees,shrubs\n48,11,3,4,,\n48.1,11.1,3,4,,\n",
+    ],
+)
+def test_whole_degrees_before_trailing_commas_are_no_decimal_commas(table):
+    assert places(read(table))[0] == (48, 11)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.labels import likely_labels
 from pacroute.records.layout import CHOSEN, Claim, Layout
 from pacroute.records.numbers import parse_decimal
-from pacroute.records.positions import Positions
+from pacroute.records.positions import Positions, is_negative
 from pacroute.records.projection import Projection
 from pacroute.records.rivals import choose_position, warn_of_rival
 from pacroute.records.rules import RuleCells
@@ -54,7 +55,7 @@ class _Assembly:
     def __init__(self, table: Table, options: ReadOptions, file: str | None) -> None:
         projection = Projection(options.crs) if options.crs else None
         in_degrees = not projection or projection.in_degrees
-        layout = Layout(table.header, options, is_projected=not in_degrees)
+        layout = Layout(table.header, options, not in_degrees, partial(is_negative, table))
         self.is_sure_of_degrees = choose_position(table, layout, in_degrees)
         try:
             layout.require_game()
@@ -147,7 +148,7 @@ class _Assembly:
     def _warn_of_other_readings(self) -> None:
         is_map = self.file and not self.table.header_line  # its points count, whatever cells say
         if self.cells.in_degrees and not (self.layout.is_position_chosen or is_map):
-            warn_of_rival(self.table, self.layout, self.points, self.file)
+            warn_of_rival(self.table, self.layout, self.kinds, self.points, self.file)
         warn_of_units_in_titles(self.table, self.layout, self.file)
 
     def _read_ids(self) -> None:

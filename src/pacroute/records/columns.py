@@ -77,11 +77,12 @@ def joined(stems: str, endings: str) -> str:
 _SIDE = "ref dir direction hem hemi hemisphere"
 
 LATITUDE_WORDS = (
-    "latitud latitudine breitengrad breedtegraad breddegrad breddgrad leveysaste enlem широта"
+    "latitud latitudine breitengrad breedtegraad breddegrad breddgrad leveysaste enlem широта "
+    "noorderbreedte zuiderbreedte"
 )
 LONGITUDE_WORDS = (
     "longitud longitudine längengrad laengengrad lengtegraad lengdegrad længdegrad längdgrad "
-    "pituusaste boylam долгота довгота"
+    "pituusaste boylam долгота довгота oosterlengte westerlengte"
 )
 """Other languages' words that mean nothing else. Many more just say width and length."""
 

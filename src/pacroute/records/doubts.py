@@ -20,9 +20,12 @@ from pacroute.settings.table import Background, named
 
 _FAR_M = 100_000
 _GULF_OF_GUINEA_M = 1_500_000  # from 0, 0 to beyond its shores
-_OTHERS_FOR_A_LONE_FRUIT, _LONE_SPREADS, _MOST_LONE_FRUITS = 10, 100, 10
+_LEAST_CROWD, _LONE_SPREADS, _MOST_LONE_FRUITS = 10, 100, 10
+_FEW = 1 / 4  # as a share of the others: more than that are no slips, but a part of the game
 _HIGH_M = 300
 _SAMPLED_FRUITS = 200
+
+PLACEHOLDER_REMEDY = "That often stands for no position. Give the real one, or delete it."
 
 
 def warn_of_doubtful_places(game: Game, team: Game | None = None) -> None:
@@ -60,6 +63,15 @@ def warn_of_image_elsewhere(game: Game, background: Background) -> None:
         warn("image-elsewhere", message, background.image.file)
 
 
+def at_a_far_origin(lat: Floats, lon: Floats, is_origin: Mask) -> Indices:
+    """Those at the 0, 0 of another coordinate system, if it is far from all the rest."""
+    found = np.flatnonzero(is_origin & ((lat != 0) | (lon != 0)))  # else the whole game tells
+    if not len(found) or is_origin.all():
+        return found[:0]
+    points = _points(lat, lon)
+    return found if _metres(points[~is_origin], points[found[0]]).min() > _FAR_M else found[:0]
+
+
 class _Places:
     """The fruits and then the Pacmans, as columns."""
 
@@ -90,10 +102,10 @@ class _Places:
     def _row(self, index: int) -> tuple[str, str | None, int | None]:
         game, source = self._game, self._game.source
         if index < self.fruit_count:
-            subject = f"The fruit {quoted(game.fruits.ids[index])}"
+            subject = f"The fruit {quoted(game.fruits[index].shown_name)}"
             return subject, source.file, source.fruit_line(index)
         index -= self.fruit_count
-        subject = f"The Pacman {quoted(game.pacmans[index].id)}"
+        subject = f"The Pacman {quoted(game.pacmans[index].shown_name)}"
         if self._team and (mate := index - len(game.pacmans) + len(self._team.pacmans)) >= 0:
             return subject, self._team.source.file, self._team.source.pacman_line(mate)
         if index >= len(source.pacman_lines):
@@ -103,11 +115,17 @@ class _Places:
 
 def _warn_of_altitudes(places: _Places) -> None:
     fruits_m, pacmans_m = np.split(places.alt, [places.fruit_count])
-    if len(fruits_m) and len(pacmans_m) and (climb_m := fruits_m.min() - pacmans_m.max()) > _HIGH_M:
+    given = np.flatnonzero(fruits_m)  # an empty cell gives 0
+    lacking = len(fruits_m) - len(given)
+    if not (len(given) and len(pacmans_m)) or lacking > _FEW * len(given):
+        return
+    lowest = given[fruits_m[given].argmin()]
+    if (climb_m := fruits_m[lowest] - pacmans_m.max()) > _HIGH_M:
+        which = "fruit that has an altitude" if lacking else "fruit"
         places.warn(
             "doubtful-altitude",
-            [int(fruits_m.argmin())],
-            f"is {climb_m:,.6g} m above the highest Pacman, and no fruit is lower",
+            [lowest],
+            f"is {climb_m:,.6g} m above the highest Pacman, and no {which} is lower",
             "Altitudes count from the ground. If these count from the sea, leave them out with "
             f"{named('columns', {'alt': ''})}, or give the Pacmans theirs.",
         )
@@ -124,8 +142,7 @@ def _warn_of_zeros(places: _Places, points: Floats, is_zero: Mask) -> None:
         is_far = len(others) > 2 and gap_m > max(_FAR_M, 10 * spread_m)
     if is_far:
         fault = "is at exactly 0, 0, far from the rest"
-        remedy = "That often stands for no position. Give the real one, or delete it."
-        places.warn("doubtful-position", np.flatnonzero(is_zero), fault, remedy)
+        places.warn("doubtful-position", np.flatnonzero(is_zero), fault, PLACEHOLDER_REMEDY)
 
 
 def _middle(points: Floats, among: Indices, fruit_count: int) -> int:
@@ -170,16 +187,19 @@ def _warn_of_swapped(places: _Places, swapped: Indices, middle: int) -> None:
 def _warn_of_lone_fruits(places: _Places, points: Floats, among: Indices, off_m: Floats) -> None:
     fruits = among[among < places.fruit_count]
     is_far = off_m[fruits] > _FAR_M
-    lone, others = fruits[is_far], fruits[~is_far]
-    if not 0 < len(lone) <= min(len(others) / _OTHERS_FOR_A_LONE_FRUIT, _MOST_LONE_FRUITS):
+    far, others = fruits[is_far], fruits[~is_far]
+    if len(others) < _LEAST_CROWD or not 0 < len(far) <= min(_FEW * len(others), _MOST_LONE_FRUITS):
         return
     crowd = points[others]
     least_gap_m = max(_FAR_M, _LONE_SPREADS * _spread_m(crowd))
-    for fruit in lone:
+
+    def is_alone(fruit: int) -> bool:
         gap_m = _metres(crowd, points[fruit]).min()
-        company = np.append(lone[lone != fruit], among[len(fruits) :])
-        if gap_m <= least_gap_m or (_metres(points[company], points[fruit]) < gap_m / 10).any():
-            return
+        company = points[np.append(far[far != fruit], among[len(fruits) :])]
+        return bool(gap_m > least_gap_m and (_metres(company, points[fruit]) >= gap_m / 10).all())
+
+    if not (lone := list(filter(is_alone, far))):
+        return
     nearest = others[_metres(crowd, points[lone[0]]).argmin()]
     fault = (
         f"lies alone, {places.km(lone[0], nearest)} from {len(others):,} that are close together"

@@ -145,6 +145,20 @@ def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
         yield record, {"F": FRUIT_COLOR, "G": GHOST_COLOR}.get(kind) or next(colors)
 
 
+def named_pins(game: Game) -> Iterator[tuple[str, Json, str]]:
+    """`pin_records`, each after the name that a map shows. Beside labels, the ids stay cells."""
+    are_labelled = has_labels(game)
+    for record, color in pin_records(game):
+        name = (record.get(_LABEL_KEY) or record["id"]) if are_labelled else record.pop("id")
+        yield name, record, color
+
+
+def has_labels(game: Game) -> bool:
+    """Whether any of its pieces has one."""
+    movers = (*game.pacmans, *game.ghosts)
+    return game.fruits.labels is not None or any(each.label for each in movers)
+
+
 def _keys_on_clock(game: Game) -> list[str]:
     """Those of the rules that have a time of day or a date."""
     columns: dict[str, Iterable[object]] = dict(game.fruits.rules)

@@ -3,18 +3,20 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.units import squashed, words
 from pacroute.model.pieces import RULES
+from pacroute.records.hemispheres import says_minus
 from pacroute.records.names import (
     EXACT,
     FAINT,
     LOOSE,
     UNKNOWN_RULE,
+    explains_sign,
     extra_name,
     factor_in,
     meaning,
@@ -54,11 +56,16 @@ class Pair(NamedTuple):
 class Layout:
     """A header's columns by role. A role has several where names tie.
 
-    The position is in `lat` and `lon`, or else in one of the `pairs`.
+    The position is in `lat` and `lon`, or else in one of the `pairs`. `is_negative` tells
+    whether the numbers in the column at an index have their minus already.
     """
 
     def __init__(
-        self, header: Sequence[str], options: ReadOptions, is_projected: bool = False
+        self,
+        header: Sequence[str],
+        options: ReadOptions,
+        is_projected: bool = False,
+        is_negative: Callable[[int], bool] = lambda _: False,
     ) -> None:
         self._header, self._options = header, options
         chosen = {role: _index_of(name, header) for role, name in options.columns.items() if name}
@@ -73,6 +80,12 @@ class Layout:
         for index, name in enumerate(header):
             if index not in taken and (meant := meaning(name)):
                 self.columns.append(Claim(index, *meant))
+        self.columns = [
+            each._replace(factor=-each.factor)
+            if self._counts_backward(each) and not is_negative(each.at)
+            else each
+            for each in self.columns
+        ]
         self.pairs = [each for each in self.candidates(*PAIR_ROLES) if each.rank == CHOSEN]
         self.lat, self.lon = ([], []) if self.pairs else self._axes(is_projected)
         if not (self.lat or self.lon or self.pairs):
@@ -165,6 +178,16 @@ class Layout:
         elif sum(not math.isnan(parse_decimal(name)) and not name.isdigit() for name in names) > 1:
             remedy = "That looks like data. Put a header such as Type,id,Lat,Lon above it."
         return PacrouteError("missing-column", f"{fault}. The header has {shown}. {remedy}")
+
+    def _counts_backward(self, column: Claim) -> bool:
+        """As under `Longitude Ouest`. An English side is one of the column's units."""
+        if column.role not in ("lat", "lon") or column.factor < 0:
+            return False
+        name, other = self._header[column.at], "lon" if column.role == "lat" else "lat"
+        near = (each for each in self.columns if each.role == other)
+        partner = min(near, key=lambda each: abs(each.at - column.at), default=None)
+        partner_name = self._header[partner.at] if partner else ""
+        return says_minus(name, column.role, partner_name) and not explains_sign(name)
 
     def _axes(self, is_projected: bool) -> tuple[list[Claim], list[Claim]]:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))

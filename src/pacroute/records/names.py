@@ -15,10 +15,20 @@ from pacroute.records.columns import (
     UNITS_OF_ROLE,
     joined,
 )
+from pacroute.records.hemispheres import side_words
 
 EXACT, LOOSE, FAINT = 0, 1, 2
 UNKNOWN_RULE = "unknown rule"
 HOURS_AND_MINUTES = ("hhmm", "hmm")
+
+VERSION_WORDS = frozenset(
+    words(
+        "gps gnss site new old orig original raw corr corrected fixed adj adjusted alt actual true "
+        "final verbatim reported measured geo geocoded exif wgs nad etrs dec decimal dd dms deg "
+        "degree degrees"
+    )
+)
+"""They tell which version of a row's own position a column holds, or in which notation."""
 
 _EXTRA_PREFIX = "extra:"
 _LONGEST_NAME_CHARS = 100
@@ -39,6 +49,13 @@ _AXIS_WORDS = {
     LOOSE: {role: set(COLUMNS_BY_ROLE[role].names.split()) for role in ("lat", "lon")},
     FAINT: {"lat": set(words(LATITUDE_WORDS)), "lon": set(words(LONGITUDE_WORDS))},
 }
+_VERSION = f"{'|'.join(sorted(VERSION_WORDS))}|"
+_RUN_TOGETHER = re.compile(
+    rf"({_VERSION})({'|'.join(sorted(set.union(*_AXIS_WORDS[LOOSE].values())))})({_VERSION})(\d*)"
+)
+_BESIDE_A_SIDE = {"gps", "wgs84", "dd", "deg", "degrees", "decimal"}
+_AXIS_OF_SIDE = {"n": "lat", "north": "lat", "e": "lon", "east": "lon"}
+_PLACE_ROLES = ("lat", "lon", "x", "y", "point", "latlon", "lonlat")
 _NEEDS_KNOWN_UNIT = UNITS_OF_ROLE.keys() & SCALED_ROLES
 _RULE_PREFIX = re.compile(r"(?i)[\s\ufeff\u200b]*+rule\s*+[:：]")
 _RULE_OF_NAME = {squashed(role): role for role in (*RULES, "label")} | {
@@ -84,7 +101,12 @@ def meaning(name: str) -> Meaning | None:
             return Meaning(role, rank, abs(factor) if explains_sign(name) else factor)
         if length == len(stem) and rank != FAINT:
             return Meaning(role, LOOSE, math.nan if role in _NEEDS_KNOWN_UNIT else 1.0)
-    return _quantity_in_unknown_unit(name) or _coordinate_among_words(name)
+    return (
+        _quantity_in_unknown_unit(name)
+        or _coordinate_among_words(name)
+        or _coordinate_by_its_side(name)
+        or _point_in_a_group(name)
+    )
 
 
 def _rule_meaning(name: str) -> Meaning:
@@ -131,13 +153,24 @@ def name_words(name: str) -> list[str]:
 
 def qualifiers(name: str) -> frozenset[str]:
     """What a coordinate's name says besides its axis: `start`, in `start_lat` and `StartLon`."""
-    others = (word for word in name_words(name) if not meaning(word) or word == "gps")
-    return frozenset(others) - {"s", "south", "w", "west"}
+    others = frozenset(word for word in _words_apart(name) if word == "gps" or not _is_place(word))
+    return others - side_words("lat") - side_words("lon") - {"s", "south", "w", "west"}
+
+
+def _is_place(word: str) -> bool:
+    return bool((meant := meaning(word)) and meant.role in _PLACE_ROLES)
+
+
+def _words_apart(name: str) -> list[str]:
+    """Its words, with `SITELAT` and `lat2` as two each."""
+    parts = ((word, _RUN_TOGETHER.fullmatch(word)) for word in name_words(name))
+    return [each for word, run in parts for each in (run.groups() if run else [word]) if each]
 
 
 def explains_sign(name: str) -> bool:
     """Whether a name speaks of south or west only as `(N/S)` and `(-W)` do."""
-    return not _PLUS_OR_MINUS.isdisjoint(words(name)) or bool(_MINUS_SIGN.search(name))
+    parts = set(words(name))
+    return bool(parts & _PLUS_OR_MINUS or parts >= {"o", "w"} or _MINUS_SIGN.search(name))
 
 
 def extra_key(name: str) -> str:
@@ -188,10 +221,36 @@ def _quantity_in_unknown_unit(name: str) -> Meaning | None:
 
 
 def _coordinate_among_words(name: str) -> Meaning | None:
-    """Such as `stop_lat` and `GPSLongitude`, but not `Long name`."""
-    parts = name_words(name)
-    for rank, words_of_axis in _AXIS_WORDS.items() if _TEXT_WORDS.isdisjoint(parts) else ():
+    """Such as `stop_lat`, `GPSLongitude` and, faintly, `lat2`; but not `Long name`."""
+    whole = name_words(name)
+    if not _TEXT_WORDS.isdisjoint(whole):
+        return None
+    for rank, words_of_axis, parts in (
+        (LOOSE, _AXIS_WORDS[LOOSE], whole),
+        (FAINT, _AXIS_WORDS[FAINT], whole),
+        (FAINT, _AXIS_WORDS[LOOSE], _words_apart(name)),
+    ):
         roles = [role for role, known in words_of_axis.items() if not known.isdisjoint(parts)]
         if len(roles) == 1:
             return Meaning(roles[0], rank, factor_in(name, roles[0]))
     return None
+
+
+def _coordinate_by_its_side(name: str) -> Meaning | None:
+    """Such as `Östliche Länge`, `GPS N` and `E (deg)`."""
+    parts = name_words(name)
+    sides = [word for word in parts if word not in _BESIDE_A_SIDE]
+    if len(sides) == 1 < len(parts) and sides[0] in _AXIS_OF_SIDE:
+        return Meaning(_AXIS_OF_SIDE[sides[0]], FAINT)
+    for axis in ("lat", "lon"):
+        rest = [word for word in parts if word not in side_words(axis)]
+        if rest != parts and (meant := meaning(" ".join(rest))) and meant.role == axis:
+            return Meaning(axis, FAINT, factor_in(name, axis))
+    return None
+
+
+def _point_in_a_group(name: str) -> Meaning | None:
+    """Survey apps put a question's groups before its name, as in `visit/location`."""
+    last = squashed(name.rpartition("/")[2])
+    role, _ = _ROLE_AND_RANK.get(last, ("", FAINT))
+    return Meaning("point", FAINT) if role == "point" or last.endswith("geopoint") else None

@@ -60,13 +60,23 @@ def _add_names(pins: Sequence[Feature], keys: list[str], options: ReadOptions) -
     """As in a table, an id outranks a name. GeoJSON's own `id` comes last."""
     has_ids = "id" in options.columns or bool(keys_with_role(keys, "id"))
     has_names = bool(keys_with_role(keys, "id", LOOSE) or keys_with_role(keys, "name", LOOSE))
+    label_keys = keys_with_role(keys, "label") if "id" in keys else []
     for pin in pins:
-        if pin.name is not None and has_ids:
+        if pin.name is not None and label_keys:
+            _take_name_as_label(pin, pin.name, label_keys[0])
+        elif pin.name is not None and has_ids:
             pin.add_cell("name", pin.name)
         elif pin.name is not None:
             pin.cells["id"] = pin.name
         elif pin.file_id and pin.file_id not in pin.cells.values():
             pin.add_cell("feature_id" if has_ids or has_names else "id", pin.file_id)
+
+
+def _take_name_as_label(pin: Feature, name: str, label_key: str) -> None:
+    """Our pins show their labels, so to rename one is to label it anew. A new pin has no id."""
+    own = [str(pin.cells.get(key, "")) for key in ("id", label_key)]
+    if name and name.split() not in map(str.split, own):
+        pin.cells[label_key if any(own) else "id"] = name
 
 
 def _settle_types(pins: Sequence[Feature], keys: list[str], has_speeds: bool) -> None:

@@ -13,8 +13,11 @@ from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
 from pacroute.geometry.units import words
 from pacroute.model.arrays import Texts
 from pacroute.records.cells import FAULTY, Cells
+from pacroute.records.doubts import PLACEHOLDER_REMEDY, at_a_far_origin
+from pacroute.records.hemispheres import may_say_minus
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
+from pacroute.records.numbers import plain_signs
 from pacroute.records.pairs import count_pairs, halves, have_heights, position_of
 from pacroute.records.projection import Projection
 from pacroute.records.table import MOST_LISTED, Indices, Table
@@ -27,6 +30,7 @@ _EASTING = Range("easting", "a number in the units of its coordinate system")
 
 _NORTH, _SOUTH, _EAST, _WEST = {"n", "north"}, {"s", "south"}, {"e", "east"}, {"w", "west"}
 _SAMPLED_SIDES = 100
+_NOT_ZERO = re.compile(r"(-?)[0\W]*+[1-9]")
 
 
 class Positions:
@@ -45,8 +49,8 @@ class Positions:
         sides = _hemisphere_columns(table, layout, rows)
         lat, lon = self.in_columns(layout.lat, layout.lon, rows, sides)
         if not (self._projection or self._swap):
-            _warn_of_side_in_name(table, layout.lat[0], lat, self._file)
-            _warn_of_side_in_name(table, layout.lon[0], lon, self._file)
+            _warn_of_side_in_name(table, layout.lat[0], layout.lon[0], lat, self._file)
+            _warn_of_side_in_name(table, layout.lon[0], layout.lat[0], lon, self._file)
         is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap or is_sure)
         if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
             y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
@@ -166,9 +170,15 @@ class Positions:
             message = f"{projection.name} has no place at {east[at]:.15g}, {north[at]:.15g}."
             error = PacrouteError("out-of-range", f"{message} Check {named('crs')}.")
             self._cells.problems.add(rows[at], column.at, error)
+        is_origin = (north == 0) & (east == 0)
+        placeholders = rows[is_placed][
+            at_a_far_origin(lat[is_placed], lon[is_placed], is_origin[is_placed])
+        ]
+        self._warn_of_placeholders(placeholders, projection)
         doubtful = rows[is_placed][
             projection.is_far_outside(lat=lat[is_placed], lon=lon[is_placed])
         ]
+        doubtful = np.setdiff1d(doubtful, placeholders, assume_unique=True)
         fault = f"This lies far outside the area of {projection.name}"
         fit_degrees = (LATITUDE.holds(north) & LONGITUDE.holds(east)).all()
         if fit_degrees and not projection.in_degrees:
@@ -181,6 +191,15 @@ class Positions:
         lines = self._cells.table.lines[rows]
         projection.warn_of_guesses(north=north, east=east, file=self._file, lines=lines)
         return lat, lon
+
+    def _warn_of_placeholders(self, rows: Indices, projection: Projection) -> None:
+        for row in rows[:1]:
+            more = f" The same goes for {len(rows) - 1:,} more." if len(rows) > 1 else ""
+            message = (
+                f"This row is at exactly 0, 0 in {projection.name}, far from the rest.{more} "
+                f"{PLACEHOLDER_REMEDY}"
+            )
+            warn("doubtful-position", message, self._file, self._cells.table.line(row))
 
 
 def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:
@@ -197,12 +216,23 @@ def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int
     return [after_lat, after_lon] if follow_both else named
 
 
-def _warn_of_side_in_name(table: Table, column: Claim, degrees: Floats, file: str | None) -> None:
+def is_negative(table: Table, index: int) -> bool:
+    """Whether a column has numbers below 0, and none above."""
+    found = map(_NOT_ZERO.match, map(plain_signs, table.column(index).tolist()))
+    return {number[1] for number in found if number} == {"-"}
+
+
+def _warn_of_side_in_name(
+    table: Table, column: Claim, partner: Claim, degrees: Floats, file: str | None
+) -> None:
     """`West Longitude` may count westward, or be the signed edge of an area."""
     name = table.name(column.at)
-    plus, minus = (_NORTH, _SOUTH) if column.role in ("lat", "y") else (_EAST, _WEST)
-    says_minus = minus & set(words(re.sub("['’]s", "", name))) and not explains_sign(name)
-    if says_minus and column.factor > 0 and len(degrees) and not np.any(degrees < 0):
+    axis = "lat" if column.role in ("lat", "y") else "lon"
+    plus, minus = (_NORTH, _SOUTH) if axis == "lat" else (_EAST, _WEST)
+    in_english = minus & set(words(re.sub("['’]s|º", " ", name)))
+    says_minus = in_english or may_say_minus(name, axis, table.name(partner.at))
+    is_read_as_plus = column.factor > 0 and len(degrees) and not np.any(degrees < 0)
+    if says_minus and is_read_as_plus and not explains_sign(name):
         message = (
             f"The numbers under {quoted(name)} have no minus, so they are read as {max(plus)}. "
             f"If they are {max(minus)}, give them one, or end the name with ({min(minus).upper()})."

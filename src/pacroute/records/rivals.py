@@ -6,17 +6,29 @@ import numpy as np
 
 from pacroute.errors import quoted, warn
 from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.units import words
+from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import Claim, Layout, Pair
-from pacroute.records.names import FAINT, qualifiers
+from pacroute.records.names import FAINT, VERSION_WORDS, qualifiers
 from pacroute.records.pairs import WKT_POINT, numbers_in, position_of
 from pacroute.records.table import Indices, Mask, Table
 from pacroute.services import counted, length
 from pacroute.settings.table import named
 
-_OTHER_PLACES = {
-    "start", "end", "from", "to", "home", "begin", "finish", "origin", "destination", "dest",
-    "pickup", "dropoff", "depot", "return", "next", "previous", "prev", "min", "max",
-}  # fmt: skip
+_OTHER_PLACES = set(
+    words(
+        "start end from to home begin finish origin destination dest dst pickup dropoff drop depot "
+        "return next previous prev min max depart departure dep arrive arrival arr base hub hq "
+        "warehouse office parking launch takeoff landing nearest parent city town county district "
+        "region state province country capital zip postcode départ arrivée origen destino ziel"
+    )
+)
+_MEASURES_OF_A_POSITION = set(
+    words(
+        "accuracy acc precision uncertainty unc error err sd std stdev stddev sigma rms var "
+        "variance delta diff difference offset shift residual resolution span range tolerance"
+    )
+)
 
 _SAMPLED_ROWS = 100
 _DEGREE_M = 111_195
@@ -24,6 +36,7 @@ _SAME_DEG = 2e-4  # a copy that is rounded to seconds of arc is no other place
 _SAME_DMS_DEG = 1 / 60
 _NEARBY_DEG = 1
 _SCALE_SLACK, _ROUNDING_M = 10, 2000
+_MOST_DECIMALS = 6
 
 
 def choose_position(table: Table, layout: Layout, in_degrees: bool) -> bool:
@@ -48,6 +61,9 @@ def choose_position(table: Table, layout: Layout, in_degrees: bool) -> bool:
 
     if any(pair in fitting for pair in taken):
         kept = _without_other_places(table, [pair for pair in taken if pair not in misfits])
+        if in_degrees and kept[0].lat.role == "y":
+            finer = (each for each in others if _is_grid_beside(numbers[kept[0]], numbers[each]))
+            kept = [each for each in finer if each in fitting][:1] or kept
     else:
         kept = fitting[:1]
     overruled = [pair for pair in taken if pair in misfits]
@@ -58,13 +74,17 @@ def choose_position(table: Table, layout: Layout, in_degrees: bool) -> bool:
     return bool(in_degrees and misfits) and agrees(kept[0], misfits)
 
 
-def warn_of_rival(table: Table, layout: Layout, rows: Indices, file: str | None) -> None:
+def warn_of_rival(
+    table: Table, layout: Layout, kinds: Kinds, rows: Indices, file: str | None
+) -> None:
     """Of the first pair that could be the position as well as the one taken, and differs."""
     taken = position_of(table, layout)
     read = {taken.lat, taken.lon, *layout.lat, *layout.lon}
     for rival in layout.offers():
         if not read.isdisjoint(rival) or _is_other_place(table, rival):
             continue
+        if rival.lat.rank == FAINT and table.filled(rival.lat.at)[kinds.rows(Kind.BOX)].any():
+            continue  # a box's second corner, above the speeds and radii of the other rows
         if not _could_be_degrees(numbers_in(table, rival, _sample(table, [rival]))).any():
             continue
         here, there = numbers_in(table, taken, rows), numbers_in(table, rival, rows)
@@ -78,7 +98,8 @@ def warn_of_rival(table: Table, layout: Layout, rows: Indices, file: str | None)
         )
         if not len(differing):
             continue
-        if _names_degrees(rival) or np.median(gaps_deg[is_compared]) < _NEARBY_DEG:
+        is_near = np.median(gaps_deg[is_compared]) < _NEARBY_DEG
+        if _is_plausible(table, rival, taken, there[is_compared], is_near):
             first = differing[0]
             message = (
                 f"The position is read from {_names(table, taken)}, but {_names(table, rival)} "
@@ -94,7 +115,8 @@ def _other_pairs(table: Table, layout: Layout) -> list[Pair]:
     """Points in WKT say what they are, under any name."""
     pairs = [pair for pair in layout.offers() if not _is_other_place(table, pair)]
     for index, cells in table.columns.items():
-        if table.name(index) and any(map(WKT_POINT.fullmatch, cells[:_SAMPLED_ROWS].tolist())):
+        likely = cells if layout.has_position else cells[np.strings.endswith(cells, ")")]
+        if table.name(index) and any(map(WKT_POINT.fullmatch, likely[:_SAMPLED_ROWS].tolist())):
             column = Claim(index, "point", FAINT)
             pairs.append(Pair(column, column))
     return pairs
@@ -118,10 +140,25 @@ def _is_as_small(degrees: Floats, metres: Floats) -> bool:
     has_both = ~np.isnan(degrees[:, 0] + metres[:, 0])
     if not has_both.any():
         return False
-    across_deg, across_m = (
-        math.hypot(*np.ptp(each[has_both], axis=0)) for each in (degrees, metres)
-    )
+    across_deg, across_m = _across(degrees[has_both]), _across(metres[has_both])
     return across_deg * _DEGREE_M <= across_m * _SCALE_SLACK + _ROUNDING_M
+
+
+def _is_grid_beside(xy: Floats, degrees: Floats) -> bool:
+    """Whether `x` and `y` are a plot's own metres: elsewhere, coarser and more spread out."""
+    has_both = ~np.isnan(xy[:, 0] + degrees[:, 0])
+    xy, degrees = xy[has_both], degrees[has_both]
+    if not len(xy) or np.median(_gaps_deg(xy, degrees)) < _NEARBY_DEG:
+        return False
+    return _decimals(degrees) > max(_decimals(xy), 1) and _across(degrees) <= _across(xy)
+
+
+def _across(numbers: Floats) -> float:
+    return math.hypot(*np.ptp(numbers, axis=0))
+
+
+def _decimals(numbers: Floats) -> int:
+    return sum(bool((numbers.round(count) != numbers).any()) for count in range(_MOST_DECIMALS))
 
 
 def _without_other_places(table: Table, pairs: list[Pair]) -> list[Pair]:
@@ -136,12 +173,22 @@ def _without_other_places(table: Table, pairs: list[Pair]) -> list[Pair]:
 
 
 def _is_other_place(table: Table, pair: Pair) -> bool:
-    return not _OTHER_PLACES.isdisjoint(qualifiers(table.name(pair.lat.at)))
+    """Or no place at all, as `lat_error`."""
+    return bool(qualifiers(table.name(pair.lat.at)) & (_OTHER_PLACES | _MEASURES_OF_A_POSITION))
 
 
-def _names_degrees(pair: Pair) -> bool:
-    """`x` and `y`, or a width and a length, are taken for degrees only near the position."""
-    return pair.lat.role != "y" and max(pair.lat.rank, pair.lon.rank) < FAINT
+def _is_plausible(table: Table, rival: Pair, taken: Pair, numbers: Floats, is_near: bool) -> bool:
+    """`gps_lat` is a position wherever it lies. Less telling names need their numbers' support."""
+    said = qualifiers(table.name(rival.lat.at))
+    if taken.lat.role == "y":  # itself only a guess
+        return True
+    if rival.lat.role == "y":
+        return is_near
+    if not all(word.isdigit() or word.rstrip("0123456789") in VERSION_WORDS for word in said):
+        is_one_place = len(numbers) > 1 and not _across(numbers)  # as that of a school for all
+        return is_near and not is_one_place
+    may_be_sizes = not said and max(rival.lat.rank, rival.lon.rank) == FAINT  # a width, a length
+    return is_near or not may_be_sizes
 
 
 def _gaps_deg(here: Floats, there: Floats) -> Floats:

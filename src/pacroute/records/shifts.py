@@ -70,12 +70,19 @@ def _report_decimal_commas(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
     rows = np.flatnonzero(
         kinds.mask(*chain(*_POINTS)) & np.strings.isdigit(table.column(first + 1))
     )
+    if not len(rows):
+        return is_split
+    # Where the decimals fall into spare columns, only the row's length gives them away.
+    has_spare = not {first + 2, first + 3} <= {column.at for column in layout.columns}
+    sound_widths = table.widths[np.strings.find(table.column(first), ".") >= 0]
+    is_wide = (table.widths >= len(table.header) + 2) & ~np.isin(table.widths, sound_widths)
     for row in rows[:MOST_LISTED]:
         text = ",".join(table.column(first + step)[row] for step in range(4))
         if not (parts := _DECIMAL_COMMAS.fullmatch(text)):
             continue
         is_long = any(table.column(at)[row] for at in table.columns if at >= len(table.header))
-        if is_long or (cells.in_degrees and float(parts[1]) > _MOST_DEGREES):
+        is_no_angle = cells.in_degrees and float(parts[1]) > _MOST_DEGREES
+        if is_long or is_no_angle or (has_spare and is_wide[row]):
             message = (
                 f"{quoted(text)} seems to be two numbers with decimal commas, but commas part the "
                 "cells here. Write decimal points, or save the file with semicolons between cells."

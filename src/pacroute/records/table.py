@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.model.arrays import TEXT, Texts
+from pacroute.settings.row import names_flags
 
 Row = tuple[int, Sequence[str]]
 """A line's number, or 0 where there is none, and its cells."""
@@ -17,6 +18,7 @@ Row = tuple[int, Sequence[str]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+_LINES_NAMED = 5
 _ROWS_AT_ONCE = 250  # so few die young, and the garbage collector has little to walk
 
 MOST_LISTED = 1000
@@ -150,5 +152,13 @@ class Problems:
         first = BadRows(**errors[0].to_dict())
         first.errors = errors
         if len(errors) > 1:
-            first.message += " There are more faults: `pacroute check` lists them."
+            listing = ": `pacroute check` lists them" if names_flags.get() else _where(errors[1:])
+            first.message += f" There are more faults{listing}."
         raise first
+
+
+def _where(errors: Sequence[PacrouteError]) -> str:
+    """For a caller who has no command at hand, and perhaps no file."""
+    lines = [str(line) for line in dict.fromkeys(each.line for each in errors) if line]
+    listed = ", ".join(lines[:_LINES_NAMED]) + " and others" * (len(lines) > _LINES_NAMED)
+    return f", in line{'s' * (len(lines) > 1)} {listed}" if lines else ""

@@ -13,7 +13,7 @@ from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
 from pacroute.model.game import Game
 from pacroute.records.features import Feature, Vertex
-from pacroute.records.flatten import TYPE_WORDS, Json, pin_records
+from pacroute.records.flatten import TYPE_WORDS, Json, named_pins
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
 from pacroute.records.names import as_extra, meaning
@@ -149,12 +149,12 @@ def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
             "Write GeoJSON or KML to keep them.",
             game.source.file,
         )
-    write_document((_waypoint(record) for record, _ in pin_records(game)), stream)
+    write_document((_waypoint(name, record) for name, record, _ in named_pins(game)), stream)
 
 
-def _waypoint(record: Json) -> Element:
+def _waypoint(shown_name: str, record: Json) -> Element:
     lat, lon = record.pop("lat"), record.pop("lon")
-    fields = {"name": record.pop("id"), "type": record.pop("type")}
+    fields = {"name": shown_name, "type": record.pop("type")}
     for name, form in _FIELD_FORMS.items():
         if name in record and form.fullmatch(record[name]):
             fields[name] = record.pop(name)

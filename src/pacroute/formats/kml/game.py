@@ -11,7 +11,7 @@ from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
 from pacroute.model.tracks import game_points, polygon_rings
-from pacroute.records.flatten import GHOST_COLOR, Json, area_records, pin_records
+from pacroute.records.flatten import GHOST_COLOR, Json, area_records, named_pins
 from pacroute.settings.table import WriteOptions
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ def write_game(
     view = looks.framing_view(*places) if places.size else None
     with kml.document(options.title or "Pacman game", view):
         _define_styles(kml, game, icon_address)
-        for title, pins in groupby(pin_records(game), lambda pin: _FOLDERS[pin[0]["type"]]):
+        for title, pins in groupby(named_pins(game), lambda pin: _FOLDERS[pin[1]["type"]]):
             with kml.folder(title):
-                for record, color in pins:
-                    _write_pin(kml, record, color, options)
+                for name, record, color in pins:
+                    _write_pin(kml, name, record, color, options)
         if game.obstacles:
             with kml.folder(game.obstacles.title):
                 for record, shape in area_records(game):
@@ -56,8 +56,8 @@ def _style_id(kind: str, color: str) -> str:
     return "fruit" if kind == "fruit" else f"mover-{color.removeprefix('#')}"
 
 
-def _write_pin(kml: KmlWriter, record: Json, color: str, options: WriteOptions) -> None:
-    name, lat, lon, alt = record.pop("id"), record.pop("lat"), record.pop("lon"), record["alt"]
+def _write_pin(kml: KmlWriter, name: str, record: Json, color: str, options: WriteOptions) -> None:
+    lat, lon, alt = record.pop("lat"), record.pop("lon"), record["alt"]
     mode = options.altitude_mode or ("relativeToGround" if alt else "clampToGround")
     if mode == "relativeToGround" or not alt:  # in any other mode, a height is no altitude
         del record["alt"]

@@ -16,7 +16,7 @@ from pacroute.formats.table.text_rows import TextRows
 from pacroute.model.game import Game, zones_of
 from pacroute.records.assembly import game_from_table
 from pacroute.records.columns import COLUMNS_BY_ROLE, MEASURES
-from pacroute.records.flatten import extra_keys, game_to_records, written_columns
+from pacroute.records.flatten import extra_keys, game_to_records, has_labels, written_columns
 from pacroute.records.table import Row, Table
 from pacroute.settings.table import ReadOptions, WriteOptions, named
 
@@ -66,15 +66,20 @@ def _write_text(game: Game, stream: BinaryIO, options: WriteOptions, delimiter: 
         cells = [cell and text_cell(cell) if isinstance(cell, str) else repr(cell) for cell in row]
         text = f"{delimiter.join(cells)}\n"
         if len(text) > LINE_CHARS.most:
-            _require_readable(text, cells, row[1], game)
+            require_readable(text, cells, _name_in(row, game), game)
         stream.write(text.encode())
 
 
-def _require_readable(text: str, cells: list[str], row_id: Cell, game: Game) -> None:
+def _name_in(row: Sequence[Cell], game: Game) -> Cell:
+    """Its label, which comes last, or else its id."""
+    return (has_labels(game) and row[0] != "B" and row[-1]) or row[1]
+
+
+def require_readable(text: str, cells: list[str], name: Cell, game: Game) -> None:
     """The reader limits each line, and each cell that spans lines."""
     if max(map(len, [*StringIO(text, newline=""), *cells])) > LINE_CHARS.most:
         message = (
-            f"The row {quoted(row_id)} has more than {LINE_CHARS.most:,} characters, so a CSV or "
+            f"The row {quoted(name)} has more than {LINE_CHARS.most:,} characters, so a CSV or "
             "TSV with it could not be read back. Write GeoJSON or KML, or shorten its text."
         )
         raise PacrouteError("too-large", message, game.source.file)
@@ -87,7 +92,7 @@ def game_rows(game: Game) -> Iterator[Sequence[Cell]]:
     """The header, then the Pacmans, fruits, ghosts and boxes."""
     boxes = _box_rows(game)
     columns, extra = written_columns(game), extra_keys(game)
-    if game.fruits.labels is not None or any(each.label for each in (*game.pacmans, *game.ghosts)):
+    if has_labels(game):
         extra.append(COLUMNS_BY_ROLE["label"].key)
     yield [*(column.header for column in columns), *extra]
     keys = [*(column.key for column in columns), *extra]

@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from xml.etree import ElementTree
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pacroute.files.archives import Archive, count_elements
@@ -11,11 +12,13 @@ from pacroute.formats.table.xlsx_writing import is_our_game
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _SHARED_STRINGS = re.compile(rb"<(\w+:)?sst[\s>]")
+_STYLES = re.compile(rb"<(\w+:)?styleSheet[\s>]")
 _LOADED_WHOLE = re.compile(rb"<(\w+:)?(styleSheet|workbook|Types|Relationships|Properties)[\s>]")
 # Strict Open XML has its own names for the same namespaces and relations.
 _STRICT_NAME = re.compile(rb"""=(["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 _USUAL_NAME = rb"=\1http://schemas.openxmlformats.org/\2/2006/"
 _START_BYTES = 4000
+_CELL_FORMATS = WORKBOOK_ELEMENTS._replace(most=65_536, unit="cell formats in this workbook")
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff", ".bmp")
 
 
@@ -49,4 +52,18 @@ def _for_openpyxl(xml: bytes) -> bytes:
     if _SHARED_STRINGS.search(xml, 0, _START_BYTES):
         # It deletes each `x005F_` there, after which a code and its escape would look alike.
         xml = xml.replace(b"x005F_", b"xx005F_005F_")
+    if _STYLES.search(xml, 0, _START_BYTES):
+        xml = _only_number_formats(xml)
     return _STRICT_NAME.sub(_USUAL_NAME, xml) if b"purl.oclc.org" in xml else xml
+
+
+def _only_number_formats(styles: bytes) -> bytes:
+    """Fonts, fills and named styles say nothing about a game, and are slow to load."""
+    root = ElementTree.fromstring(styles)
+    root[:] = [*root.iterfind("{*}numFmts"), *root.iterfind("{*}cellXfs")]
+    _CELL_FORMATS.check(len(formats := root.findall("{*}cellXfs/{*}xf")))
+    for style in formats:
+        number_format = style.get("numFmtId", "0")
+        style.clear()
+        style.set("numFmtId", number_format)
+    return bytes(ElementTree.tostring(root))
