@@ -33,6 +33,22 @@ def test_a_hemisphere_in_the_header_counts_in_any_language(header, north, east):
     assert places(read(f"{header}\n48.39,4.49\n")) == [(48.39 * north, 4.49 * east)]
 
 
+@pytest.mark.parametrize(
+    ("table", "place"),
+    [
+        ("Latitude,,Longitude,\n1,Sud,2,Ouest", (-1, -2)),
+        ("Latitud,NS,Longitud,EO\n1,N,2,O", (1, -2)),
+        ("Breite,NS,Länge,OW\n1,N,2,O", (1, 2)),
+    ],
+)
+def test_it_may_follow_each_coordinate(table, place):
+    assert places(read(table)) == [place]
+
+
+def test_an_o_of_no_known_language_is_refused():
+    assert "'2O' is east in some" in refusal("Lat,NS,Lon,EO\n1,N,2,O").message
+
+
 def test_it_counts_in_a_chosen_column_too():
     game = read("a,b (Oeste)\n1,2\n", columns={"lat": "a", "lon": "b (Oeste)"})
     assert places(game) == [(1, -2)]

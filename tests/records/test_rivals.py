@@ -58,6 +58,7 @@ def test_records_get_the_warning_too():
         *((f"lat_{word},lon_{word}", "0.1,0.2") for word in ("sd", "error", "delta", "vel")),
         ("Latitude Accuracy (m),Longitude Accuracy (m)", "3,4"),
         ("owner_lat,owner_lon", "40,10"),
+        ("lat_sud,lon_sud", "48.5,11.25"),
         ("flat,salon", "48,11"),
         ("EndLat,EndLon", "40,10"),
         ("gps_lat,gps_lon", "48.50004,11.24996"),

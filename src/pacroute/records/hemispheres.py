@@ -2,7 +2,7 @@
 
 import re
 
-from pacroute.geometry.units import words
+from pacroute.geometry.units import squashed, words
 
 # What may begin a name and still give its hemisphere. `sud_lat` may be the edge of an area.
 _MINUS_ADJECTIVES = {
@@ -28,6 +28,7 @@ _PLUS = {
     ),
 }
 _O_IS_WEST = {"longitud", "longitudine"}  # but a Swede's Ö is east
+_AXIS_WORD = re.compile(r"(?i)\bl\w+")  # its language tells what an O is
 _O_IS_EAST = re.compile(r"(?i)ö|l(ä|ae?)nge|lengte")
 
 
@@ -51,6 +52,17 @@ def may_say_minus(name: str, axis: str, partner: str) -> bool:
     parts = set(_own_words(name, partner))
     may_be_west = axis == "lon" and "o" in parts and not _O_IS_EAST.search(name)
     return _PLUS[axis].isdisjoint(parts) and (may_be_west or not _MINUS[axis].isdisjoint(parts))
+
+
+def side_letter(cell: str, axis: str, name: str) -> str:
+    """N, S, E or W for a cell beside the coordinate of this name. One in doubt stays as it is."""
+    plus, minus = "NS" if axis == "lat" else "EW"
+    if squashed(cell) not in side_words(axis):
+        return cell
+    both = " ".join([*_AXIS_WORD.findall(name)[:1], axis, cell])
+    if says_minus(both, axis, ""):
+        return minus
+    return cell if may_say_minus(both, axis, "") else plus
 
 
 def _own_words(name: str, partner: str) -> list[str]:

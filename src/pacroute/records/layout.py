@@ -184,10 +184,8 @@ class Layout:
         if column.role not in ("lat", "lon") or column.factor < 0:
             return False
         name, other = self._header[column.at], "lon" if column.role == "lat" else "lat"
-        near = (each for each in self.columns if each.role == other)
-        partner = min(near, key=lambda each: abs(each.at - column.at), default=None)
-        partner_name = self._header[partner.at] if partner else ""
-        return says_minus(name, column.role, partner_name) and not explains_sign(name)
+        partners = " ".join(self._header[each.at] for each in self.columns if each.role == other)
+        return says_minus(name, column.role, partners) and not explains_sign(name)
 
     def _axes(self, is_projected: bool) -> tuple[list[Claim], list[Claim]]:
         lat, lon, y, x = (self.best(role) for role in ("lat", "lon", "y", "x"))

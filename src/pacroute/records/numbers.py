@@ -32,6 +32,7 @@ _ANGLE = re.compile(
     # An `s` means seconds only after an `m` for minutes. Otherwise it means south.
     rf"""(?:{_NUMBER} *+(?:"|''|sec|(?(5)s))? *+)?)?{_SIDE}"""
 )
+_WITH_O = re.compile(r"\d[\d\W]*+O|O ?\d[\d\W]*+")
 _SIDES_OF = {"latitude": "NS", "longitude": "EW"}
 
 
@@ -116,6 +117,9 @@ def parse_degrees(cell: str, axis: str, factor: float = 1.0) -> float:
         if not (before and after):
             side = (before or after or "")[:1].upper()
             number = math.copysign(_sexagesimal(degrees, minutes, seconds), float(f"{sign}1"))
+    if math.isnan(number) and axis == "longitude" and _WITH_O.fullmatch(cell):
+        message = f"The O in {quoted(cell)} is east in some languages and west in others."
+        raise PacrouteError("not-a-number", f"{message} Write E or W.")
     if side and side not in _SIDES_OF[axis]:
         raise PacrouteError(
             "wrong-axis",

@@ -10,11 +10,11 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
-from pacroute.geometry.units import words
-from pacroute.model.arrays import Texts
+from pacroute.geometry.units import squashed, words
+from pacroute.model.arrays import TEXT, Texts
 from pacroute.records.cells import FAULTY, Cells
 from pacroute.records.doubts import PLACEHOLDER_REMEDY, at_a_far_origin
-from pacroute.records.hemispheres import may_say_minus
+from pacroute.records.hemispheres import may_say_minus, side_letter, side_words
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
 from pacroute.records.numbers import plain_signs
@@ -29,6 +29,7 @@ _NORTHING = Range("northing", "a number in the units of its coordinate system")
 _EASTING = Range("easting", "a number in the units of its coordinate system")
 
 _NORTH, _SOUTH, _EAST, _WEST = {"n", "north"}, {"s", "south"}, {"e", "east"}, {"w", "west"}
+_SIDES = {"lat": _NORTH | _SOUTH | side_words("lat"), "lon": _EAST | _WEST | side_words("lon")}
 _SAMPLED_SIDES = 100
 _NOT_ZERO = re.compile(r"(-?)[0\W]*+[1-9]")
 
@@ -89,7 +90,12 @@ class Positions:
 
     def _texts(self, column: Claim, side: int | None, rows: Indices) -> Texts:
         texts = self._cells.take(column.at, rows)
-        return texts if side is None else np.strings.add(texts, self._cells.take(side, rows))
+        if side is None:
+            return texts
+        axis, name = _axis_of(column), self._cells.table.name(column.at)
+        cells = self._cells.take(side, rows).tolist()
+        letters = {cell: side_letter(cell, axis, name) for cell in set(cells)}
+        return np.strings.add(texts, np.array([letters[cell] for cell in cells], TEXT))
 
     def _coordinates(self, column: Claim, rows: Indices, texts: Texts, axis: Range) -> Floats:
         if not self._projection or self._projection.in_degrees:
@@ -211,7 +217,7 @@ def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int
     after_lat, after_lon = layout.lat[0].at + 1, layout.lon[0].at + 1
     follow_both = all(
         (cells := _distinct_cells(table, index, rows[:_SAMPLED_SIDES])) and cells <= sides
-        for index, sides in ((after_lat, _NORTH | _SOUTH), (after_lon, _EAST | _WEST))
+        for index, sides in ((after_lat, _SIDES["lat"]), (after_lon, _SIDES["lon"]))
     )
     return [after_lat, after_lon] if follow_both else named
 
@@ -227,7 +233,7 @@ def _warn_of_side_in_name(
 ) -> None:
     """`West Longitude` may count westward, or be the signed edge of an area."""
     name = table.name(column.at)
-    axis = "lat" if column.role in ("lat", "y") else "lon"
+    axis = _axis_of(column)
     plus, minus = (_NORTH, _SOUTH) if axis == "lat" else (_EAST, _WEST)
     in_english = minus & set(words(re.sub("['’]s|º", " ", name)))
     says_minus = in_english or may_say_minus(name, axis, table.name(partner.at))
@@ -240,6 +246,10 @@ def _warn_of_side_in_name(
         warn("assumed-hemisphere", message, file, table.header_line, name)
 
 
+def _axis_of(column: Claim) -> str:
+    return "lat" if column.role in ("lat", "y") else "lon"
+
+
 def _has_sides(table: Table, index: int, rows: Indices) -> bool:
     """A stray `?`, or an `O` that may be east or west, is then refused with its coordinate."""
     cells = _distinct_cells(table, index, rows)
@@ -248,4 +258,4 @@ def _has_sides(table: Table, index: int, rows: Indices) -> bool:
 
 
 def _distinct_cells(table: Table, index: int, rows: Indices) -> set[str]:
-    return {cell.lower() for cell in set(table.column(index)[rows].tolist()) if cell}
+    return {squashed(cell) or cell for cell in set(table.column(index)[rows].tolist()) if cell}

@@ -98,7 +98,7 @@ def warn_of_rival(
         )
         if not len(differing):
             continue
-        is_near = np.median(gaps_deg[is_compared]) < _NEARBY_DEG
+        is_near = bool(np.median(gaps_deg[is_compared]) < _NEARBY_DEG)
         if _is_plausible(table, rival, taken, there[is_compared], is_near):
             first = differing[0]
             message = (

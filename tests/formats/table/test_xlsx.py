@@ -206,3 +206,16 @@ def test_a_text_too_long_for_a_cell_is_refused_not_cut(tmp_path):
     game = pacroute.Game(fruits=[pacroute.Fruit(id="x" * 40_000, lat=1, lon=2)])
     with pytest.raises(pacroute.PacrouteError, match="32,767"):
         pacroute.write(game, tmp_path / NAME)
+
+
+def test_more_cell_formats_than_a_spreadsheet_has_are_refused():
+    stream = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(Sites=PLACES))) as old,
+        zipfile.ZipFile(stream, "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(
+                name, old.read(name).replace(b"</cellXfs>", b"<xf/>" * 70_000 + b"</cellXfs>")
+            )
+    assert "65,536 cell formats" in refusal(stream.getvalue(), NAME).message
