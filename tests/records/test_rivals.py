@@ -148,3 +148,7 @@ def test_points_are_found_under_any_name_below_many_rows_that_have_none():
     table = "name,shape\n" + "A,\n" * 150 + "B,POINT (11.25 48.5)\n"
     game, codes = read_warned(table, skip_incomplete=True)
     assert (places(game), codes) == (PLACES[:1], ["skipped-rows"])
+
+
+def test_a_positions_errors_never_outrank_it():
+    assert places(read("Широта,Долгота,lat_error,lon_error\n48.5,11.25,0.1,0.2\n")) == PLACES[:1]

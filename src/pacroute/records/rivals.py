@@ -50,6 +50,8 @@ def choose_position(table: Table, layout: Layout, in_degrees: bool) -> bool:
     others = [pair for pair in _other_pairs(table, layout) if pair not in taken]
     if len(taken) == 1 and not others:
         return False
+    if others and taken and all(_is_measure(table, pair) for pair in taken):
+        layout.take(taken := [others.pop(0)])
     rows = _sample(table, [*taken, *others])
     numbers = {pair: numbers_in(table, pair, rows) for pair in (*taken, *others)}
     filled = [pair for pair in numbers if not np.isnan(numbers[pair]).all()]
@@ -173,8 +175,12 @@ def _without_other_places(table: Table, pairs: list[Pair]) -> list[Pair]:
 
 
 def _is_other_place(table: Table, pair: Pair) -> bool:
-    """Or no place at all, as `lat_error`."""
-    return bool(qualifiers(table.name(pair.lat.at)) & (_OTHER_PLACES | _MEASURES_OF_A_POSITION))
+    """Or no place at all."""
+    return bool(qualifiers(table.name(pair.lat.at)) & _OTHER_PLACES) or _is_measure(table, pair)
+
+
+def _is_measure(table: Table, pair: Pair) -> bool:
+    return bool(qualifiers(table.name(pair.lat.at)) & _MEASURES_OF_A_POSITION)
 
 
 def _is_plausible(table: Table, rival: Pair, taken: Pair, numbers: Floats, is_near: bool) -> bool:
