@@ -30,7 +30,8 @@ from tests.support.tables import places, read, read_warned, refusal
     ],
 )
 def test_a_hemisphere_in_the_header_counts_in_any_language(header, north, east):
-    assert places(read(f"{header}\n48.39,4.49\n")) == [(48.39 * north, 4.49 * east)]
+    game = read(f"{header}\n48.39,4.49\n")
+    assert (places(game), game.source.extra_columns) == ([(48.39 * north, 4.49 * east)], ())
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ class Cells:
         self.table, self.problems, self.in_degrees = table, problems, in_degrees
         self._is_left = {index: table.filled(index) for index in table.columns}
         self._with_role = {column.at for column in layout.columns if column.rank < FAINT}
+        self._with_role.update(column.at for column in layout.coordinates)
         marks: set[str] = set()
         for column in layout.lat + layout.lon + layout.candidates(*_NUMBER_ROLES):
             sample = table.column(column.at)[:: len(table) // _SAMPLED_ROWS + 1].tolist()
