@@ -52,9 +52,9 @@ def test_a_plan_of_format_1_is_exported_again(cli, file):
     assert (result.code, result.json["makespan_s"]) == (0, 425.561)
 
 
-@pytest.mark.parametrize("extension", ["csv", "geojson", "kml", "gpx"])
-def test_a_game_with_labels_opens_whole(extension):
-    game = pacroute.read_game(STORED / f"labels-1.{extension}")
+@pytest.mark.parametrize("ending", ["1.csv", "1.geojson", "1.kml", "1.gpx", "2.kml", "2.gpx"])
+def test_a_game_with_labels_opens_whole(ending):
+    game = pacroute.read_game(STORED / f"labels-{ending}")
     found = [(each.id, each.label, dict(each.extra)) for each in (*game.pacmans, *game.fruits)]
     assert found == [("0", "Ana", {"Driver": "Ana"}), ("0", "Oak", {"Site": "Oak"}), ("1", "", {})]
 

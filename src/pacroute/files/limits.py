@@ -60,4 +60,6 @@ WORKBOOK_ELEMENTS = Limit(
     500_000, "XML elements in this workbook's styles or lists of contents", "Save the sheet as CSV."
 )
 SHEET_ROWS = Limit(1_048_576, "rows for one sheet", "Write CSV instead.")
-SHEET_CELL_CHARS = Limit(32_767, "characters for one cell of a sheet", "Write CSV instead.")
+SHEET_CELL_CHARS = Limit(
+    32_767, "characters for one cell of a sheet", "Shorten the text, or write GeoJSON or KML."
+)

@@ -84,6 +84,7 @@ class _Table:
     def __init__(self, game: Game) -> None:
         self._pacmans = game.pacmans
         self._first_rows: dict[str, dict[str, str]] = {}
+        self._pacmans = game.pacmans
         self._rows = {pacman.id: array("d") for pacman in game.pacmans}
         self._fruits = {name: index for index, name in enumerate(game.fruits.ids.tolist())}
 
@@ -99,10 +100,10 @@ class _Table:
         self._first_rows.setdefault(pacman, cells)
 
     def absentees(self) -> Iterator[PacrouteError]:
-        if absent := [pacman for pacman, rows in self._rows.items() if not rows]:
+        if absent := [each for each in self._pacmans if not self._rows[each.id]]:
             others = f" (and {len(absent) - 1:,} more)" if len(absent) > 1 else ""
             message = (
-                f"Pacman {quoted(absent[0])}{others} has no row. Each needs at least a start, "
+                f"Pacman {absent[0].mention}{others} has no row. Each needs at least a start, "
                 f"unless {named('partial')} is given."
             )
             yield PacrouteError("no-route", message)

@@ -84,3 +84,11 @@ def test_a_list_is_a_csv_or_a_workbook(cli):
     put_games("a.csv")
     result = cli("solve", "a.csv", "--stops", "stops.kml", "-o", "a.kml")
     assert (result.code, Path("a.kml").exists()) == (2, False)
+
+
+def test_a_list_that_could_not_be_read_back_is_refused():
+    place = {"lat": 1, "lon": 2}
+    fruit = Fruit(**place, label="Oak", extra={"note": "x" * 1_000_001})
+    game = pacroute.Game(pacmans=[pacroute.Pacman(**place, speed=1)], fruits=[fruit])
+    with pytest.raises(pacroute.PacrouteError, match="'Oak' has more than 1,000,000"):
+        written(pacroute.solve(game), "stops")

@@ -7,7 +7,9 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from pacroute.files.escaping import text_cell
+from pacroute.files.limits import LINE_CHARS
 from pacroute.formats.stops import STOP_COLUMNS, plain_name
+from pacroute.formats.table import require_readable
 from pacroute.model.clock import clock_text
 from pacroute.model.plan import Plan, Stop, clock_of, stops
 from pacroute.model.route import Route
@@ -90,7 +92,11 @@ def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
 
 def write_csv(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the list."""
-    stream.writelines(f"{','.join(map(_csv_cell, row))}\n".encode() for row in stop_rows(plan))
+    for row in stop_rows(plan):
+        text = f"{','.join(cells := list(map(_csv_cell, row)))}\n"
+        if len(text) > LINE_CHARS.most:
+            require_readable(text, cells, cells[STOP_COLUMNS.index("name")], plan.game)
+        stream.write(text.encode())
 
 
 def _csv_cell(cell: Cell) -> str:
