@@ -1,5 +1,6 @@
 """A kernel's data are numpy records, declared as classes. Its randomness is a field of one."""
 
+from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, get_type_hints
 
 import numpy as np
@@ -32,9 +33,14 @@ class Counters:
 
 def records(layout: type, count: int) -> Any:
     """A zeroed array of records with the fields of `layout`."""
+    return np.zeros(count, _dtype(layout))
+
+
+@cache
+def _dtype(layout: type) -> np.dtype[np.void]:
     hints = get_type_hints(layout, include_extras=True)
     fields = [(name, getattr(hint, "__metadata__", [hint])[0]) for name, hint in hints.items()]
-    return np.zeros(count, np.dtype(fields, align=True))
+    return np.dtype(fields, align=True)
 
 
 @inlined

@@ -29,9 +29,8 @@ Script = NDArray[np.int32]
 _NEIGHBOUR_COUNT = 100
 _WORTH_DIGITS = 14
 
-P = np.array(
-    [0.02, 10, 8, 0.1, 0.3, 0.5, 5, 3, 0, 0.7, 0.0, 0.5, 0.01, 0.3, 0.1, 0.02, 0.1] + [0.0] * 23
-)
+P = np.zeros(40)
+P[:21] = 0.01, 10, 7, 0.25, 0.3, 0.5, 6, 5, 0, 0.9, 0, 1.5, 0.01, 0.3, 0.05, 0.02, 0.2, 1, 0, 1, 0
 
 
 @dataclass(frozen=True, eq=False)

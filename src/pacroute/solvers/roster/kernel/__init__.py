@@ -9,6 +9,8 @@ by side on threads and give the same result in any order.
 
 import math
 
+import numpy as np
+
 from pacroute.solvers.annealing.compiling import (
     compiled,
     entry_point,
@@ -71,7 +73,7 @@ def _take_stock(lane: Lane) -> bool:
         mark_stale(lane, index)
     state.move += 1
     state.journal_size = state.pool_size = 0
-    return mend(lane, NOBODY)
+    return mend(lane)
 
 
 @pasted
@@ -83,10 +85,10 @@ def _try_a_move(lane: Lane) -> None:
     cost, worth, appeal = state.kept_cost, state.worth, state.appeal
     # Metropolis's rule, drawn first so that a hopeless move can be given up early.
     most_cost = cost - state.temperature * math.log(uniform(state))
-    seed, protected = _disturb(lane)
+    seed = _disturb(lane)
     if seed == NOBODY:
         return
-    keep = mend(lane, protected)
+    keep = mend(lane)
     if keep:
         offer_left_fruits(lane, seed)
         keep = recreate(lane, worth if state.is_hurrying else -1, most_cost)
@@ -104,22 +106,23 @@ def _try_a_move(lane: Lane) -> None:
 
 
 @pasted
-def _disturb(lane: Lane) -> tuple[int, int]:
-    """Begin a move. Gives a fruit near which it happened, and one that should stay eaten."""
+def _disturb(lane: Lane) -> int:
+    """Begin a move. Gives a fruit near which it happened, or NOBODY if nothing did."""
     state = lane.state
     seed, kind = below(state, state.fruit_count), uniform(state)
     if state.eaten_count == 0 or state.neighbour_count == 0:
         kind = 1.0
     if kind < lane.P[14]:
-        return cross(lane), NOBODY
-    if kind < lane.P[14] + lane.P[15]:
+        return cross(lane)
+    elif kind < lane.P[14] + lane.P[15]:
         swap_trips(lane)
-        return seed, NOBODY
-    if kind < lane.P[14] + lane.P[15] + lane.P[16]:
+    elif kind < lane.P[14] + lane.P[15] + lane.P[16]:
         shove_in(lane, seed)
-        return seed, seed
-    ruin(lane, seed)
-    return seed, NOBODY
+    else:
+        if state.eaten_count and uniform(state) < lane.P[20]:
+            seed = np.int64(lane.roll[below(state, state.eaten_count)])
+        ruin(lane, seed)
+    return seed
 
 
 @compiled

@@ -95,9 +95,15 @@ def undo(lane: Lane) -> None:
 def offer(lane: Lane, fruit: int) -> None:
     """Put a fruit in the pool, once in a move."""
     state, stop = lane.state, lane.stops[fruit]
-    if stop.pooled_at != state.move:
+    if not is_pooled(lane, stop):
         stop.pooled_at, lane.pool[state.pool_size] = state.move, fruit
         state.pool_size += 1
+
+
+@inlined
+def is_pooled(lane: Lane, stop: Stop) -> bool:
+    """Whether the move in hand has put it in the pool."""
+    return stop.pooled_at == lane.state.move
 
 
 @inlined

@@ -9,8 +9,8 @@ from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, open_trip
-from .records import Fruit, Lane, Worker, neighbour
-from .schedule import coming_in, lateness_cost, setting_off
+from .records import Fruit, Lane, Stop, Worker, neighbour
+from .schedule import coming_in, lateness_cost, ready_after_s, setting_off
 from .spans import (
     Span,
     end_of_trip_s,
@@ -51,8 +51,8 @@ def take(lane: Lane, fruit: int, opening: Opening) -> None:
     add(lane, fruit, after)
 
 
-@pasted
-def _list_legs(lane: Lane, fruit: int) -> int:
+@compiled
+def list_legs(lane: Lane, fruit: int) -> int:
     """Put the stops after which to try the fruit in `lane.legs`, and count them."""
     state, legs, count = lane.state, lane.legs, 0
     is_small = state.eaten_count <= _MOST_SCANNED_LEGS
@@ -81,9 +81,7 @@ def _list_legs(lane: Lane, fruit: int) -> int:
 def _on_a_leg(lane: Lane, index: int) -> Opening:
     state, fruit, row = lane.state, lane.fruits[index], index * lane.state.width
     best_cost, best_after = math.inf, NOBODY
-    count = _list_legs(lane, index)
-    has_windows, dwell_s = state.has_windows, fruit.dwell_s
-    metre_cost, second_cost = state.metre_cost, state.second_cost
+    count = list_legs(lane, index)
     for rank in range(count):
         after = lane.legs[rank]
         stop = lane.stops[after]
@@ -91,36 +89,39 @@ def _on_a_leg(lane: Lane, index: int) -> Opening:
         to_m = lane.to_m[np.uint64(row + stop.column)]
         from_m = lane.from_m[np.uint64(row + stop.next_column)]
         detour_m = to_m + from_m - stop.leg_m
-        longer_s = detour_m * trip.pace_s_per_m + dwell_s
-        cost = metre_cost * detour_m + second_cost * longer_s
-        if (longer_s > trip.spare_s) | (cost >= best_cost):
+        longer_s = detour_m * trip.pace_s_per_m + fruit.dwell_s
+        least_cost = state.metre_cost * detour_m + trip.second_cost * longer_s
+        if (longer_s > trip.spare_s) | (least_cost >= best_cost):
             continue
-        state.work += 3
-        to_s, from_s = to_m * trip.pace_s_per_m, from_m * trip.pace_s_per_m
-        head = tail = Span(0.0, 0.0, 0.0)
-        if has_windows:
-            head, tail = head_of(stop), tail_of(lane.stops[stop.next])
-            if (head.done_s + to_s > fruit.latest_s) | (
-                fruit.earliest_s + dwell_s + from_s > tail.latest_s
-            ):
-                continue
-        worker = lane.workers[trip.worker]
-        if (
-            trip.load + fruit.load > worker.capacity
-            or not lane.permits[worker.first_permit + index]
-        ):
-            continue
-        end_s = trip.end_s + longer_s
-        if has_windows:
-            end_s = _end_with_s(lane, worker, trip.ready_s, head, to_s, fruit, from_s, tail)
-        state.work += 8
-        if end_s > trip.due_s or end_s == math.inf:
-            continue
-        cost += _delay_cost(lane, worker, end_s, trip.next)
+        cost = state.metre_cost * detour_m + state.second_cost * longer_s
+        cost += _cost_of_fitting(lane, index, stop, to_m, from_m, longer_s)
         if cost < best_cost and uniform(state) > lane.P[0]:
             best_cost, best_after = cost, np.int64(after)
     state.work += 10 + 2 * count
     return Opening(best_cost, best_after, NOBODY)
+
+
+@inlined
+def _cost_of_fitting(
+    lane: Lane, index: int, stop: Stop, to_m: float, from_m: float, longer_s: float
+) -> float:
+    """What the delay costs that a fruit causes after this stop; inf if it breaks a rule."""
+    state, fruit, trip = lane.state, lane.fruits[index], lane.trips[np.uint32(stop.trip)]
+    head, tail = head_of(stop), tail_of(lane.stops[stop.next])
+    to_s, from_s = to_m * trip.pace_s_per_m, from_m * trip.pace_s_per_m
+    state.work += 3
+    if state.has_windows and (
+        (head.done_s + to_s > fruit.latest_s)
+        | (fruit.earliest_s + fruit.dwell_s + from_s > tail.latest_s)
+    ):
+        return math.inf
+    worker, end_s = lane.workers[np.uint32(trip.worker)], trip.end_s + longer_s
+    if trip.load + fruit.load > worker.capacity or not lane.permits[worker.first_permit + index]:
+        return math.inf
+    if state.has_windows:
+        end_s = _end_with_s(lane, worker, trip.ready_s, head, to_s, fruit, from_s, tail)
+    state.work += 8
+    return _delay_cost(lane, worker, end_s, trip.next)
 
 
 @pasted
@@ -140,23 +141,15 @@ def _on_own_trip(lane: Lane, index: int, best: Opening) -> Opening:
         if worker.end != NOBODY:
             after, following = lane.trips[after].previous, after
         while least_cost < best.cost:
-            ready_s = worker.start_s
-            if after != NOBODY:
-                ready_s = next_departure_s(
-                    lane, worker, lane.trips[after].end_s + worker.turnaround_s
-                )
+            ready_s = ready_after_s(lane, worker, after)
             head, tail = setting_off(worker), coming_in(worker)
             end_s = _end_with_s(lane, worker, ready_s, head, to_s, fruit, from_s, tail)
-            is_due = following != NOBODY and (
-                end_s + worker.turnaround_s > lane.trips[following].last_departure_s
-            )
+            cost = least_cost + _delay_cost(lane, worker, end_s, following)
+            if cost < best.cost and uniform(state) > lane.P[0]:
+                best = Opening(cost, np.int64(after), number)
             state.work += 12
-            if end_s < math.inf and not is_due:
-                cost = least_cost + _delay_cost(lane, worker, end_s, following)
-                if cost < best.cost and uniform(state) > lane.P[0]:
-                    best = Opening(cost, np.int64(after), number)
             if after == NOBODY or not state.has_windows or ready_s < fruit.earliest_s:
-                break
+                break  # no earlier turn would be better
             after, following = lane.trips[after].previous, after
     return best
 
@@ -184,12 +177,15 @@ def _end_with_s(
 
 @inlined
 def _delay_cost(lane: Lane, worker: Worker, end_s: float, following: int) -> float:
-    """What it costs that a trip, which this one follows, ends only then."""
+    """What it costs that a trip, which this one follows, ends only then; inf if too late."""
     state, finish_s = lane.state, end_s
-    if not worker.urgency:
-        return 0.0
     if following != NOBODY:
+        if end_s + worker.turnaround_s > lane.trips[following].last_departure_s:
+            return math.inf
         again_s = next_departure_s(lane, worker, end_s + worker.turnaround_s)
         finish_s = again_s + lane.trips[following].rest_s
-    now = lateness_cost(state, worker, worker.finish_s)
-    return max(0.0, lateness_cost(state, worker, finish_s) - now)
+    if not finish_s < math.inf:
+        return math.inf
+    if not worker.urgency or finish_s <= worker.finish_s:
+        return 0.0
+    return lateness_cost(state, worker, finish_s) - lateness_cost(state, worker, worker.finish_s)

@@ -5,7 +5,7 @@ import math
 from pacroute.solvers.annealing.compiling import compiled, pasted
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
-from .edits import drop, offer
+from .edits import drop, is_pooled, offer
 from .insertion import cheapest_opening, take
 from .records import Lane, Trip, neighbour, way_m
 from .schedule import retime
@@ -53,8 +53,8 @@ def _drop_string(lane: Lane, fruit: int, length: int) -> None:
 
 
 @compiled
-def mend(lane: Lane, protected: int) -> bool:
-    """Drop fruits until the rules hold, the protected one last. False if that does not help."""
+def mend(lane: Lane) -> bool:
+    """Drop fruits until the rules hold, those that were shoved in last. False if that does not help."""
     while True:
         slot = retime(lane)
         if slot == NOBODY:
@@ -63,13 +63,13 @@ def mend(lane: Lane, protected: int) -> bool:
             slot = lane.trips[slot].previous
         if slot == NOBODY:
             return False
-        fruit = _culprit(lane, lane.trips[slot], protected)
+        fruit = _culprit(lane, lane.trips[slot])
         drop(lane, fruit)
         offer(lane, fruit)
 
 
 @pasted
-def _culprit(lane: Lane, trip: Trip, protected: int) -> int:
+def _culprit(lane: Lane, trip: Trip) -> int:
     """A fruit that is late or just before it, or else one that takes much for what it gives."""
     state, stops = lane.state, lane.stops
     culprit = fruit = stops[trip.start].next
@@ -78,12 +78,14 @@ def _culprit(lane: Lane, trip: Trip, protected: int) -> int:
         stop = stops[fruit]
         before = stops[stop.previous]
         if state.has_windows and stop.head_latest_s < trip.ready_s:
-            is_spared = fruit == protected or (stop.previous != protected and uniform(state) < 0.5)
+            is_spared = is_pooled(lane, stop) or not (
+                is_pooled(lane, before) or uniform(state) < 0.5
+            )
             return stop.previous if is_spared and stop.previous < state.fruit_count else fruit
         detour_m = before.leg_m + stop.leg_m - way_m(lane, before, stops[stop.next])
         taken_s = detour_m * trip.pace_s_per_m + lane.fruits[fruit].dwell_s
         blame = taken_s / lane.fruits[fruit].appeal * (lane.P[5] + uniform(state))
-        if blame > most and fruit != protected:
+        if blame > most and not is_pooled(lane, stop):
             culprit, most = fruit, blame
         fruit = stop.next
     state.work += 6 * trip.size
@@ -99,6 +101,8 @@ def offer_left_fruits(lane: Lane, seed: int) -> None:
         return
     if lane.stops[seed].trip == NOBODY:
         offer(lane, seed)
+    if uniform(state) < lane.P[18]:
+        offer(lane, lane.roll[state.eaten_count + below(state, left_count)])
     for entry in range(state.pool_size):
         for rank in range(min(int(lane.P[6]), state.neighbour_count)):
             near = neighbour(lane, lane.pool[entry], rank)

@@ -63,10 +63,10 @@ class Trip:
     load: float
     busy_s: float  # travel, dwell and climbs
     ready_s: float  # the first time at which it may set off
-    due_s: float  # by when it must end, for the sake of the later trips
-    last_departure_s: float  # the same for setting off
+    last_departure_s: float  # the last, for the sake of its own fruits and of later trips
     rest_s: float  # from setting off to its worker's finish, if no fruit made it wait
     spare_s: float  # no more travel and dwell than this can be added
+    second_cost: float  # the least that each second of those would cost
     end_s: float
     pace_s_per_m: float
     is_stale: bool

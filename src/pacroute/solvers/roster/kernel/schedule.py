@@ -53,6 +53,14 @@ def is_final(worker: Worker, trip: Trip) -> bool:
     return worker.end != NOBODY and trip.next == NOBODY
 
 
+@inlined
+def ready_after_s(lane: Lane, worker: Worker, slot: int) -> float:
+    """The first time at which a worker may set off after this trip, or else at all."""
+    if slot == NOBODY:
+        return worker.start_s
+    return next_departure_s(lane, worker, lane.trips[slot].end_s + worker.turnaround_s)
+
+
 @pasted
 def _time_forward(lane: Lane, worker: Worker) -> int:
     state, slot, ready_s = lane.state, worker.first_trip, worker.start_s
@@ -73,20 +81,25 @@ def _time_forward(lane: Lane, worker: Worker) -> int:
         worker.finish_s = trip.end_s
         worker.length_m += trip.length_m + worker.climbs_m
         worker.busy_s += trip.busy_s
-        slot, ready_s = trip.next, next_departure_s(lane, worker, trip.end_s + worker.turnaround_s)
+        slot, ready_s = trip.next, ready_after_s(lane, worker, slot)
         state.work += 12
     return NOBODY
 
 
 @pasted
 def _find_room(lane: Lane, worker: Worker) -> None:
-    slot, due_s, later_s = worker.last_trip, math.inf, 0.0
+    """From the last trip back, each of which must end by `due_s` for the sake of the later ones."""
+    state, slot, due_s, later_s = lane.state, worker.last_trip, math.inf, 0.0
+    second_cost = state.second_cost
+    if not (state.has_windows or worker.every_s):  # no wait can take up a delay
+        late_s = max(0.0, worker.finish_s - worker.pressed_s)
+        second_cost += worker.urgency * late_s / state.softness_s
     while slot != NOBODY:
         trip = lane.trips[slot]
         latest_s = min(lane.stops[trip.start].tail_latest_s, due_s - trip.busy_s)
-        trip.due_s, trip.last_departure_s = due_s, last_departure_s(lane, worker, latest_s)
+        trip.last_departure_s = last_departure_s(lane, worker, latest_s)
         trip.spare_s = min(worker.max_time_s, due_s - trip.ready_s) - trip.busy_s
-        trip.rest_s = trip.busy_s
+        trip.rest_s, trip.second_cost = trip.busy_s, second_cost
         if trip.next != NOBODY:
             again_s = trip.ready_s + trip.busy_s + worker.turnaround_s
             trip.rest_s = next_departure_s(lane, worker, again_s) - trip.ready_s + later_s
