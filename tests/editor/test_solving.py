@@ -1,10 +1,13 @@
 """Solving in the editor, and downloading the plan."""
 
 import threading
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
+from pacroute.editor.fields import form_values
 from pacroute.formats.registry import FORMATS
+from pacroute.settings.table import SolveOptions, chosen
 from tests.support import pages
 from tests.support.command import SAMPLES
 from tests.support.editor import download, open_file, solve_in
@@ -17,11 +20,27 @@ def test_every_download_has_the_command_lines_bytes(page, cli, tmp_path):
     page.get_by_label("Dwell (s)", exact=True).fill("7.5")
     solve_in(page)
     for known in FORMATS:
-        if known.can("write_plan") and known.extensions:
+        if known.can("write_plan") and known.extensions and not known.is_mission:
             flags = ("--return-home", "--dwell", 7.5, "--tiles", "none", "--to", known.name)
             written = cli("solve", SAMPLES / "tiny.csv", "-o", "-", *flags)
             page.get_by_label("Plan format").select_option(known.name)
             assert download(page, "Download plan", tmp_path).read_bytes() == written.raw, known.name
+
+
+def test_missions_come_in_a_zip_once_they_have_a_height(page, cli, tmp_path):
+    open_file(page, SAMPLES / "tiny.csv")
+    solve_in(page)
+    page.get_by_label("Plan format").select_option("waypoints")
+    button(page, "Download plan").click()
+    expect(page.get_by_text("along or into the ground")).to_be_visible()
+    page.get_by_text("More rules").click()
+    page.get_by_label("Fly at").fill("30")
+    with page.expect_response("**/solve*"):
+        solve_in(page)
+    cli("solve", SAMPLES / "tiny.csv", "--fly-at", 30, "-o", "tiny.waypoints")
+    written = {path.name: path.read_bytes() for path in tmp_path.glob("tiny-*.waypoints")}
+    with ZipFile(download(page, "Download plan", tmp_path)) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == written != {}
 
 
 def test_the_two_makespans_are_the_command_lines(page, cli):
@@ -92,3 +111,28 @@ def test_an_image_chosen_in_the_page_goes_into_the_replay(page, cli, tmp_path):
     flags = ("--image", "site.png", "--top-left", "1.01,2", "--bottom-right", "1,2.01")
     written = cli("solve", SAMPLES / "tiny.csv", "-o", "-", "--to", "html", *flags)
     assert download(page, "Download plan", tmp_path).read_bytes() == written.raw
+
+
+def test_the_rules_of_real_work_are_the_command_lines(page, cli, tmp_path):
+    open_file(page, SAMPLES / "campus.csv")
+    page.get_by_text("More rules").click()
+    typed = {
+        "--max-time": "9min",
+        "--trips": "2",
+        "--turnaround": "1min",
+        "--end": "37.427,-122.17",
+    }
+    for flag, text in typed.items():
+        page.locator(f"#rules [data-flag='{flag}']").fill(text)
+    page.get_by_label("Partial plan").check()
+    solve_in(page)
+    flags = [f"{flag}={text}" for flag, text in typed.items()]
+    written = cli("solve", SAMPLES / "campus.csv", "-o", "-", "--partial", *flags)
+    page.get_by_label("Plan format").select_option("csv")
+    assert download(page, "Download plan", tmp_path).read_bytes() == written.raw
+    expect(page.locator("#legend .status").first).to_contain_text("Trip 1 of")
+
+
+def test_the_fields_begin_with_the_flags_as_they_are_typed():
+    options = chosen(SolveOptions, {"trips": "any", "end": "48.5,11.2", "partial": True})
+    assert form_values(options) == {"trips": "any", "end": "48.5,11.2", "partial": True}

@@ -7,7 +7,7 @@ from typing import Any
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.ranges import Range
-from pacroute.geometry.units import DURATIONS, clock_s, squashed
+from pacroute.geometry.units import DURATIONS, with_own_unit
 
 Time = float | time | date
 """Seconds from the plan's start; or on the user's clock, a time of day, a whole day or a moment."""
@@ -15,7 +15,9 @@ Time = float | time | date
 END_OF_DAY = time.max
 """24:00."""
 
-_SPAN = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++) *+([a-zA-Z]++) *+")
+LAST_EPOCH_YEAR = 1904
+"""Programs put a time that has no date on a day from 1899 to this year."""
+
 _TWO_PARTS = re.compile(r"(\d{1,6}):([0-5]\d)")
 _DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})(?:\.?,? |T|$)", re.ASCII)
 _HOUR = re.compile(
@@ -24,7 +26,13 @@ _HOUR = re.compile(
     r" ?(?P<offset>z|utc|[+-]\d\d(?::?\d\d)?)?",
     re.ASCII | re.IGNORECASE,
 )
-_MONTHS = 12
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+_NAMED_DATE = re.compile(
+    r"(?:(\d\d?)\.?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)),?[ -](\d{4})", re.ASCII | re.I
+)
 
 
 def duration_s(given: Any, valid: Range) -> float:
@@ -39,15 +47,8 @@ def duration_s(given: Any, valid: Range) -> float:
             f"The {valid.name} {quoted(text)} may be hours or minutes. "
             f"Write {large}h {small}min, or {large}min {small}s.",
         )
-    found = (each for each in (clock_s(text), _span_s(text)) if each is not None)
-    return valid.checked(next(found, text))
-
-
-def _span_s(text: str) -> float | None:
-    total_s, at = 0.0, 0
-    while (part := _SPAN.match(text, at)) and squashed(part[2]) in DURATIONS:
-        total_s, at = total_s + float(part[1]) * DURATIONS[squashed(part[2])], part.end()
-    return total_s if 0 < at == len(text) else None
+    seconds = with_own_unit(text, DURATIONS)
+    return valid.checked(text if seconds is None else seconds)
 
 
 def time_of(given: Any, valid: Range) -> Time:
@@ -56,7 +57,7 @@ def time_of(given: Any, valid: Range) -> Time:
     if isinstance(given, timedelta) or not is_on_clock(text):
         return duration_s(given, valid)
     try:
-        return _clock_value(text)
+        return _clock_value(_in_digits(text))
     except _Unclear as doubt:
         fault = str(doubt)
     except (ValueError, OverflowError):
@@ -67,7 +68,7 @@ def time_of(given: Any, valid: Range) -> Time:
 def is_on_clock(text: str) -> bool:
     """Whether it is meant as a time of day or a date, and not as a duration."""
     hour = _HOUR.fullmatch(text)
-    return bool(":" in text or _DATE.match(text) or (hour and hour["half"]))
+    return bool(":" in text or _DATE.match(_in_digits(text)) or (hour and hour["half"]))
 
 
 def time_text(value: time | date) -> str:
@@ -95,16 +96,30 @@ class _Unclear(ValueError):
     """Says what else the text may mean, and what to write."""
 
 
+def _in_digits(text: str) -> str:
+    """`1 Jun 2030` and `June 1, 2030` as `2030-6-1`."""
+    if found := _NAMED_DATE.match(text):
+        day, name = found[1] or found[4], (found[2] or found[3]).lower()
+        for number, month in enumerate(_MONTHS, 1):
+            if month.startswith(name):
+                return f"{found[5]}-{number}-{day}{text[found.end() :]}"
+    return text
+
+
 def _clock_value(text: str) -> time | date:
     dated = _DATE.match(text)
     day, rest = (_day(dated), text[dated.end() :]) if dated else (None, text)
+    if day and day.year <= LAST_EPOCH_YEAR:
+        raise _Unclear("has a date that programs give to a time without one. Take the date off")
     if day and not rest:
         return day
     if not (found := _HOUR.fullmatch(rest)) or not (found["minute"] or found["half"]):
         raise ValueError
     hour, offset = _time_of_day(found), (found["offset"] or "").upper()
     if offset and not day:
-        raise _Unclear("is more than one time of day. Give just one, such as 09:30, or add a date")
+        raise _Unclear(
+            "has an offset or a second time. Give one time, such as 09:30, or add its date"
+        )
     if not day:
         return hour
     if offset.startswith("-") and not found["second"] and "T" not in text:
@@ -118,10 +133,12 @@ def _day(found: re.Match[str]) -> date:
     if len(first) == len("2030"):
         return date(int(first), int(second), int(last))
     day, month = int(first), int(second)
-    is_either = mark != "." and day != month and max(day, month) <= _MONTHS
+    is_either = mark != "." and day != month and max(day, month) <= len(_MONTHS)
     if is_either or len(last) < len("2030"):
         raise _Unclear("has a date that can be read in several orders. Write it as YYYY-MM-DD")
-    return date(int(last), *((day, month) if month > _MONTHS and mark != "." else (month, day)))
+    return date(
+        int(last), *((day, month) if month > len(_MONTHS) and mark != "." else (month, day))
+    )
 
 
 def _time_of_day(found: re.Match[str]) -> time:

@@ -67,8 +67,10 @@ export function runSolving({ store, display, tools, messages, background }) {
     const answer = await ask("export", { plan: key, format, background: background.chosen });
     messages.show(answer);
     // Named apart from the game, which may be saved in the same format.
+    const ending = `${format === "csv" ? "routes" : "plan"}.${format}`;
+    const { is_mission } = pageData.formats.plan.find(({ name }) => name === format);
     if (answer.data !== undefined)
-      download(answer.data, file, `${format === "csv" ? "routes" : "plan"}.${format}`);
+      download(answer.data, file, is_mission ? `${format}.zip` : ending);
   }
 
   function showState() {
@@ -132,7 +134,9 @@ function showMakespans(greedy_s, optimised_s, isOptimisedShown) {
   fillCard("greedy", !isOptimisedShown, clock(greedy_s), seconds(greedy_s));
   if (optimised_s === undefined) return fillCard("optimised", false, "–", "Not tried yet");
   const saved = greedy_s ? 100 * (1 - optimised_s / greedy_s) : 0;
-  const note = `${seconds(optimised_s)}\n${saved.toFixed(1)}% sooner`;
+  // Only a plan that eats more is ever preferred to a quicker one.
+  const gain = saved < 0 ? "Eats more" : `${saved.toFixed(1)}% sooner`;
+  const note = `${seconds(optimised_s)}\n${gain}`;
   return fillCard("optimised", isOptimisedShown, clock(optimised_s), note);
 }
 

@@ -18,20 +18,19 @@ Indices = NDArray[np.intp]
 
 _ONES = np.ones(4)
 _ROUNDING_M = 1e-7  # keeps every chord below the measured way
-_MOST_FRUITS_IN_BLOCK = 48
+_MOST_FRUITS_IN_BLOCK = 96
 _SHARE_LEFT_AT_TIDYING = 0.9
 
 
 class Ranking(NamedTuple):
-    """A fruit's cost is the way to it, plus these shares of other things, times its `scale`.
+    """A fruit's cost is the way to it, the way that could be gone while waiting for it, and
+    these shares of other things; all times its `scale`.
 
-    waiting: of the way that it could go while it waits.
     urgency: of the way that it could go until the fruit's deadline.
     effort: of the way that it could go in the dwell; and a full load counts as crossing the field.
     """
 
     scale: Floats
-    waiting: float = 1.0
     urgency: float = 0.0
     effort: float = 0.0
 
@@ -53,7 +52,8 @@ class Field:
     """The fruits as points, in blocks of those that are near in place and in time."""
 
     def __init__(self, fruits: Fruits, terms: Terms) -> None:
-        self.terms, windows = terms, terms.shifts[0].windows
+        self.terms = terms
+        self.windows = windows = terms.shifts[0].windows
         self.points = np.vstack((ground_ecef(fruits.lat, fruits.lon).T, fruits.alt))
         self.width_m = max(float(np.linalg.norm(np.ptp(self.points, axis=1))), 1.0)
         deadlines_s = windows.latest_s[np.isfinite(windows.latest_s)]
@@ -71,7 +71,7 @@ class Field:
         """The first times from these within hours of the day, were the clocks to stay as now."""
         if not self.has_hours:
             return times_s
-        lead_s = self.terms.shifts[0].windows.clock.wall_s(now_s) - now_s
+        lead_s = self.windows.clock.wall_s(now_s) - now_s
         open_for_s = (times_s + lead_s - opens_s) % DAY_S
         return times_s + (DAY_S - open_for_s) * (open_for_s > closes_s - opens_s + SLACK_S)
 
