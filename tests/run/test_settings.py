@@ -200,6 +200,13 @@ def test_a_hook_passes_over_a_team_in_another_folder_and_checks_changed_settings
         == cli(*hook, "repo/crew/team.csv").code
         == 0
     )
-    assert "would be added again" in cli("convert", "repo/games/park.csv", "-o", "a.kml").err
     put("repo/games/pacroute.toml", "dwel = 1")
     assert "The nearest is dwell" in cli(*hook, "repo/games/pacroute.toml").err
+
+
+def test_a_game_that_holds_its_team_already_does_not_get_it_twice(cli):
+    put("crew.csv", "id,lat,lon,speed,radius\nCy,10,10.001,3,0\n")
+    put("pacroute.toml", 'team = "crew.csv"\npacman = "Di=10,10.002,2,0"')
+    cli("convert", "repo/top.csv", "-o", "again.geojson")
+    again = cli("solve", "again.geojson", "--json").json
+    assert (again["pacmans"], again) == (4, cli("solve", "repo/top.csv", "--json").json)

@@ -54,3 +54,15 @@ def test_in_a_list_a_change_of_trip_begins_one_and_a_broken_rule_names_its_row(c
 def test_what_the_last_trip_cannot_hold_is_an_error():
     with pytest.raises(PacrouteError, match=r"load of 0\.4, past its capacity of 0\.3"):
         plan_from_orders(line_game(**LOADED), {"Ana": list(LOADED)}, trips=2, capacity=0.3)
+
+
+def test_a_trip_ends_sooner_where_a_later_window_demands_it():
+    early, late = (
+        (100, {"load": 1, "latest": 200}),
+        (100, {"load": 1, "earliest": 2000, "latest": 2100}),
+    )
+    game = line_game(a=early, b=late, c=late)
+    assert trip_sizes(plan_from_orders(game, {"Ana": list("abc")}, trips="any", capacity=2)) == [
+        1,
+        2,
+    ]

@@ -7,7 +7,7 @@ from geographiclib.geodesic import Geodesic
 
 from pacroute import Fruit, Game, Pacman, Position, solve
 from pacroute.model.obstacles import Zone, Zones
-from pacroute.solvers import solve as solving
+from pacroute.solvers import play
 from pacroute.terrain.ground import OpenGround, Terrain
 from pacroute.terrain.zones import ZonedGround
 from tests.support.optimum import scattered
@@ -62,7 +62,7 @@ def test_the_matrix_goes_round_zones():
 def test_the_search_works_on_a_terrain_that_it_does_not_know(monkeypatch):
     game = scattered(3, 3, 60)
     on_open_ground = solve(game, optimize=True, effort=0.02)
-    monkeypatch.setattr(solving, "terrain_for", lambda *_: Unknown())
+    monkeypatch.setattr(play, "terrain_for", lambda *_: Unknown())
     plan = solve(game, optimize=True, effort=0.02)
     assert plan.routes == on_open_ground.routes
     assert plan.lower_bound < plan.makespan < plan.greedy_makespan
@@ -71,6 +71,6 @@ def test_the_search_works_on_a_terrain_that_it_does_not_know(monkeypatch):
 def test_the_search_gives_nobody_a_fruit_that_the_terrain_keeps_from_it(monkeypatch):
     pacmans = [Pacman(lat=0, lon=-0.02, speed=1), Pacman(lat=0, lon=0.001, speed=50)]
     game = Game(pacmans=pacmans, fruits=[Fruit(lat=0, lon=-0.001 * n) for n in (1, 2, 3)])
-    monkeypatch.setattr(solving, "terrain_for", lambda *_: Unknown(border_lon=0))
+    monkeypatch.setattr(play, "terrain_for", lambda *_: Unknown(border_lon=0))
     plan = solve(game, optimize=True, effort=0.02)
     assert [len(route.fruit_indices) for route in plan.routes] == [3, 0]

@@ -55,7 +55,8 @@ def _print_entry(entry: dict[str, Any]) -> None:
     if "error" in entry:
         detail = entry["error"]["code"]
     else:
-        detail = f"{console.sizes(entry)}, makespan {makespans(entry)}"
+        left = f" ({len(entry['leftovers']):,} left out)" if entry.get("leftovers") else ""
+        detail = f"{console.sizes(entry)}{left}, makespan {makespans(entry)}"
     console.print_game(entry, _status(entry), detail)
 
 

@@ -7,15 +7,12 @@ from click import Argument
 
 from pacroute.cli import console
 from pacroute.cli.flags import obeying_command, row
-from pacroute.errors import note
 from pacroute.formats.registry import format_names
 from pacroute.settings.table import (
-    SETTINGS,
     JobOptions,
     ReadOptions,
     ReportOptions,
     Strictness,
-    named,
 )
 
 if TYPE_CHECKING:
@@ -44,10 +41,4 @@ def convert(game: str, settings: "Settings") -> None:
     options = in_force.group(JobOptions)
     outputs = choose_outputs(in_force["outputs"], in_force["output_format"], "write_game")
     with console.reporting(options.strictness) as progress:
-        for name in filter(in_force.is_from_file, ("pacmans", "team")):
-            note(
-                f"The Pacmans of its key {SETTINGS[name].key} are written into the new game, and "
-                f"would be added again. To leave them out, give {named('no_settings')}.",
-                in_force.levels[name].file,
-            )
         convert_file(game, options, outputs, progress)

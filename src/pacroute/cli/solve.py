@@ -151,6 +151,8 @@ def _search_lines(summary: dict[str, Any]) -> list[str]:
     if greedy_s := summary.get("greedy_makespan_s"):
         # Only a plan that eats more is ever preferred to a quicker one.
         gain = "eats more" if makespan_s > greedy_s else f"saved {1 - makespan_s / greedy_s:.1%}"
+        if summary.get("leftovers") and makespan_s <= greedy_s:
+            gain = "eats at least as much weight"
         lines.append(f"Greedy: {greedy_s:.3f} s; the search {gain}")
     if makespan_s and (bound_s := summary.get("lower_bound_s")) is not None:
         gap = 1 - bound_s / makespan_s

@@ -48,6 +48,7 @@ DURATIONS = _units(
     ("s sec secs second seconds hhmmss hmmss", 1),
     ("min mins minute minutes", 60),
     ("h hr hrs hour hours", 3600),
+    ("d day days", 86_400),
 )
 
 _NUMBER_AND_UNIT = re.compile(r"([0-9]++\.?[0-9]*+|\.[0-9]++)( *+[a-zA-Z][a-zA-Z/ ]*+)")

@@ -227,10 +227,12 @@ class _Assembly:
             for index, fields in enumerate(movers, first):  # their indices in the whole game
                 fields["id"] = fields["id"] or str(index)
         are_players = self.kinds.mask(Kind.PLAYER)[self.pacmans].tolist()
-        return [
+        own = [
             Pacman(**fields, is_player=is_player)
             for fields, is_player in zip(movers, are_players, strict=True)
-        ] + [pacman for pacman, _ in added]
+        ]
+        # A game that was converted or left over has the named ones in it already.
+        return own + [pacman for pacman, _ in added if not (pacman.id and pacman in own)]
 
     def _make_fruits(self, rules: dict[str, Values]) -> Fruits:
         rows, numbers = self.fruits, self.numbers

@@ -112,6 +112,7 @@ def _check_routes(path: str, play: Play, findings: Findings) -> None:
         listed, errors = read_routes(PlanRows(given), play.game, play.rules)
     except PacrouteError as error:
         if error.code == "not-routes" or not path.lower().endswith((".csv", ".xlsx", "-")):
+            error.message += " 'pacroute export' judges a stop list."
             error.message += f" To check several games, add {named('games')}."
         raise error.at(file=given.file) from None
     trails = [] if errors else with_idlers(play, listed)

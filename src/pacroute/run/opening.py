@@ -15,6 +15,7 @@ from pacroute.settings.values import InputFile
 if TYPE_CHECKING:  # the process that runs a batch reads only bytes, and starts sooner without NumPy
     from pacroute.model.game import Game
     from pacroute.model.obstacles import Zone
+    from pacroute.model.pieces import Pacman
 
 
 _CODES_OF_UNMARKED_MAZES = ("no-mouse", "no-cheese")
@@ -28,6 +29,7 @@ def parse_game(given: InputFile, options: ReadOptions) -> "Game":
         game, team = _read(given, options), None
         if options.team:
             team = _read_team(options.team, options, len(game.pacmans))
+            team = _without(team, set(game.pacmans))
             game = replace(game, pacmans=(*game.pacmans, *team.pacmans))
         warn_of_doubtful_places(game, team)
     game = game.with_source(replace(game.source, warnings=tuple(warnings)))
@@ -66,6 +68,13 @@ def _read_team(given: InputFile, options: ReadOptions, first_index: int) -> "Gam
         )
         raise PacrouteError("not-a-team", message, given.file)
     return team
+
+
+def _without(team: "Game", present: "set[Pacman]") -> "Game":
+    """A game that was converted or left over has its team in it already."""
+    new = [index for index, pacman in enumerate(team.pacmans) if pacman not in present]
+    source = replace(team.source, pacman_lines=[team.source.pacman_line(at) or 0 for at in new])
+    return replace(team, pacmans=tuple(team.pacmans[at] for at in new), source=source)
 
 
 def with_zones(game: "Game", files: Iterable[InputFile]) -> "Game":

@@ -109,11 +109,11 @@ def trip_count(given: float | str) -> Any:
         raise ValueError(trips.valid.advice) from None
 
 
-def position(given: Position | str) -> Position:
+def position(given: Position | Sequence[float] | str) -> Position:
     """From `LAT,LON`."""
     if isinstance(given, Position):
         return given
-    degrees = numbers(str(given))
+    degrees = numbers(",".join(map(str, given)) if isinstance(given, tuple | list) else str(given))
     if len(degrees) != 2 or not (LATITUDE.holds(degrees[0]) and LONGITUDE.holds(degrees[1])):
         raise ValueError("LAT,LON within 90 and 180 degrees, such as 48.5,11.2")
     return Position(lat=degrees[0], lon=degrees[1])

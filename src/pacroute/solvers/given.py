@@ -24,6 +24,9 @@ def plan_of_trails(
     game: Game, trails: Sequence[Trail | None], options: PlanOptions, file: str
 ) -> Plan:
     """The trails as they are, if they keep the rules. Options outrank their colours and clock."""
+    start_time = options.start_time or _shared_start_time(list(filter(None, trails)), options)
+    if options.time_zone:  # without it, rules on the user's clock would be put in UTC
+        options = replace(options, start_time=start_time)
     with recorded_warnings() as warnings:
         play = playable(game, options)
         whole = with_idlers(play, trails)
@@ -35,7 +38,6 @@ def plan_of_trails(
             replace(way, distance_m=frozen(odometer_m(way.lat, way.lon, way.alt))) for way in ways
         ]
     colors = {p.id: t.color for p, t in zip(game.pacmans, whole, strict=True) if t.color}
-    start_time = options.start_time or _shared_start_time(whole, options)
     options = replace(options, colors={**colors, **options.colors}, start_time=start_time)
     return with_leftovers(
         replace(plan_of(play.game, ways, options), warnings=tuple(warnings)), play

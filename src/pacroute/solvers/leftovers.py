@@ -49,7 +49,7 @@ def require_all_eaten(plan: Plan, play: Play, options: SolveOptions) -> None:
         return
     game, shifts = play.game, play.terms.shifts
     remedies = [
-        f"search longer with {named('effort', '10')}"
+        f"search longer with a higher {named('effort')}"
         if options.optimize
         else f"search with {named('optimize')}",
         *[f"allow more trips with {named('trips', 'any')}"] * any(s.trips < np.inf for s in shifts),
@@ -168,6 +168,11 @@ def _fault(play: Play, fruit: int, hurdle: int, least_s: float, limit_s: float) 
             return never(
                 "too-far", cause
             ), f"Start nearer, raise rule:max_time or {named('max_time')}"
+    if all(shift.windows.latest_s[fruit] < 0 for shift in play.terms.shifts):
+        cause = "its window closes before the plan starts"
+        return never(
+            "window-missed", cause
+        ), f"Move the window, give an earlier {named('start_time')}"
     cause = "no trip can be there within its window and end in time"
     return never(
         "window-missed", cause

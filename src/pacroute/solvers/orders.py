@@ -4,6 +4,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,9 @@ from pacroute.solvers.timetable import Timing, begin_trip, plan_of_trips, timed_
 from pacroute.solvers.timing import Itinerary
 from pacroute.solvers.verify import broken_rules, uneaten
 from pacroute.solvers.verify.trail import Trail
+
+# The work of ending trips by the rules, in visits. Timing a trip costs as much as some visits do.
+_MOST_VISITS_TRIED, _TRIES_OF_A_VISIT, _VISITS_PER_TRIP = 100_000, 200, 20
 
 
 class Visit(NamedTuple):
@@ -49,6 +54,10 @@ def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) ->
         trails = [_trail(route, orders[route.pacman.id]) for route in plan.routes]
         problems = broken_rules(play._replace(terms=replace(terms, is_plain=False)), trails)
     for problem in problems:
+        if problem.code in ("trip-too-long", "too-late") and any(p.radius for p in game.pacmans):
+            problem.message += (
+                " A search also chooses where to touch each radius: its routes CSV keeps that."
+            )
         raise problem
     return with_leftovers(replace(plan, warnings=tuple(warnings)), play)
 
@@ -79,7 +88,9 @@ def _trail(route: Route, visits: dict[int, Visit]) -> Trail:
     """Each step has the line of the latest visit, and a start that of the next."""
     event, lines = route.waypoints.event, [visit.line or 0 for visit in visits.values()]
     at = np.cumsum(event == Event.EAT) - (event != Event.START)
-    return Trail(route.waypoints, np.take(lines, at, mode="clip").tolist() if lines else ())
+    return Trail(
+        route.waypoints, np.take(lines, at, mode="clip").tolist() if lines else (), has_steps=False
+    )
 
 
 class _Planner:
@@ -87,23 +98,19 @@ class _Planner:
 
     def __init__(self, play: Play, shift: Shift, visits: dict[int, Visit]) -> None:
         self._play, self._shift, self._visits = play, shift, visits
-        self._ready_s = shift.start_s
+        self._visits_tried = 0
 
     def trips(self) -> list[Itinerary]:
-        shift, lots = self._shift, list[list[int]]()
-        rest = list(self._visits)
-        told = self._told_sizes() if any(visit.trip for visit in self._visits.values()) else None
-        while rest:
-            if lots:
-                self._ready_s = self._timing(lots[-1]).end_s + shift.turnaround_s
-            if told:
-                size = told[len(lots)]
-            else:
-                size = len(rest) if len(lots) + 1 == shift.trips else self._next_size(rest)
-            lots.append(rest[:size])
-            del rest[:size]
-        if shift.end and 0 < len(lots) < shift.trips and not self._fits(lots[-1], is_last=True):
-            lots.append([])  # home first, and to its end on a trip of its own
+        shift, fruits = self._shift, list(self._visits)
+        if any(visit.trip for visit in self._visits.values()):
+            sizes = self._told_sizes()
+        else:
+            sizes = [len(fruits)] if shift.trips == 1 else self._sizes_that_fit(fruits)
+        lots = [fruits[a:b] for a, b in pairwise(accumulate(sizes, initial=0)) if a < b]
+        if shift.end and 0 < len(lots) < shift.trips:
+            ready_s = reduce(self._ready_after_s, lots[:-1], shift.start_s)
+            if not self._fits(lots[-1], ready_s, is_last=True):
+                lots.append([])  # home first, and to its end on a trip of its own
         return list(map(self._trip, lots))
 
     def _told_sizes(self) -> list[int]:
@@ -116,30 +123,56 @@ class _Planner:
             name = visit.trip or name
         return sizes
 
-    def _next_size(self, fruits: list[int]) -> int:
-        """All of them if they fit on the way to its end; else those that fit, but at least one."""
-        if self._shift.end and self._most_that_fit(fruits, is_last=True) == len(fruits):
-            return len(fruits)
-        return max(1, self._most_that_fit(fruits, is_last=False))
+    def _sizes_that_fit(self, fruits: list[int]) -> list[int]:
+        """Each trip is as long as it can be, but gives way if a later one would miss a window.
 
-    def _most_that_fit(self, fruits: list[int], is_last: bool) -> int:
+        Failing that, these are the sizes that got furthest, and one more with all the rest.
+        """
+        tries: list[tuple[list[int], float]] = [([], self._shift.start_s)]
+        soonest_s: dict[tuple[int, float], float] = {}
+        furthest: list[int] = []
+        spare_visits = _MOST_VISITS_TRIED + _TRIES_OF_A_VISIT * len(fruits)
+        while tries and self._visits_tried < spare_visits:
+            sizes, ready_s = tries.pop()
+            done, trips_left = sum(sizes), self._shift.trips - len(sizes)
+            if sizes:
+                ready_s = self._ready_after_s(ready_s, fruits[done - sizes[-1] : done])
+            if ready_s >= soonest_s.get((done, trips_left), math.inf):
+                continue
+            soonest_s[done, trips_left], rest = ready_s, fruits[done:]
+            furthest = max(furthest, sizes, key=sum)
+            if not rest or self._most_that_fit(rest, ready_s, is_last=True) == len(rest):
+                return [*sizes, len(rest)]
+            if trips_left > 1:
+                most = self._most_that_fit(rest, ready_s, is_last=False)
+                tries += (([*sizes, size], ready_s) for size in range(1, most + 1))
+        return [*furthest, len(fruits) - sum(furthest)]
+
+    def _most_that_fit(self, fruits: list[int], ready_s: float, is_last: bool) -> int:
         """Trying lengths by doubling keeps the work in step with the trip's own."""
-        known = 0
-        while known < len(fruits) and self._fits(fruits[: 2 * known + 1], is_last):
-            known = min(2 * known + 1, len(fruits))
-        sizes = range(known + 1, min(2 * known + 1, len(fruits)))
-        return known + bisect_left(sizes, True, key=lambda n: not self._fits(fruits[:n], is_last))
 
-    def _fits(self, fruits: Sequence[int], is_last: bool) -> bool:
+        def is_too_many(size: int) -> bool:
+            return not self._fits(fruits[:size], ready_s, is_last)
+
+        known = 0
+        while known < len(fruits) and not is_too_many(2 * known + 1):
+            known = min(2 * known + 1, len(fruits))
+        return known + bisect_left(
+            range(known + 1, min(2 * known + 1, len(fruits))), True, key=is_too_many
+        )
+
+    def _fits(self, fruits: Sequence[int], ready_s: float, is_last: bool) -> bool:
         load = self._play.terms.load[list(fruits)].sum()
         is_light = load <= self._shift.capacity * (1 + LOAD_SLACK)
-        return bool(is_light) and self._timing(fruits, is_last).keeps_rules
+        return bool(is_light) and self._timing(fruits, ready_s, is_last).keeps_rules
 
-    def _timing(self, fruits: Sequence[int], is_last: bool = False) -> Timing:
+    def _ready_after_s(self, ready_s: float, fruits: Sequence[int]) -> float:
+        return self._timing(fruits, ready_s, is_last=False).end_s + self._shift.turnaround_s
+
+    def _timing(self, fruits: Sequence[int], ready_s: float, is_last: bool) -> Timing:
         _, _, terrain, terms = self._play
-        return timed_trip(self._shift, self._trip(fruits), self._ready_s, is_last, terrain, terms)[
-            1
-        ]
+        self._visits_tried += len(fruits) + _VISITS_PER_TRIP
+        return timed_trip(self._shift, self._trip(fruits), ready_s, is_last, terrain, terms)[1]
 
     def _trip(self, fruits: Sequence[int]) -> Itinerary:
         game, _, terrain, _ = self._play

@@ -179,9 +179,9 @@ def test_a_flight_along_or_into_the_ground_is_refused(ending, launch, second, fl
     assert list(tree(".")) == ["g.csv"]
 
 
-def test_a_fruit_that_is_eaten_from_the_ground_is_refused():
-    with pytest.raises(PacrouteError, match="ground, at fruit 'a'"):
-        only_mission(in_order(game_of((5, 0, {"alt": 10}), radius=20)))
+def test_a_fruit_that_could_be_eaten_from_the_ground_is_eaten_from_its_height():
+    mission = only_mission(in_order(game_of((5, 0, {"alt": 10}), radius=20)))
+    assert {item.alt for item in mission.items if item.command in (TAKE_OFF, WAYPOINT)} == {10}
 
 
 def test_a_hold_must_fit_in_16_bits():
@@ -280,3 +280,10 @@ def test_the_sample_survey_is_flown_within_its_batteries(ending, cli):
         held_s = sum(point.p1 for point in points)
         assert flown_m / speed.p2 + held_s + 2 * take_off.alt / 2.5 < 20 * 60 + 0.1
         assert least_gap_m(mission, game.obstacles) > 24.9
+
+
+def test_a_radius_does_not_bring_a_mission_down_from_its_fruits():
+    mission = only_mission(
+        in_order(game_of((110, 0, {"alt": 30}), (550, 0, {"alt": 30}), radius=100))
+    )
+    assert {item.alt for item in mission.items if item.command in (TAKE_OFF, WAYPOINT)} == {30}

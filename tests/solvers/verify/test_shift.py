@@ -64,9 +64,7 @@ def test_a_trip_that_does_not_come_home_is_found():
 
 
 def test_routes_that_start_late_are_exported_unchanged(cli):
-    pacroute.write(line_game({"start": 90.5}, a=100), "game.csv")
+    pacroute.write(line_game({"start": 90.5}, a=(100, {"earliest": time(9, 30)})), "game.csv")
     cli("solve", "game.csv", "-o", "routes.csv", *CLOCK)
-    assert (
-        cli("export", "game.csv", "routes.csv", "-o-").raw
-        == cli("solve", "game.csv", "-o-", *CLOCK).raw
-    )
+    exported = cli("export", "game.csv", "routes.csv", "-o-", "--time-zone=UTC")
+    assert exported.raw == cli("solve", "game.csv", "-o-", *CLOCK).raw

@@ -119,9 +119,17 @@ class _Pilot:
             landing, last = launch, points[-1].place
             points += map(Point, self._terrain.corners(last, replace(launch, alt=last.alt)))
         if not self._plan.rules.fly_at:
-            points = _levelled(points)
+            points = _levelled([self._up_to_its_fruit(point, launch) for point in points])
         top = Point(replace(launch, alt=points[0].place.alt))
         return _merged([top, *points, Point(replace(landing, alt=points[-1].place.alt))])
+
+    def _up_to_its_fruit(self, point: Point, launch: Position) -> Point:
+        """A radius lets a plan eat from far below, where nobody asked the drone to fly."""
+        if point.fruit_index is None:
+            return point
+        return point.raised_to(
+            _above(launch, self._plan.game.fruits.position(point.fruit_index)).alt
+        )
 
 
 def _above(launch: Position, place: Position) -> Position:

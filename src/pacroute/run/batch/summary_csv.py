@@ -15,10 +15,11 @@ _HEADER = ",".join(_COLUMNS).encode()
 
 
 def write_summary(entries: Sequence[Entry], stream: BinaryIO) -> None:
-    """Write the table."""
-    stream.write(_HEADER + b"\n")
+    """Write the table. Only partial plans give it a last column, of the fruits left out."""
+    columns = (*_COLUMNS, *["left_out"] * any("leftovers" in entry for entry in entries))
+    stream.write(",".join(columns).encode() + b"\n")
     for row in map(_row, entries):
-        line = ",".join(_cell(row.get(column)) for column in _COLUMNS)
+        line = ",".join(_cell(row.get(column)) for column in columns)
         stream.write(f"{line}\n".encode(errors="backslashreplace"))  # a path may be any bytes
 
 
@@ -36,6 +37,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         **entry,
         "status": "failed" if error else "ok",
         "warnings": " ".join(dict.fromkeys(warning["code"] for warning in entry["warnings"])),
+        "left_out": len(entry["leftovers"]) if "leftovers" in entry else None,
         "error_code": error.get("code"),
         "error_line": error.get("line"),
         "error": error.get("message"),

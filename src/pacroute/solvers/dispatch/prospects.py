@@ -141,7 +141,9 @@ class Scout:
         if shift.capacity < math.inf:
             fits &= of.load <= self._worker.most_load - stand.load
         if ranking.urgency:
-            extra_m += np.maximum(of.due_s - stand.clock_s, 0) * (ranking.urgency * speed)
+            # What a later trip can do is no reason to stay at home today.
+            ahead_s = math.inf if stand.is_last else shift.max_time_s
+            extra_m += np.clip(of.due_s - stand.clock_s, 0, ahead_s) * (ranking.urgency * speed)
         if ranking.effort:
             load_m = field.width_m / (shift.capacity or 1)
             extra_m += (of.dwell_s * speed + of.load * load_m + 1) * ranking.effort

@@ -59,7 +59,10 @@ class ShiftJudge(Judge):
     def durations(self) -> Iterator[PacrouteError]:
         lasts_s, most_s = self._ended_s - self._set_off_s, self._shift.max_time_s
         if (is_long := lasts_s > most_s + SLACK_S).any():
-            fault = f"ends a trip of {lasts_s[is_long][0]:,.3f} s, past its limit of {most_s:g} s"
+            fault = (
+                f"ends trip {is_long.argmax() + 1} after {lasts_s[is_long][0]:,.3f} s, "
+                f"past its limit of {most_s:g} s"
+            )
             yield self._breach("trip-too-long", self._ends[is_long], fault)
 
     def loads(self, load: Floats) -> Iterator[PacrouteError]:
@@ -67,7 +70,7 @@ class ShiftJudge(Judge):
         carried = np.bincount(trips, load[self._eaten], len(self._starts))
         if (is_heavy := carried > self._shift.capacity * (1 + LOAD_SLACK)).any():
             fault = (
-                f"ends a trip with a load of {carried[is_heavy][0]:.10g}, "
+                f"ends trip {is_heavy.argmax() + 1} with a load of {carried[is_heavy][0]:.10g}, "
                 f"past its capacity of {self._shift.capacity:.10g}"
             )
             yield self._breach("overloaded", self._ends[is_heavy], fault)

@@ -27,6 +27,7 @@ class Trail(NamedTuple):
     lines: Sequence[int] = ()
     color: str | None = None
     start_time: datetime | None = None
+    has_steps: bool = True  # a list of visits has none that a message could name
 
 
 class Judge:
@@ -35,7 +36,7 @@ class Judge:
     def __init__(self, game: Game, fruit_places: Places, pacman: Pacman, trail: Trail) -> None:
         self._fruits, self._pacman = game.fruits, pacman
         self._points = points = trail.waypoints
-        self._lines = trail.lines
+        self._lines, self._has_steps = trail.lines, trail.has_steps
         self._leg_m = np.append(0.0, leg_lengths_m(points.lat, points.lon, points.alt))
         self._meals = np.flatnonzero(points.event == Event.EAT)
         self._eaten = points.fruit_index[self._meals]
@@ -140,7 +141,9 @@ class Judge:
     def _breach(self, code: str, steps: Sequence[int] | Steps, fault: str) -> PacrouteError:
         step = int(steps[0])
         others = f" (and likewise at {len(steps) - 1:,} more)" if len(steps) > 1 else ""
-        message = f"At step {step}, Pacman {self._pacman.mention} {fault}{others}."
+        message = (
+            f"{f'At step {step}, ' * self._has_steps}Pacman {self._pacman.mention} {fault}{others}."
+        )
         return PacrouteError(
             code, message, line=(self._lines[step] or None) if self._lines else None
         )

@@ -114,7 +114,7 @@ def _disturb(lane: Lane) -> int:
         kind = 1.0
     if kind < lane.P[14]:
         return cross(lane)
-    elif kind < lane.P[14] + lane.P[15]:
+    if kind < lane.P[14] + lane.P[15]:
         swap_trips(lane)
     elif kind < lane.P[14] + lane.P[15] + lane.P[16]:
         shove_in(lane, seed)
