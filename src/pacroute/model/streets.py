@@ -20,6 +20,7 @@ class Streets:
     lat, lon: the vertices of all lines, one line after another.
     line_of: for each vertex, the index of its line.
     is_one_way: for each line, whether it may be followed only in the order of its vertices.
+    mode: whom they were chosen for: `walk`, `bike` or `drive`.
     snap_m: how near a line's end must be to another line to join it.
     max_spur_m: how far from the nearest line a place may be.
     credit: what a work made from them must say of their source, if anything.
@@ -30,6 +31,7 @@ class Streets:
     lon: Floats
     line_of: NDArray[np.intp]
     is_one_way: Bools
+    mode: str = "walk"
     snap_m: float = 0.0
     max_spur_m: float = 500.0
     credit: str = ""
@@ -48,7 +50,7 @@ class Streets:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Streets) and all(
             np.array_equal(getattr(self, name), getattr(other, name))
-            for name in (*_ARRAYS, "snap_m", "max_spur_m", "credit")
+            for name in (*_ARRAYS, "mode", "snap_m", "max_spur_m", "credit")
         )
 
     def __hash__(self) -> int:

@@ -88,6 +88,7 @@ class Lines:
             lon=lon,
             line_of=line_of,
             is_one_way=np.frombuffer(self._is_one_way, bool),
+            mode=self._options.mode,
             snap_m=self._options.snap,
             max_spur_m=self._options.max_spur,
             credit=credit,

@@ -1,6 +1,9 @@
 """The ways of an OpenStreetMap extract that are open to a mode of travel, through osmium."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple, Protocol
 
 from pacroute.errors import PacrouteError, quoted
@@ -74,8 +77,8 @@ def extract_format(given: InputFile) -> str | None:
     file, data = given
     if data[6:15] == b"OSMHeader":
         return "pbf"
-    if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
-        return "osm" if b"<osm" in data[:2000] or file.lower().endswith(".osm") else None
+    if re.match(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<osm\b", data[:2000]):
+        return "osm"
     endings = ("pbf", "osm", "osm.bz2", "osm.gz")
     return next((end for end in endings if file.lower().endswith(f".{end}")), None)
 
@@ -86,18 +89,12 @@ def add_extract(lines: Lines, given: InputFile, mode: str) -> None:
     import osmium
 
     try:
-        ways = (
-            osmium.FileProcessor(osmium.io.FileBuffer(given.data, extract_format(given) or ""))
-            .with_locations()
-            .with_filter(osmium.filter.EntityFilter(osmium.osm.WAY))
-            .with_filter(osmium.filter.KeyFilter("highway"))
-        )
-        way: Any
-        for way in ways:
+        extract = _Extract(osmium, given)
+        for way in extract.highways():
             if _is_open(way.tags, _MODES[mode]):
                 direction = _direction(way.tags, mode)
-                for points in _located_runs(way.nodes):
-                    lines.add(points, direction)
+                for _, points in groupby(map(extract.point_of, way.nodes), bool):
+                    lines.add(filter(None, points), direction)
     except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
         message = (
             f"This OpenStreetMap extract is cut short or damaged, or is none: {quoted(error)}. "
@@ -106,15 +103,31 @@ def add_extract(lines: Lines, given: InputFile, mode: str) -> None:
         raise PacrouteError("bad-extract", message) from None
 
 
-def _located_runs(nodes: Any) -> Iterator[list[tuple[float, float]]]:
-    run: list[tuple[float, float]] = []
-    for node in nodes:
+class _Extract:
+    def __init__(self, osmium: Any, given: InputFile) -> None:
+        self._osmium = osmium
+        self._buffer = osmium.io.FileBuffer(given.data, extract_format(given))
+
+    def highways(self) -> Iterator[Any]:
+        """The nodes get a pass of their own, since Overpass prints them after the ways."""
+        osmium = self._osmium
+        locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
+        locations.ignore_errors()
+        with osmium.io.Reader(self._buffer, osmium.osm.NODE) as nodes:
+            osmium.apply(nodes, locations)
+        ways = osmium.FileProcessor(self._buffer, osmium.osm.WAY)
+        yield from ways.with_filter(osmium.filter.KeyFilter("highway")).with_filter(locations)
+
+    def point_of(self, node: Any) -> tuple[float, float] | None:
         if (location := node.location).valid():
-            run.append((location.lon, location.lat))
-        else:
-            yield run
-            run = []
-    yield run
+            return location.lon, location.lat
+        return self._drawn_points.get(node.ref) if node.ref < 0 else None
+
+    @cached_property
+    def _drawn_points(self) -> dict[int, tuple[float, float]]:
+        """An editor gives new nodes negative ids, which osmium's index does not keep."""
+        nodes = self._osmium.FileProcessor(self._buffer, self._osmium.osm.NODE)
+        return {node.id: (node.lon, node.lat) for node in nodes if node.id < 0}
 
 
 def _first(tags: _Tags, keys: tuple[str, ...]) -> str:
@@ -125,6 +138,8 @@ def _is_open(tags: _Tags, mode: _Mode) -> bool:
     highway, own = tags.get("highway", ""), _first(tags, mode.access_keys)
     access = own or tags.get("access", "") or "yes"
     if _CLOSING.issuperset(word.strip() for word in access.split(";")):
+        return False
+    if _first(tags, mode.one_way_keys) == "reversible":  # which way, no map can tell
         return False
     if tags.get("area", "") == "yes":  # a square's outline is no street
         return False

@@ -41,7 +41,7 @@ def _for_pyproj(*columns: Floats) -> list[Any]:
 def least_of_each(groups: Indices, values: Floats) -> Indices:
     """The row with the least value in each group, in the order of the groups."""
     order = np.lexsort((values, groups))
-    return order[np.diff(groups[order], prepend=-1) != 0]
+    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
 class Feet(NamedTuple):
