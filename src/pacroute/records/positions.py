@@ -10,11 +10,14 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
-from pacroute.geometry.units import words
-from pacroute.model.arrays import Texts
+from pacroute.geometry.units import squashed, words
+from pacroute.model.arrays import TEXT, Texts
 from pacroute.records.cells import FAULTY, Cells
+from pacroute.records.doubts import PLACEHOLDER_REMEDY, at_a_far_origin
+from pacroute.records.hemispheres import may_say_minus, side_letter, side_words
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import explains_sign, factor_in
+from pacroute.records.numbers import plain_signs
 from pacroute.records.pairs import count_pairs, halves, have_heights, position_of
 from pacroute.records.projection import Projection
 from pacroute.records.table import MOST_LISTED, Indices, Table
@@ -26,7 +29,9 @@ _NORTHING = Range("northing", "a number in the units of its coordinate system")
 _EASTING = Range("easting", "a number in the units of its coordinate system")
 
 _NORTH, _SOUTH, _EAST, _WEST = {"n", "north"}, {"s", "south"}, {"e", "east"}, {"w", "west"}
+_SIDES = {"lat": _NORTH | _SOUTH | side_words("lat"), "lon": _EAST | _WEST | side_words("lon")}
 _SAMPLED_SIDES = 100
+_NOT_ZERO = re.compile(r"(-?)[0\W]*+[1-9]")
 
 
 class Positions:
@@ -45,8 +50,8 @@ class Positions:
         sides = _hemisphere_columns(table, layout, rows)
         lat, lon = self.in_columns(layout.lat, layout.lon, rows, sides)
         if not (self._projection or self._swap):
-            _warn_of_side_in_name(table, layout.lat[0], lat, self._file)
-            _warn_of_side_in_name(table, layout.lon[0], lon, self._file)
+            _warn_of_side_in_name(table, layout.lat[0], layout.lon[0], lat, self._file)
+            _warn_of_side_in_name(table, layout.lon[0], layout.lat[0], lon, self._file)
         is_guess = layout.lat[0].role == "y" and not (self._projection or self._swap or is_sure)
         if is_guess and len(rows) and (LATITUDE.holds(lat) & LONGITUDE.holds(lon)).all():
             y, x = (table.name(axis[0].at) for axis in (layout.lat, layout.lon))
@@ -85,7 +90,12 @@ class Positions:
 
     def _texts(self, column: Claim, side: int | None, rows: Indices) -> Texts:
         texts = self._cells.take(column.at, rows)
-        return texts if side is None else np.strings.add(texts, self._cells.take(side, rows))
+        if side is None:
+            return texts
+        axis, name = _axis_of(column), self._cells.table.name(column.at)
+        cells = self._cells.take(side, rows).tolist()
+        letters = {cell: side_letter(cell, axis, name) for cell in set(cells)}
+        return np.strings.add(texts, np.array([letters[cell] for cell in cells], TEXT))
 
     def _coordinates(self, column: Claim, rows: Indices, texts: Texts, axis: Range) -> Floats:
         if not self._projection or self._projection.in_degrees:
@@ -166,9 +176,15 @@ class Positions:
             message = f"{projection.name} has no place at {east[at]:.15g}, {north[at]:.15g}."
             error = PacrouteError("out-of-range", f"{message} Check {named('crs')}.")
             self._cells.problems.add(rows[at], column.at, error)
+        is_origin = (north == 0) & (east == 0)
+        placeholders = rows[is_placed][
+            at_a_far_origin(lat[is_placed], lon[is_placed], is_origin[is_placed])
+        ]
+        self._warn_of_placeholders(placeholders, projection)
         doubtful = rows[is_placed][
             projection.is_far_outside(lat=lat[is_placed], lon=lon[is_placed])
         ]
+        doubtful = np.setdiff1d(doubtful, placeholders, assume_unique=True)
         fault = f"This lies far outside the area of {projection.name}"
         fit_degrees = (LATITUDE.holds(north) & LONGITUDE.holds(east)).all()
         if fit_degrees and not projection.in_degrees:
@@ -182,6 +198,15 @@ class Positions:
         projection.warn_of_guesses(north=north, east=east, file=self._file, lines=lines)
         return lat, lon
 
+    def _warn_of_placeholders(self, rows: Indices, projection: Projection) -> None:
+        for row in rows[:1]:
+            more = f" The same goes for {len(rows) - 1:,} more." if len(rows) > 1 else ""
+            message = (
+                f"This row is at exactly 0, 0 in {projection.name}, far from the rest.{more} "
+                f"{PLACEHOLDER_REMEDY}"
+            )
+            warn("doubtful-position", message, self._file, self._cells.table.line(row))
+
 
 def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int | None]:
     """The latitude's and the longitude's, known by their names or by their letters and place."""
@@ -192,22 +217,37 @@ def _hemisphere_columns(table: Table, layout: Layout, rows: Indices) -> list[int
     after_lat, after_lon = layout.lat[0].at + 1, layout.lon[0].at + 1
     follow_both = all(
         (cells := _distinct_cells(table, index, rows[:_SAMPLED_SIDES])) and cells <= sides
-        for index, sides in ((after_lat, _NORTH | _SOUTH), (after_lon, _EAST | _WEST))
+        for index, sides in ((after_lat, _SIDES["lat"]), (after_lon, _SIDES["lon"]))
     )
     return [after_lat, after_lon] if follow_both else named
 
 
-def _warn_of_side_in_name(table: Table, column: Claim, degrees: Floats, file: str | None) -> None:
+def is_negative(table: Table, index: int) -> bool:
+    """Whether a column has numbers below 0, and none above."""
+    found = map(_NOT_ZERO.match, map(plain_signs, table.column(index).tolist()))
+    return {number[1] for number in found if number} == {"-"}
+
+
+def _warn_of_side_in_name(
+    table: Table, column: Claim, partner: Claim, degrees: Floats, file: str | None
+) -> None:
     """`West Longitude` may count westward, or be the signed edge of an area."""
     name = table.name(column.at)
-    plus, minus = (_NORTH, _SOUTH) if column.role in ("lat", "y") else (_EAST, _WEST)
-    says_minus = minus & set(words(re.sub("['’]s", "", name))) and not explains_sign(name)
-    if says_minus and column.factor > 0 and len(degrees) and not np.any(degrees < 0):
+    axis = _axis_of(column)
+    plus, minus = (_NORTH, _SOUTH) if axis == "lat" else (_EAST, _WEST)
+    in_english = minus & set(words(re.sub("['’]s|º", " ", name)))
+    says_minus = in_english or may_say_minus(name, axis, table.name(partner.at))
+    is_read_as_plus = column.factor > 0 and len(degrees) and not np.any(degrees < 0)
+    if says_minus and is_read_as_plus and not explains_sign(name):
         message = (
             f"The numbers under {quoted(name)} have no minus, so they are read as {max(plus)}. "
             f"If they are {max(minus)}, give them one, or end the name with ({min(minus).upper()})."
         )
         warn("assumed-hemisphere", message, file, table.header_line, name)
+
+
+def _axis_of(column: Claim) -> str:
+    return "lat" if column.role in ("lat", "y") else "lon"
 
 
 def _has_sides(table: Table, index: int, rows: Indices) -> bool:
@@ -218,4 +258,4 @@ def _has_sides(table: Table, index: int, rows: Indices) -> bool:
 
 
 def _distinct_cells(table: Table, index: int, rows: Indices) -> set[str]:
-    return {cell.lower() for cell in set(table.column(index)[rows].tolist()) if cell}
+    return {squashed(cell) or cell for cell in set(table.column(index)[rows].tolist()) if cell}
