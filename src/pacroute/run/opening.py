@@ -1,20 +1,20 @@
 """From a file's bytes to a Game, by the reader of its format."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacroute.errors import PacrouteError, recorded_warnings, warn
 from pacroute.files.foreign import refuse_foreign
+from pacroute.files.layers import gis_format
 from pacroute.files.limits import FILE_BYTES
 from pacroute.formats.registry import format_named, format_of
-from pacroute.settings.table import JobOptions, MazeReadOptions, ReadOptions
+from pacroute.settings.table import JobOptions, MazeReadOptions, ReadOptions, named
 from pacroute.settings.values import InputFile
 
 if TYPE_CHECKING:  # the process that runs a batch reads only bytes, and starts sooner without NumPy
     from pacroute.model.game import Game
-    from pacroute.model.obstacles import Zone
+    from pacroute.model.obstacles import Zone, Zones
     from pacroute.model.pieces import Pacman
     from pacroute.model.streets import Streets
 
@@ -37,36 +37,11 @@ def parse_game(given: InputFile, options: ReadOptions) -> "Game":
     return with_ground(game, options)
 
 
-def with_ground(game: "Game", options: ReadOptions) -> "Game":
-    """The game with the zones and the streets that the options add."""
-    if options.zones:
-        game = with_zones(game, options.zones)
-    if options.streets:
-        with recorded_warnings() as warnings:
-            streets = parse_streets(options.streets, options)
-        source = replace(game.source, warnings=(*game.source.warnings, *warnings))
-        game = replace(game, streets=streets, source=source)
-    return game
-
-
-def parse_streets(given: InputFile, options: ReadOptions) -> "Streets":
-    """The lines of an OpenStreetMap extract, or of any layer."""
-    from pacroute.formats.streets import is_extract, read_extract, read_layer
-
-    try:
-        if is_extract(given):
-            return read_extract(given, options)
-        refuse_foreign(given)
-        return read_layer(given, _format_name(given.data, given.file), options)
-    except PacrouteError as error:
-        raise error.at(file=given.file) from None
-
-
 def _read(given: InputFile, options: ReadOptions) -> "Game":
     """The file's name, or else its start, gives the format."""
     refuse_foreign(given)
     file, data = given
-    name = options.format or _format_name(data, file)
+    name = gis_format(data) or options.format or _format_name(data, file)
     read = format_named(name, "read_game").load("read_game")
     try:
         FILE_BYTES.check(len(data))
@@ -83,6 +58,7 @@ def _read_team(given: InputFile, options: ReadOptions, first_index: int) -> "Gam
         speed=options.speed,
         radius=options.radius,
         encoding=options.encoding,
+        crs=options.crs if gis_format(given.data) else None,  # for a layer that states none
         skip_incomplete=options.skip_incomplete,
         first_team_index=first_index,
     )
@@ -103,18 +79,55 @@ def _without(team: "Game", present: "set[Pacman]") -> "Game":
     return replace(team, pacmans=tuple(team.pacmans[at] for at in new), source=source)
 
 
-def with_zones(game: "Game", files: Iterable[InputFile]) -> "Game":
-    """The game with the files' polygons after its own zones."""
+def with_ground(game: "Game", options: ReadOptions) -> "Game":
+    """The game with the zones, the bounds and the streets that the options add."""
+    if not (options.zones or options.within or options.streets):
+        return game
+    with recorded_warnings() as warnings:
+        obstacles = _zones(game, options) if options.zones or options.within else game.obstacles
+        streets = parse_streets(options.streets, options) if options.streets else game.streets
+    source = replace(game.source, warnings=(*game.source.warnings, *warnings))
+    return replace(game, obstacles=obstacles, streets=streets, source=source)
+
+
+def _zones(game: "Game", options: ReadOptions) -> "Zones | None":
+    """The files' polygons after the game's own zones. New bounds replace its own."""
     from pacroute.model.game import zones_of
     from pacroute.model.obstacles import Zones
 
-    with recorded_warnings() as warnings:
-        zones = [*zones_of(game), *(zone for given in files for zone in parse_zones(given))]
-    source = replace(game.source, warnings=(*game.source.warnings, *warnings))
-    return replace(game, obstacles=Zones(zones) if zones else None, source=source)
+    added = [zone for given in options.zones for zone in parse_zones(given, options.crs)]
+    own_bounds = game.obstacles.within if isinstance(game.obstacles, Zones) else ()
+    bounds = _parse_bounds(options.within, options.crs) if options.within else own_bounds
+    return Zones([*zones_of(game), *added], bounds) or None
+
+
+def _parse_bounds(given: InputFile, crs: str | None) -> "list[Zone]":
+    with recorded_warnings(lambda _: None) as warnings:
+        bounds = parse_zones(given, crs)
+    if not any(bound.shape.area or bound.flaw for bound in bounds):
+        message = f"This file has no polygon for {named('within')}. Draw the allowed area as one."
+        raise PacrouteError("nothing-to-read", message, given.file)
+    for warning in warnings:
+        warn(warning.code, warning.message, warning.file, warning.line)
+    return bounds
+
+
+def parse_streets(given: InputFile, options: ReadOptions) -> "Streets":
+    """The lines of an OpenStreetMap extract, or of any layer."""
+    from pacroute.formats.streets import is_extract, read_extract, read_layer
+
+    try:
+        if is_extract(given):
+            return read_extract(given, options)
+        refuse_foreign(given)
+        return read_layer(given, _format_name(given.data, given.file), options)
+    except PacrouteError as error:
+        raise error.at(file=given.file) from None
 
 
 def _format_name(data: bytes, file: str) -> str:
+    if layered := gis_format(data):
+        return layered
     if known := format_of(file):
         return known.name
     start = data[:2000].removeprefix(BOM_UTF8).lstrip()
@@ -125,12 +138,13 @@ def _format_name(data: bytes, file: str) -> str:
     return "geojson" if start.startswith(b"{") else "csv"
 
 
-def parse_zones(given: InputFile) -> "list[Zone]":
-    """The polygons of a GeoJSON, KML or KMZ file."""
+def parse_zones(given: InputFile, crs: str | None = None) -> "list[Zone]":
+    """The polygons of a file. `crs` is for a layer of a GIS that states no system."""
     refuse_foreign(given)
     try:
-        read = format_named(_format_name(given.data, given.file), "read_zones").load("read_zones")
-        zones: list[Zone] = read(given.data, given.file)
+        form = format_named(_format_name(given.data, given.file), "read_zones")
+        unstated = {"default_crs": crs} if form.has_layers else {}
+        zones: list[Zone] = form.load("read_zones")(given.data, given.file, **unstated)
     except PacrouteError as error:
         raise error.at(file=given.file) from None
     if not zones:

@@ -203,7 +203,7 @@ def test_a_batch_follows_its_settings_file_and_its_streets(cli):
         result = cli("batch", "game.csv", "--out-dir", "out", "--incremental", "--json", "-j", "1")
         return result.json["files"][0]["makespan_s"]
 
-    Path("pacroute.toml").write_text('streets = "town.txt"\nmax_spur = 100\n')
+    Path("pacroute.toml").write_text('streets = "town.txt"\nmax-spur = 100\n')
     east, north = Town().plane(11.001, 48.001)
     assert makespan_s([(0, 0), (east, 0), (east, north)]) == pytest.approx(east + north, abs=0.01)
     assert makespan_s([(0, 0), (east, north)]) == pytest.approx(np.hypot(east, north), abs=0.01)

@@ -1,7 +1,7 @@
 """Streets from an OpenStreetMap extract, or from any layer of lines."""
 
 from pacroute.errors import PacrouteError, note
-from pacroute.files.layers import gis_format
+from pacroute.formats.registry import FORMATS
 from pacroute.formats.streets.layers import add_geojson, add_gpx, add_kml
 from pacroute.formats.streets.lines import Lines
 from pacroute.formats.streets.osm import CREDIT, add_extract, extract_format
@@ -47,7 +47,7 @@ def _add_layer(
     lines: Lines, given: InputFile, format_name: str, options: ReadOptions
 ) -> str | None:
     """Returns the coordinate system, if it is a foreign one."""
-    if gis_format(given.data) or format_name in ("gpkg", "shp", "fgb"):
+    if any(form.has_layers and form.name == format_name for form in FORMATS):
         require_extra("gis", "A layer of a GIS")
         from pacroute.formats.streets.gis_layer import add_gis_layer
 

@@ -8,7 +8,8 @@ from pacroute.model.arrays import Bools
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Obstacles, bounds_of
 from pacroute.terrain.streets.edges import Edges, Spots, courses, moved
-from pacroute.terrain.zones import ZonedGround, zoned_ground
+from pacroute.terrain.zones import zoned_ground
+from pacroute.terrain.zones.ground import GroundWithZones
 
 _LEAST_M_PER_DEG = 110_000
 _MARGIN = 1.1  # a clearance's corners stand out a little
@@ -25,7 +26,7 @@ def closures_of(game: Game, clearance_m: float) -> "Closures | None":
 class Closures:
     """The zoned ground's verdicts, asked for only where a leg comes near the rim of a polygon."""
 
-    def __init__(self, ground: ZonedGround, obstacles: Obstacles, clearance_m: float) -> None:
+    def __init__(self, ground: GroundWithZones, obstacles: Obstacles, clearance_m: float) -> None:
         self.ground, self._clearance_m = ground, clearance_m
         rims = [each.shape.boundary for each in (*obstacles.outlines(), *bounds_of(obstacles))]
         self._rims = shapely.multilinestrings(shapely.get_parts(rims))
