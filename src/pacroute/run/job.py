@@ -6,7 +6,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pacroute.errors import PacrouteError, note
+from pacroute.errors import PacrouteError, note, warn
 from pacroute.files.inputs import read_input
 from pacroute.files.outputs import Writer, write_together
 from pacroute.formats.mission.flights import refuse_ground_level
@@ -14,6 +14,7 @@ from pacroute.formats.plan_rows import PlanRows, read_visits
 from pacroute.formats.registry import Output
 from pacroute.formats.routes import holds_routes, read_routes
 from pacroute.model.game import Game
+from pacroute.model.obstacles import bounds_of
 from pacroute.model.plan import Plan
 from pacroute.run.opening import parse_game, side_inputs, with_ground
 from pacroute.run.saving import check_outputs, has_missions, save_files, writers
@@ -90,6 +91,9 @@ def convert_file(
     game = parse_game(read_input(path), options.reading)
     if game.streets:
         note(f"A game's file holds no streets. Give {named('streets')} again when you solve it.")
+    if bounds_of(game.obstacles) and any(output.format.read_game for output in outputs):
+        message = f"A game's file holds no bounds. Give {named('within')} again when you solve it."
+        warn("bounds-dropped", message, game.source.file)
     progress("Writing", 0)
     write_together(writers(game, outputs, options.writing))
 

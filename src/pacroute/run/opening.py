@@ -102,13 +102,10 @@ def _zones(game: "Game", options: ReadOptions) -> "Zones | None":
 
 
 def _parse_bounds(given: InputFile, crs: str | None) -> "list[Zone]":
-    with recorded_warnings(lambda _: None) as warnings:
-        bounds = parse_zones(given, crs)
+    bounds = _polygons_in(given, crs)
     if not any(bound.shape.area or bound.flaw for bound in bounds):
         message = f"This file has no polygon for {named('within')}. Draw the allowed area as one."
         raise PacrouteError("nothing-to-read", message, given.file)
-    for warning in warnings:
-        warn(warning.code, warning.message, warning.file, warning.line)
     return bounds
 
 
@@ -140,6 +137,12 @@ def _format_name(data: bytes, file: str) -> str:
 
 def parse_zones(given: InputFile, crs: str | None = None) -> "list[Zone]":
     """The polygons of a file. `crs` is for a layer of a GIS that states no system."""
+    if not (zones := _polygons_in(given, crs)):
+        warn("no-zones", "This file has no polygon. Draw each zone as one.", given.file)
+    return zones
+
+
+def _polygons_in(given: InputFile, crs: str | None) -> "list[Zone]":
     refuse_foreign(given)
     try:
         form = format_named(_format_name(given.data, given.file), "read_zones")
@@ -147,8 +150,6 @@ def parse_zones(given: InputFile, crs: str | None = None) -> "list[Zone]":
         zones: list[Zone] = form.load("read_zones")(given.data, given.file, **unstated)
     except PacrouteError as error:
         raise error.at(file=given.file) from None
-    if not zones:
-        warn("no-zones", "This file has no polygon. Draw each zone as one.", given.file)
     return [zone if zone.file else replace(zone, file=given.file) for zone in zones]
 
 
