@@ -108,9 +108,9 @@ def huge(arguments: argparse.Namespace, scratch: Path) -> None:
     layer, game, routes = (scratch / name for name in ("town.geojson", "game.csv", "routes.csv"))
     layer.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
     places = CORNER + BLOCK_DEG * random.uniform(0, HUGE_SIDE, (HUGE_PACMANS + HUGE_FRUITS, 2))
-    cells = ["P,10"] * HUGE_PACMANS + ["F,"] * HUGE_FRUITS
+    cells = ["P,10,0"] * HUGE_PACMANS + ["F,,"] * HUGE_FRUITS
     rows = (f"{lon:.7f},{lat:.7f},{own}" for (lon, lat), own in zip(places, cells, strict=True))
-    game.write_text("\n".join(["lon,lat,type,speed", *rows]))
+    game.write_text("\n".join(["lon,lat,type,speed,radius", *rows]))
     cost = solve(game, "--streets", layer, "--mode", "drive", "--return-home", "-o", routes)
     edges = sum(len(points) - 1 for points, _ in lines)
     header = "Edges", "Fruits", "Time", "Memory", "networkx: the graph", "networkx: the same ways"

@@ -139,7 +139,7 @@ class StreetGround(Terrain):
     def leg_fault(self, a: Position, b: Position) -> tuple[str, str]:
         start, end = places_of([a]), places_of([b])
         if not self.are_in_sight(start, end)[0]:
-            return super().leg_fault(a, b)
+            return "enters-zone", f"enters {self.obstacle_between(a, b)}"
         if self._pavement.carries(start[:, :2], end[:, :2], either_way=True)[0]:
             return "wrong-way", "goes the wrong way down a one-way street"
         return "leaves-streets", "leaves the streets"
