@@ -38,6 +38,19 @@ export class Display {
   setPlan(plan) {
     [this.plan, this.#staleLines] = [plan, null];
     this.#refresh();
+    if (this.isFresh && this.#hidesDetours()) this.#player.fit();
+  }
+
+  /** Whether the map shows all of the game, but not its routes, which may go far round a coast. */
+  #hidesDetours() {
+    const { view } = this.#player.stage;
+    const isShown = (place) => {
+      const { x, y } = view.pixel(place);
+      return view.shows(x, y, 0);
+    };
+    const isWhole = ({ lat, lon }) => lat.every((_, at) => isShown({ lat: lat[at], lon: lon[at] }));
+    const { pacman, fruit } = this.plan.game;
+    return pacman.every(isShown) && fruit.every(isShown) && !this.plan.scene.routes.every(isWhole);
   }
 
   setSketch(sketch) {

@@ -13,7 +13,7 @@ from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
 from pacroute.model.game import Game
 from pacroute.records.features import Feature, Vertex
-from pacroute.records.flatten import TYPE_WORDS, Json, pin_records
+from pacroute.records.flatten import TYPE_WORDS, Json, area_records, pin_records
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
 from pacroute.records.names import as_extra, meaning
@@ -142,7 +142,7 @@ def _degrees(node: Node, name: str) -> float:
 
 def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
     """Write a waypoint for each Pacman, fruit and ghost."""
-    if game.obstacles:
+    if game.obstacles and any(area_records(game)):
         warn(
             "zones-dropped",
             f"GPX has no polygons, so the {game.obstacles.title.lower()} are left out. "

@@ -36,9 +36,9 @@ def write_game(
             with kml.folder(title):
                 for record, color in pins:
                     _write_pin(kml, record, color, options)
-        if game.obstacles:
+        if game.obstacles and (areas := list(area_records(game))):
             with kml.folder(game.obstacles.title):
-                for record, shape in area_records(game):
+                for record, shape in areas:
                     _write_area(kml, record, shape)
 
 
