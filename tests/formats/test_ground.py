@@ -39,6 +39,7 @@ def test_every_output_of_an_extract_has_its_credit(cli, tmp_path):
         valid_kml(kml.raw)
         summary = ElementTree.fromstring(kml.raw).findtext("{*}Document/{*}description")
         assert CREDIT in summary
+        assert "Mode: drive" in summary
     assert gpxpy.parse(written(cli, "gpx", *ON_STREETS).out).copyright_author == CREDIT
     assert written(cli, "geojson", *ON_STREETS).json["attribution"] == CREDIT
     assert CREDIT in written(cli, "svg", *ON_STREETS).out

@@ -57,6 +57,14 @@ def test_a_fine_coast_is_simplified_only_for_drawing(monkeypatch):
     assert drawn.shape.area == pytest.approx(island.shape.area, rel=1e-3)
 
 
+def test_bounds_have_no_edge_along_the_date_line():
+    corners = [(1, 179), (1, -179), (-1, -179), (-1, 179)]
+    field = Zones([], within=[Zone(outline=[Position(lat=lat, lon=lon) for lat, lon in corners])])
+    shown = Scenery.of(replace(game_of([(0, 179.5, 1)], [(0, -179.5)]), obstacles=field))
+    edges = map(shapely.LineString, shown.edges_of(shown.bounds))
+    assert sum(edge.length for edge in edges) == pytest.approx(8, abs=1e-4)
+
+
 def test_the_edge_of_vast_bounds_has_no_line_where_it_is_cut_off():
     sea = Zones([], within=[round_zone(50, 8, 1, 6000)])
     shown = Scenery.of(replace(game_of([(50.995, 8, 1)], [(50.999, 8)]), obstacles=sea))

@@ -95,17 +95,16 @@ class Scenery:
         return self._simplified(self.bounds)
 
     def edges_of(self, bounds: Sequence[Outline]) -> list[Floats]:
-        """Their lines as rows of longitude and latitude, but not where the window cuts them off."""
+        """Their lines as rows of longitude and latitude, without cuts by the window or at ±180°."""
         if not bounds:
             return []
-        from shapely import box, get_coordinates, get_parts
+        from shapely import box, get_coordinates, get_parts, line_merge
 
         from pacroute.geometry.polygons import part_in_box
 
-        edges = [each.shape.boundary for each in bounds]
-        if self._has_vast_bounds:
-            inside = part_in_box(box(*_WORLD), *self.window).buffer(-_CUT_MARGIN_DEG)
-            edges = [inside & each for each in edges]
+        window = self.window if self._has_vast_bounds else _WORLD
+        inside = part_in_box(box(*_WORLD), *window).buffer(-_CUT_MARGIN_DEG)
+        edges = line_merge([inside & each.shape.boundary for each in bounds])
         return [get_coordinates(line) for line in get_parts(edges) if line.length]
 
     def streets(self, most_edges: int) -> Floats:

@@ -45,6 +45,8 @@ def overview(plan: Plan) -> dict[str, str]:
         facts["Waiting"] = duration(wait_s)
     if (clock := clock_of(plan)).zone:
         facts["Start"], facts["End"] = clock.phrases([0, plan.makespan])
+    if streets := plan.game.streets:
+        facts["Mode"] = f"{streets.mode}, on streets"
     facts |= stated_rules(plan)
     if credit := credit_of(plan.game):
         facts["Streets"] = credit

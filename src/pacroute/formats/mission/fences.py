@@ -22,9 +22,11 @@ def fences_of(scenery: Scenery, launch: Position) -> list[Fence]:
     """Those that keep an aircraft out cover just what the obstacles and the bounds' holes do.
 
     Only the part of the bounds round its launch keeps it in: it would have to be inside them all.
+    A part that is cut at the date line makes no fence, as a flight may cross that cut.
     """
     parts = [polygon for outline in scenery.bounds for polygon in polygons_of(outline.shape)]
     own = sorted(parts, key=shapely.Point(launch.lon, launch.lat).distance)[:1]
+    own = [part for part in own if max(map(abs, part.bounds[::2])) < 180]
     closed = [polygon for outline in scenery.outlines for polygon in polygons_of(outline.shape)]
     closed += [shapely.Polygon(hole) for polygon in own for hole in polygon.interiors]
     return [

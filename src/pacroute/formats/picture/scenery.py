@@ -18,7 +18,7 @@ from pacroute.model.plan import credit_of
 from pacroute.model.scenery import BOUNDS, STREETS, Scenery
 
 _LONGEST_EDGE_DEG = 0.5  # an edge that is straight in degrees bends in the projection
-_FINEST_DETAIL_PT = 0.2
+_FINEST_DETAIL_PT, _SEAM_PT = 0.2, 0.01
 _MOST_VECTOR_STREET_POINTS = 30_000  # beyond this an SVG holds the streets as an image
 _MOST_STREET_EDGES = 2_000_000
 _LONGEST_STROKE_POINTS = 20_000  # Agg runs out of cells on a long, tangled line
@@ -37,7 +37,7 @@ def draw_scenery(ground: Ground, scenery: Scenery) -> Iterator[Key]:
             shapes = _as_seen(ground, shapes)
         yield _draw_obstacles(ground, obstacles, shapes), obstacles.title
     if bounds := scenery.drawn_bounds():
-        yield _draw_bounds(ground, _as_seen(ground, _on_page(ground, bounds))), BOUNDS.title
+        yield _draw_bounds(ground, _on_page(ground, bounds)), BOUNDS.title
     if credit := credit_of(scenery.game):
         ground.add_footnote(credit, is_wide=True)
 
@@ -74,8 +74,9 @@ def _draw_obstacles(ground: Ground, obstacles: Obstacles, shapes: list[shapely.P
 
 def _draw_bounds(ground: Ground, shapes: list[shapely.Polygon]) -> Artist:
     """A tint tells on which side of the line routes may go."""
+    uncut = shapely.union_all(shapely.buffer(shapes, _SEAM_PT, join_style="mitre"))  # at ±180°
     patch = PathPatch(
-        _path(shapes),
+        _path(_as_seen(ground, [uncut])),
         facecolor=to_rgba(BOUNDS.color, 0.1),
         edgecolor=BOUNDS.color,
         linewidth=1.1,
