@@ -89,3 +89,8 @@ def test_what_the_text_says_does_not_change_how_it_is_read(text, encoding):
 def test_a_byte_that_fits_nothing_is_refused_at_its_line(data):
     error = refusal(data)
     assert (error.code, error.line) == ("bad-encoding", 2)
+
+
+def test_padded_western_text_is_not_lost_among_other_encodings():
+    text = "name  Zoë" + " " * 77
+    assert decode(text.encode("cp1252"), None) == text

@@ -43,7 +43,9 @@ def decode(data: bytes, file: str | None, encoding: str | None = None) -> str:
         cp_isolation=list(_RANKS),
         preemptive_behaviour=False,
     )
-    match = min(filter(_is_sound, fitting), key=lambda each: _RANKS[each.encoding], default=None)
+    # It may file Windows-1252 under a UTF-16 that it takes for the same text.
+    matches = (each for first in fitting for each in (first, *first.submatch))
+    match = min(filter(_is_sound, matches), key=lambda each: _RANKS[each.encoding], default=None)
     if match is None:
         return _as_named(data, "utf-8")  # for the line of the first bad byte
     if match.encoding == "cp1252":

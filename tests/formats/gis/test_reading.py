@@ -112,6 +112,26 @@ def test_a_file_with_no_system_needs_crs_in_every_role(ending):
     assert whole.obstacles[0].shape.bounds[0] == pytest.approx(min(lon_lat(POND))[0])
 
 
+@pytest.mark.parametrize("srs_id", [0, -1])
+def test_the_undefined_systems_of_a_geopackage_are_none(srs_id):
+    put_layer("a.gpkg")
+    with closing(sqlite3.connect("a.gpkg", isolation_level=None)) as database:
+        for table in ("gpkg_contents", "gpkg_geometry_columns"):
+            database.execute(f"UPDATE {table} SET srs_id = ?", [srs_id])
+    assert refusal("a.gpkg").code == "no-crs"
+
+
+def test_one_way_streets_come_from_the_layer_of_lines():
+    put_farm()
+    ring = "LINESTRING (661900 5374000, 661900 5374300, 662400 5374300, 662400 5374000)"
+    back = "LINESTRING (662400 5374000, 662000 5374000, 661900 5374000)"
+    put_layer("farm.gpkg", [ring, back], {"oneway": ["yes", "yes"]}, layer="tracks")
+    game = pacroute.read_game(
+        "farm.gpkg:plots", team="farm.gpkg:team", streets="farm.gpkg", mode="bike"
+    )
+    assert pacroute.solve(game).routes[0].distance_m == pytest.approx(1500, rel=2e-3)
+
+
 def test_crs_leaves_a_team_and_zones_in_their_own_system():
     put_farm()
     put_layer("a.shp", ["POINT (11.2 48.5)"], crs=None)
@@ -159,25 +179,21 @@ def test_the_reading_flags_hold():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name", "stated"),
+    ("encoding", "cpg", "text"),
     [
-        ("UTF-8", "Zoë Дуб", True),
-        ("UTF-8", "Zoë Дуб", False),
-        ("CP1252", "Zoë €", False),
-        ("CP1251", "Дуб", True),
+        ("UTF-8", "65001", "Zoë Дуб"),
+        ("UTF-8", "", "Zoë Дуб"),
+        ("CP1252", "System", "Zoë €"),
+        ("CP1251", "ANSI 1251", "Дуб"),
+        ("CP850", "OEM 850", "Zoë"),
+        ("ISO-8859-2", "88592", "Łoś"),
     ],
 )
-def test_a_shapefiles_text_is_read_with_or_without_its_cpg(encoding, name, stated):
-    put_layer(
-        "a.shp",
-        PLOTS[:1],
-        {"name": [name], "Höhe" if "ë" in name else "h": ["x"]},
-        encoding=encoding,
-    )
-    if not stated:
-        Path("a.cpg").unlink()
+def test_a_shapefiles_text_is_read_however_its_encoding_is_stated(encoding, cpg, text):
+    put_layer("a.shp", PLOTS[:1], {"name": [text], text[:3]: ["x"]}, encoding=encoding)
+    Path("a.cpg").write_text(cpg)
     [fruit] = pacroute.read_game("a.shp").fruits
-    assert (fruit.id, *fruit.extra) == (name, "Höhe" if "ë" in name else "h")
+    assert (fruit.id, *fruit.extra) == (text, text[:3])
 
 
 def test_the_encoding_of_a_shapefile_can_be_named():

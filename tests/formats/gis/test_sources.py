@@ -57,6 +57,14 @@ def test_parts_may_be_in_capitals_but_not_of_another_shapefile():
     assert "2 shapes" in refusal("A.SHP").message
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])
+def test_a_system_may_have_an_accent_in_its_name(encoding):
+    before = pacroute.read_game(put_layer("a.shp"))
+    wkt = Path("a.prj").read_text().replace("WGS_1984_UTM_Zone_32N", "Réseau")
+    Path("a.prj").write_text(wkt, encoding)
+    assert pacroute.read_game("a.shp").fruits.lat == pytest.approx(before.fruits.lat, abs=1e-9)
+
+
 @pytest.fixture
 def listener():
     """A port on loopback. Afterwards, nobody must have called."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import time
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -34,6 +35,16 @@ _TYPE_WORDS = {
 }
 _MIXED_TYPES = ("Unknown", "GeometryCollection")
 _STYLE_TABLES = ("layer_styles", "qgis_projects")
+# pyogrio lets the last ones out at a header that it does not expect.
+_FAULTS_OF_A_FILE = (
+    DataSourceError,
+    DataLayerError,
+    ValueError,
+    LookupError,
+    UnboundLocalError,
+    MemoryError,
+)
+_BYTE_FOR_BYTE = "ISO-8859-1"
 _MOST_LISTED = 20
 
 
@@ -74,22 +85,22 @@ def read_layer(
     with _reading():
         layer = _choose(list(_listed(data, file)), file, wanted)
         assert layer.source
-        # Only a Shapefile, which has a name here, may be in anything but UTF-8.
-        encoding = layer.source.name and (encoding or layer.source.encoding(file))
-        where = {"layer": layer.own_name, "encoding": encoding}
+        is_shapefile = gis_format(data) == "shp"  # the others are always in UTF-8
+        encoding = (encoding or layer.source.encoding(file)) if is_shapefile else None
+        where = {"layer": layer.own_name, "encoding": encoding and _BYTE_FOR_BYTE}
         info = pyogrio.read_info(layer.source.data, **where)
         names = list(filter(takes_column, info["fields"]))
         ROWS.check(info["features"])
         CELLS.check(info["features"] * len(names))
-        meta, fids, wkb, arrays = pyogrio.raw.read(
-            layer.source.data, **where, columns=names, return_fids=True, datetime_as_string=True
-        )
-        if len(fids) < info["features"] and not layer.source.name:  # a .dbf keeps deleted rows
+        read = partial(pyogrio.raw.read, layer.source.data, **where, datetime_as_string=True)
+        meta, fids, wkb, arrays = read(columns=names, return_fids=True)
+        if len(fids) < info["features"] and not is_shapefile:  # a .dbf keeps deleted rows
             raise damaged(f"only {len(fids):,} of its {info['features']:,} rows can be read")
         columns = {
-            name: _values(_exact(array, dtype, name, layer), dtype)
+            name: _values(_exact(array, dtype, name, read), dtype)
             for name, dtype, array in zip(meta["fields"], meta["dtypes"], arrays, strict=True)
         }
+        columns = _decoded(columns, encoding) if encoding else columns
     shapes = _shapes(np.full(len(fids), None) if wkb is None else wkb)
     if shapely.is_missing(shapes).all():  # a table, whose columns may hold positions
         return Layer(shapes, columns, crs)
@@ -104,11 +115,11 @@ def _reading() -> Iterator[None]:
             yield
     except UnicodeError:
         message = (
-            "Its text is not in the encoding that it states. Export it as UTF-8, or name a "
+            "Its text is not in the encoding that is stated. Export it as UTF-8, or name a "
             f"Shapefile's encoding, as in {named('encoding', 'cp1251')}."
         )
         raise PacrouteError("bad-encoding", message) from None
-    except (DataSourceError, DataLayerError, ValueError, LookupError, MemoryError):
+    except _FAULTS_OF_A_FILE:
         # GDAL's own words name a file in its memory, and advise on drivers.
         raise damaged("GDAL cannot read it") from None
 
@@ -180,15 +191,12 @@ def _content(layer: _Listed) -> str:
     return "a table" if not kinds else kinds[0] if len(kinds) == 1 else "any shapes"
 
 
-def _exact(array: NDArray[Any], dtype: str, name: str, layer: _Listed) -> NDArray[Any]:
+def _exact(array: NDArray[Any], dtype: str, name: str, read: Callable[..., Any]) -> NDArray[Any]:
     """Whole numbers with a gap among them come as floats, which would round a long id."""
     if dtype != "int64" or array.dtype == dtype or not (abs(array) >= LARGEST_EXACT_WHOLE).any():
         return array
-    assert layer.source
     spelt = name.replace('"', '""')
-    *_, (wholes,) = pyogrio.raw.read(
-        layer.source.data, layer=layer.own_name, columns=[name], where=f'"{spelt}" IS NOT NULL'
-    )
+    *_, (wholes,) = read(columns=[name], where=f'"{spelt}" IS NOT NULL')
     exact = np.full(len(array), None)
     exact[~np.isnan(array)] = wholes.tolist()
     return exact
@@ -212,6 +220,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, time):
         return value.isoformat()
     return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _decoded(columns: dict[str, list[Any]], encoding: str) -> dict[str, list[Any]]:
+    """GDAL knows other names for encodings than Python does."""
+
+    def decoded(value: Any) -> Any:
+        return value.encode(_BYTE_FOR_BYTE).decode(encoding) if isinstance(value, str) else value
+
+    return {decoded(name): list(map(decoded, values)) for name, values in columns.items()}
 
 
 def _shapes(wkb: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -5,7 +5,7 @@ import sqlite3
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipInfo
@@ -29,17 +29,19 @@ class Source(NamedTuple):
     """What GDAL is given.
 
     name: that of its one layer, where GDAL would not know it.
-    undeclared_text: the cells of a Shapefile that does not name its encoding.
+    stated_encoding: the codec that a Shapefile's .cpg names.
+    undeclared_text: the cells of a Shapefile that states none, there or in its .dbf.
     """
 
     data: bytes
     name: str | None = None
+    stated_encoding: str | None = None
     undeclared_text: bytes | None = None
 
     def encoding(self, file: str) -> str | None:
-        """What to read its text in, if the file does not say."""
+        """The codec of its text, or None if GDAL knows it."""
         if (text := self.undeclared_text) is None:
-            return None
+            return self.stated_encoding
         return "UTF-8" if not text.strip() or decode(text, file).encode() == text else "CP1252"
 
 
@@ -132,8 +134,11 @@ def _shapefiles(archive: Archive, layer: str | None) -> Iterator[Source]:
     for name, members in found.items():
         parts = {ending: archive.bytes_of(member) for ending, member in members.items()}
         _check_parts(name, parts)
+        if ".prj" in parts:  # pyogrio fails on a system whose name is not UTF-8
+            parts[".prj"] = parts[".prj"].decode("utf-8-sig", "replace").encode()
+        stated = _codec(parts.pop(".cpg", b"").decode("ascii", "ignore").strip())
         packed = zipped({f"layer{ending}": data for ending, data in parts.items()})
-        yield Source(packed, name, _undeclared_text(parts))
+        yield Source(packed, name, stated, None if stated else _undeclared_text(parts[".dbf"]))
 
 
 def _check_parts(name: str, parts: dict[str, bytes]) -> None:
@@ -164,10 +169,19 @@ def _dbf_extent(dbf: bytes) -> tuple[int, int, int]:
     return rows, start, start + rows * row_bytes
 
 
-def _undeclared_text(parts: dict[str, bytes]) -> bytes | None:
-    dbf = parts[".dbf"]
+def _codec(cpg: str) -> str | None:
+    """From `UTF-8`, `ANSI 1252` or `88591`. GDAL garbles text under names that it does not know."""
+    number = "".join(filter(str.isdigit, cpg))
+    for name in (cpg, f"cp{number}", number.replace("8859", "iso8859-")):
+        with suppress(LookupError, ValueError):
+            if "a".encode(name) == b"a":
+                return name
+    return None
+
+
+def _undeclared_text(dbf: bytes) -> bytes | None:
     code_page = int.from_bytes(dbf[_DBF_CODE_PAGE_AT : _DBF_CODE_PAGE_AT + 1])
-    if parts.get(".cpg", b"").strip() or code_page not in _UNSAID_CODE_PAGES:
+    if code_page not in _UNSAID_CODE_PAGES:
         return None
     _, start, end = _dbf_extent(dbf)
     names = [dbf[at : at + 11].partition(b"\0")[0] for at in range(32, start - 32, 32)]
