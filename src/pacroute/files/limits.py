@@ -52,7 +52,9 @@ CELLS = Limit(100_000_000, "cells", "Remove the columns that you do not need.")
 CELL_CHARS = Limit(1_000_000_000, "characters in all cells together", CELLS.remedy)
 LINE_CHARS = Limit(1_000_000, "characters in one row", _CHECK)
 NESTING = Limit(100, "levels of nesting", _CHECK)
-CORNERS = Limit(500_000, "corners of polygons", "Simplify them, or keep only those nearby.")
+CORNERS = Limit(
+    2_000_000, "corners of polygons", "Simplify them, or leave out whole ones that are far away."
+)
 OPEN_ELEMENTS = Limit(
     1_000_000, "XML elements in one feature, or outside all features", "Save a simpler file."
 )
@@ -60,4 +62,6 @@ WORKBOOK_ELEMENTS = Limit(
     500_000, "XML elements in this workbook's styles or lists of contents", "Save the sheet as CSV."
 )
 SHEET_ROWS = Limit(1_048_576, "rows for one sheet", "Write CSV instead.")
-SHEET_CELL_CHARS = Limit(32_767, "characters for one cell of a sheet", "Write CSV instead.")
+SHEET_CELL_CHARS = Limit(
+    32_767, "characters for one cell of a sheet", "Shorten the text, or write GeoJSON or KML."
+)
