@@ -88,7 +88,7 @@ def test_a_way_leads_far_outside_the_box_of_the_game():
 @pytest.mark.parametrize("options", [{}, {"optimize": True, "effort": 1}])
 def test_no_leg_touches_a_coast_of_many_corners(options):
     land = FIELD.polygon(rough(np.random.default_rng(0), 6000, 0, 0, 1000))
-    game = game_of([land], (-2600, 0), (2600, 100), (0, 2600), (100, -2600))
+    game = game_of([land], (-2600, 0), (2600, 100), (2700, -300), (3000, 0))
     (route,) = solve(game, clearance=20, **options).routes
     line = shapely.LineString([(at.position.lon, at.position.lat) for at in route.waypoints])
     assert 19.9 / 111_000 < line.distance(land.shape) < 20.3 / 94_000

@@ -55,7 +55,7 @@ class Chart:
                 shapely.union_all([land, *plugs_for(narrow_gaps(land, _NARROWEST_GAP_DEG))])
             )
         self.land = land
-        self.core = land.buffer(-INSET_DEG, join_style="mitre")
+        self.core = land.buffer(-INSET_DEG, quad_segs=1)
         shapely.prepare(self.core)
         self._waters = np.array(polygons_of(window.box - land), dtype=object)
         self._water_tree = shapely.STRtree(self._waters)
