@@ -20,7 +20,8 @@ ALLOWED_DEPTH_DEG = 4.4e-7
 
 MOST_CORNERS = 5_000  # the table of distances between them takes 200 MB
 MOST_WALLS = 4 * MOST_CORNERS
-MOST_CHARTED_CORNERS = 40_000  # each two are tried for a line that touches both
+MOST_CHARTED_CORNERS = 40_000  # the lines between them grow with the square of this
+MOST_CHARTED_POINTS = 2 * MOST_CHARTED_CORNERS  # with those at which no way turns
 METRES_PER_DEG = math.radians(WGS84.a)
 
 Indices = NDArray[np.intp]
@@ -30,20 +31,15 @@ class TooManyCorners(PacrouteError):
     """Users meet it only where `coast`, which leaves most corners out, has too many as well."""
 
 
-def too_many_corners() -> TooManyCorners:
-    """The refusal. It must not advise cutting a coast: ways would go round the cut, over land."""
-    return TooManyCorners(
-        "too-many-corners",
-        f"The zones near the game's ways need more than {MOST_CHARTED_CORNERS:,} corners, the "
-        "limit, counting each crossing of two edges. "
-        f"Simplify the zones, split the game, or bound the water with {named('within')}.",
-    )
-
-
 def require_few_corners(count: int, most: int) -> None:
-    """Refuse zones whose corners, crossings and curves are too many to follow."""
+    """The refusal must not advise cutting a coast: ways would go round the cut, over land."""
     if count > most:
-        raise too_many_corners()
+        raise TooManyCorners(
+            "too-many-corners",
+            f"The zones near the game's ways need more than {MOST_CHARTED_CORNERS:,} corners, the "
+            "limit, counting each crossing of two edges. Simplify the zones, split the game, or "
+            f"bound the water with {named('within')}.",
+        )
 
 
 class Edges(NamedTuple):

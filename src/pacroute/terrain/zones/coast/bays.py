@@ -12,11 +12,13 @@ from pacroute.geometry.polygons import Shapes
 from pacroute.model.arrays import Bools
 from pacroute.terrain.zones.coast.shore import stretches_of
 from pacroute.terrain.zones.edges import (
+    MOST_CHARTED_POINTS,
     PLANNED_DEPTH_DEG,
     Indices,
     first_highest,
     left_of_line,
     ranks_within,
+    require_few_corners,
 )
 
 _STRAIGHT_DEG = 1e-11
@@ -24,8 +26,8 @@ _HAIR_DEG = 1e-8
 _LEAST_MARGIN_DEG = 4 * PLANNED_DEPTH_DEG
 
 
-def filled(land: Shapes, places: Floats, clearance_deg: float, most_corners: int) -> Shapes | None:
-    """Polygons in a plane, anticlockwise, for ways between these places. None if too many stay."""
+def filled(land: Shapes, places: Floats, clearance_deg: float) -> Shapes:
+    """Polygons in a plane, anticlockwise, for ways between these places."""
     margin_deg = clearance_deg + _LEAST_MARGIN_DEG
     place_tree = shapely.STRtree(shapely.points(places))
     rings, polygon = shapely.get_rings(land, return_index=True)
@@ -35,16 +37,14 @@ def filled(land: Shapes, places: Floats, clearance_deg: float, most_corners: int
     is_needed[lakes[visited]] = True
     rings, polygon = rings[is_needed], polygon[is_needed]
     points, ring = _from_the_west(*shapely.get_coordinates(rings, return_index=True))
-    is_kept = _Coast(points, ring, place_tree, margin_deg).kept_corners(most_corners)
-    if is_kept is None:
-        return None
+    is_kept = _Coast(points, ring, place_tree, margin_deg).kept_corners()
     # Too little is left of a sliver to make a ring.
     is_kept |= (np.bincount(ring, is_kept) < 4)[ring]
     outlines = shapely.linearrings(points[is_kept], indices=ring[is_kept])
     mended: Shapes = shapely.make_valid(
         shapely.polygons(outlines, indices=polygon), method="structure", keep_collapsed=False
     )
-    return mended
+    return mended[~shapely.is_empty(mended)]
 
 
 class _Coast:
@@ -57,7 +57,7 @@ class _Coast:
         self._places, self._margin_deg = places, margin_deg
         self._stretches = shapely.STRtree(stretches_of(points, ring))
 
-    def kept_corners(self, most: int) -> Bools | None:
+    def kept_corners(self) -> Bools:
         """Split all chains, as Quickhull does, until each is one edge or a bay to fill."""
         points, lasts = self._points, np.cumsum(self._sizes) - 1
         a, b = lasts - self._sizes + 1, lasts
@@ -66,8 +66,7 @@ class _Coast:
         is_kept[a] = is_kept[b] = True
         while len(a):
             is_kept[splits] = True
-            if np.count_nonzero(is_kept) > most:
-                return None
+            require_few_corners(int(np.count_nonzero(is_kept)), MOST_CHARTED_POINTS)
             a, b = np.concatenate((a, splits)), np.concatenate((splits, b))
             a, b = a[b - a > 1], b[b - a > 1]
             sizes = b - a - 1

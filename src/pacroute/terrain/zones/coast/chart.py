@@ -22,8 +22,9 @@ from pacroute.terrain.zones.crossings import fewest_crossings
 from pacroute.terrain.zones.edges import (
     METRES_PER_DEG,
     MOST_CHARTED_CORNERS,
+    MOST_CHARTED_POINTS,
     Indices,
-    too_many_corners,
+    require_few_corners,
 )
 
 INSET_DEG = 1e-9  # far above rounding errors, so that grazing a corner is never a close call
@@ -123,8 +124,9 @@ def _projected(shapes: Sequence[shapely.MultiPolygon], sheet: Window) -> Shapes:
     laps = [shapely.box(west + lap, south, east + lap, north) for lap in (-360, 0, 360)]
     near = np.unique(shapely.STRtree(shapes).query(laps)[1])
     parts = shapely.get_parts(np.array([part_in_box(shapes[at], *box) for at in near], object))
-    if shapely.length(parts).sum() > _MOST_POINTS * _LONGEST_EDGE_DEG:
-        raise too_many_corners()
+    require_few_corners(int(shapely.length(parts).sum() / _LONGEST_EDGE_DEG), _MOST_POINTS)
+    if shapely.get_num_coordinates(parts).sum() < MOST_CHARTED_CORNERS:
+        _require_few_crossings(parts)  # now, before a lattice's long edges are divided
 
     def flat(lon_lat: Floats) -> Floats:
         points = direction(lon_lat[:, 1], lon_lat[:, 0])
@@ -139,17 +141,20 @@ def _projected(shapes: Sequence[shapely.MultiPolygon], sheet: Window) -> Shapes:
 def _merged(parts: Shapes, sheet: Window, places: Floats, margin_deg: float) -> shapely.Geometry:
     if not len(parts):
         return shapely.MultiPolygon()
-    land = filled(parts, places, margin_deg, 2 * MOST_CHARTED_CORNERS)
-    if land is None:
-        raise too_many_corners()
-    land = land[~shapely.is_empty(land)]
-    if len(land) > 1 and fewest_crossings(land, 0) > MOST_CHARTED_CORNERS:
-        raise too_many_corners()
-    return _tidied(shapely.union_all(land) & sheet.box)
+    land = filled(parts, places, margin_deg)
+    _require_few_crossings(land)
+    merged = shapely.get_parts(shapely.orient_polygons(shapely.union_all(land)))
+    if len(merged) < len(shapely.get_parts(land)):  # together they make new bays and lakes
+        merged = filled(merged, places, margin_deg)
+    return _tidied(shapely.union_all(merged) & sheet.box)
+
+
+def _require_few_crossings(land: Shapes) -> None:
+    if len(land) > 1:
+        require_few_corners(fewest_crossings(land, 0), MOST_CHARTED_CORNERS)
 
 
 def _tidied(land: shapely.Geometry) -> shapely.Geometry:
     land = shapely.simplify(shapely.MultiPolygon(polygons_of(land)), DETAIL_DEG)
-    if shapely.get_num_coordinates(land) > 2 * MOST_CHARTED_CORNERS:
-        raise too_many_corners()
+    require_few_corners(shapely.get_num_coordinates(land), MOST_CHARTED_POINTS)
     return land

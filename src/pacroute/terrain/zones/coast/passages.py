@@ -20,7 +20,7 @@ from pacroute.terrain.zones.edges import (
     Indices,
     first_highest,
     left_of_line,
-    too_many_corners,
+    require_few_corners,
 )
 from pacroute.terrain.zones.graph import NO_CORNER, TURN_COST_M, Sight
 from pacroute.terrain.zones.legs import Spot
@@ -71,8 +71,7 @@ class Passages:
         juts = left_of_line(starts, ends, ends[following]) > 0
         self._flat = ends[juts]
         self.count = len(self._flat)
-        if self.count > MOST_CHARTED_CORNERS:
-            raise too_many_corners()
+        require_few_corners(self.count, MOST_CHARTED_CORNERS)
         self.points = chart.window.directions(self._flat)
         self.lat, self.lon = lat_lon(self.points)
         # For the edge before each corner and the one after: times (x, y, 1), how far left that is.
