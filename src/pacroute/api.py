@@ -8,7 +8,15 @@ from datetime import datetime, tzinfo
 from typing import Any, TypeVar
 
 from pacroute.errors import PacrouteError, UsageError, warn
-from pacroute.files.inputs import PathLike, Paths, ZoneSources, listed_paths, loaded, read_input
+from pacroute.files.inputs import (
+    PathLike,
+    Paths,
+    Shape,
+    ZoneSources,
+    listed_paths,
+    loaded,
+    read_input,
+)
 from pacroute.formats.registry import format_of
 from pacroute.geometry.points import Position
 from pacroute.model.game import Game
@@ -67,7 +75,7 @@ def read_game(
     speed: float | None = None,
     radius: float | None = None,
     zones: ZoneSources | None = None,
-    within: ZoneSources | None = None,
+    within: PathLike | Shape | None = None,
     streets: PathLike | None = None,
     mode: str = "walk",
     snap: float = 0.0,
@@ -98,7 +106,7 @@ def solve(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
-    within: ZoneSources | None = None,
+    within: PathLike | Shape | None = None,
     streets: PathLike | None = None,
     mode: str = "walk",
     snap: float = 0.0,
@@ -141,7 +149,7 @@ def plan_from_orders(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
-    within: ZoneSources | None = None,
+    within: PathLike | Shape | None = None,
     streets: PathLike | None = None,
     mode: str = "walk",
     snap: float = 0.0,
@@ -188,7 +196,7 @@ def read_plan(
     return_home: bool = False,
     dwell: float = 0.0,
     zones: ZoneSources | None = None,
-    within: ZoneSources | None = None,
+    within: PathLike | Shape | None = None,
     streets: PathLike | None = None,
     mode: str = "walk",
     snap: float = 0.0,

@@ -4,6 +4,7 @@ import pacroute
 from pacroute.editor.actions import Workshop
 from pacroute.editor.answers import answer
 from pacroute.editor.document import document_of
+from pacroute.editor.ground import FixedGround
 from pacroute.services import no_progress
 from pacroute.settings.table import JobOptions
 from tests.support.batches import put
@@ -115,7 +116,8 @@ def test_records_are_judged_and_the_warning_points_at_the_caller():
 def test_the_editor_judges_what_it_solves():
     game = document_of(game_of([(*HOME, 1)], [*THREE, (0, 0)]))
     request = {"game": game, "file": "a.csv", "rules": {}}
-    answered = answer(lambda: Workshop(JobOptions()).solve(request, no_progress), game)
+    workshop = Workshop(JobOptions(), FixedGround(pacroute.Game(), JobOptions().reading))
+    answered = answer(lambda: workshop.solve(request, no_progress), request)
     assert [each["culprit"] for each in answered["warnings"]] == [{"kind": "fruit", "index": 3}]
 
 

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from pacroute.errors import PacrouteError
 from pacroute.files.layers import SHAPEFILE_PARTS, ZIP_START, gis_format, zip_lists
+from pacroute.settings.table import named
 from pacroute.settings.values import InputFile
 
 _STARTS = {
     "an SQLite database": rb"SQLite format 3\0",
     "a Parquet file": rb"PAR1\x15",
-    "an OpenStreetMap PBF file": rb"\0\0\0.\x0a\x09OSMHeader",
 }
 _ZIPPED = {b".gpkg": "a zipped GeoPackage", b".gdbtable": "a zipped File Geodatabase"}
 _MAP = "GeoJSON"  # where that is wanted, a layer of a GIS will do as well
@@ -23,6 +23,12 @@ def refuse_foreign(given: InputFile, wanted: str = _MAP) -> None:
     path, gis = PurePath(given.file), gis_format(given.data)
     if path.suffix.lower() in SHAPEFILE_PARTS[1:] and takes_gis:
         message = f"This is a part of a Shapefile. Give {path.with_suffix('.shp').name!r}."
+        raise PacrouteError("wrong-format", message, given.file)
+    if given.data[6:15] == b"OSMHeader":
+        message = (
+            f"This is an OpenStreetMap extract, which only {named('streets')} takes. Give it "
+            f"there, or export the layer that you need as {wanted}, with QGIS or ogr2ogr."
+        )
         raise PacrouteError("wrong-format", message, given.file)
     if gis and takes_gis:
         return

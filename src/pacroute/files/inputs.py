@@ -95,9 +95,12 @@ def loaded(
     for row in settings_of(group):
         if InputFile in (row.type, *get_args(row.type)) and given.get(row.name) is not None:
             value = given[row.name]
-            files[row.name] = (
-                _zone_files(value, read) if row.is_repeatable else read(os.fspath(value))
-            )
+            if row.is_repeatable:
+                files[row.name] = _zone_files(value, read)
+            elif row.name == "within" and not isinstance(value, str | os.PathLike):
+                files[row.name] = InputFile("<within>", _as_geojson(value, row.name))
+            else:
+                files[row.name] = read(os.fspath(value))
     return chosen(group, {**given, **files})
 
 
@@ -108,17 +111,17 @@ def _zone_files(given: Any, read: Callable[[str], InputFile]) -> tuple[InputFile
     paths, files = set(), []
     for each in [given] if is_one else given:
         if not isinstance(each, str | os.PathLike):
-            files.append(InputFile("<zones>", _as_geojson(each)))
+            files.append(InputFile("<zones>", _as_geojson(each, "zones")))
         elif (path := os.fspath(each)) not in paths:
             paths.add(path)
             files.append(read(path))
     return tuple(files)
 
 
-def _as_geojson(shape: Any) -> bytes:
+def _as_geojson(shape: Any, setting: str) -> bytes:
     geo = getattr(shape, "__geo_interface__", shape)
     if not isinstance(geo, Mapping):
-        raise SETTINGS["zones"].refusal(shape, "a path, or a shape with __geo_interface__")
+        raise SETTINGS[setting].refusal(shape, "a path, or a shape with __geo_interface__")
     if crs := getattr(shape, "crs", None):  # GeoPandas keeps its own system
         geo = {**geo, "crs": crs.to_wkt() if hasattr(crs, "to_wkt") else str(crs)}
     return json.dumps(

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -17,7 +17,7 @@ from pacroute.files.text import decode_document
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.model.plan import Plan, attribution_of
-from pacroute.records.features import Feature, Rings, Vertex
+from pacroute.records.features import AddLine, Feature, Rings, Vertex
 from pacroute.records.flatten import Json
 from pacroute.records.geo_interface import game_features, plan_features
 from pacroute.records.literals import Literals
@@ -54,6 +54,32 @@ def read_zones(data: bytes, file: str) -> list[Zone]:
     return zones_from_features(features, file, crs)
 
 
+def read_lines(data: bytes, file: str, add: AddLine) -> str | None:
+    """Add every line, and return the coordinate system if it is a foreign one."""
+    systems: set[str | None] = set()
+    for line, item in JsonScanner(decode_document(data, file, None)).objects():
+        try:
+            systems |= _named_systems(_typed(item))
+            cells = item["properties"] if isinstance(item.get("properties"), dict) else {}
+            for positions in _line_strings(item.get("geometry", item), depth=1):
+                add((_vertex(position)[:2] for position in _listed(positions)), cells, line)
+        except PacrouteError as error:
+            raise error.at(line=line) from None
+    return _checked_system(_only_system(systems))
+
+
+def _line_strings(geometry: Any, depth: int) -> Iterator[Any]:
+    NESTING.check(depth)
+    match geometry:
+        case {"type": "LineString", "coordinates": positions}:
+            yield positions or []
+        case {"type": "MultiLineString", "coordinates": parts}:
+            yield from _listed(parts or [])
+        case {"type": "GeometryCollection", "geometries": parts}:
+            for part in _listed(parts):
+                yield from _line_strings(part, depth + 1)
+
+
 def _is_in_degrees(crs: str | None) -> bool:
     return not crs or bool(Projection(crs).in_degrees)
 
@@ -67,9 +93,7 @@ def _features(
     corners = 0
     for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
         try:
-            if not isinstance(item, dict) or not isinstance(item.get("type"), str):
-                raise _not_geojson("An object here has no type, such as Feature.")
-            systems |= _named_systems(item)
+            systems |= _named_systems(_typed(item))
             if item["type"] != "FeatureCollection":
                 CORNERS.check(corners := corners + _count_corners(item.get("geometry", item)))
                 features.append(_feature_of(item, line, literals))
@@ -78,9 +102,19 @@ def _features(
             ROWS.check(len(features))
         except PacrouteError as error:
             raise error.at(line=line) from None
+    return features, _only_system(systems)
+
+
+def _typed(item: Any) -> dict[str, Any]:
+    if not isinstance(item, dict) or not isinstance(item.get("type"), str):
+        raise _not_geojson("An object here has no type, such as Feature.")
+    return item
+
+
+def _only_system(systems: set[str | None]) -> str | None:
     if len(systems) > 1:
         raise PacrouteError("bad-crs", "This file mixes coordinate systems. Export it in one.")
-    return features, next(iter(systems), None)
+    return next(iter(systems), None)
 
 
 def _count_corners(geometry: Any) -> int:

@@ -10,13 +10,14 @@ from pacroute.errors import UsageError, quoted
 from pacroute.services import require_extra
 from pacroute.settings.table import named
 
-Ability = Literal["read_game", "write_game", "write_plan", "read_zones"]
+Ability = Literal["read_game", "write_game", "write_plan", "read_zones", "read_lines"]
 
 _ABILITY_PHRASES = {
     "read_game": "read a game from",
     "write_game": "write a game as",
     "write_plan": "write a plan as",
     "read_zones": "read zones from",
+    "read_lines": "read streets from",
 }
 
 
@@ -28,11 +29,12 @@ class Format:
     write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None
     write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None
     read_zones(data: bytes, file: str) -> list[Zone]
+    read_lines(data: bytes, file: str, add: AddLine) -> str | None, their coordinate system
 
     `extra` is the one that it needs, if any. `plan_ending` ends its plans' names in a batch, where
     its extension would not do. One that `is_mission` has a file for each trip, and its `write_plan`
     takes a Flight in place of the Plan. One that `has_layers` is known by its bytes, a folder's
-    scan passes over it, and its `read_zones` also takes the system for a file that states none.
+    scan passes over it, and it reads zones and lines with a `default_crs` for a file with none.
     """
 
     name: str
@@ -41,6 +43,7 @@ class Format:
     write_game: str = ""
     write_plan: str = ""
     read_zones: str = ""
+    read_lines: str = ""
     extra: str = ""
     plan_ending: str = ""
     is_mission: bool = False
@@ -78,6 +81,7 @@ PLAN_CATEGORY = "pacroute plan"
 _GIS: dict[str, Any] = {
     "read_game": "gis.reading:read_game",
     "read_zones": "gis.reading:read_zones",
+    "read_lines": "streets.gis_layer:read_lines",
     "extra": "gis",
     "has_layers": True,
 }
@@ -107,6 +111,7 @@ FORMATS = (
         write_game="kml.game:write_game",
         write_plan="kml.plan:write_plan",
         read_zones="kml.unpacking:read_zones",
+        read_lines="kml.unpacking:read_lines",
     ),
     Format(
         "kmz",
@@ -115,6 +120,7 @@ FORMATS = (
         write_game="kml.packing:pack_game",
         write_plan="kml.packing:pack_plan",
         read_zones="kml.unpacking:read_zones",
+        read_lines="kml.unpacking:read_lines",
     ),
     Format(
         "geojson",
@@ -123,6 +129,7 @@ FORMATS = (
         write_game="geojson:write_game",
         write_plan="geojson:write_plan",
         read_zones="geojson:read_zones",
+        read_lines="geojson:read_lines",
     ),
     Format(
         "gpx",
@@ -130,6 +137,7 @@ FORMATS = (
         read_game="gpx:read_game",
         write_game="gpx:write_game",
         write_plan="gpx.plan:write_plan",
+        read_lines="gpx:read_lines",
     ),
     Format(
         "gpkg",

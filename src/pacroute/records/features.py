@@ -1,7 +1,7 @@
 """One thing on a map as its file has it, and which of its cells say what it is."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -26,6 +26,9 @@ class Vertex(NamedTuple):
 
 Rings = list[list[Vertex]]
 """A polygon's outline, then its holes."""
+
+AddLine = Callable[[Iterable[tuple[float, float]], Mapping[str, object], int], None]
+"""Takes a line's (x, y), its cells, and the line of the file that it stands in."""
 
 
 @dataclass(kw_only=True, slots=True)

@@ -3,7 +3,6 @@ from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
-import shapely
 
 import pacroute
 from pacroute import PacrouteError, Position
@@ -203,11 +202,10 @@ def test_a_zone_closes_only_the_part_of_a_street_that_it_covers():
     assert len(way(town, (30, 0), (70, 0), rules={**beside, "clearance": 3})) == 6
 
 
-def test_bounds_close_the_streets_outside_them(tmp_path):
+def test_bounds_close_the_streets_outside_them():
     town = Town([BLOCK])
     allowed = town.box(-9, -9, 109, 109) - town.box(45, -20, 55, 20)
-    (bounds := tmp_path / "bounds.geojson").write_text(shapely.to_geojson(allowed))
-    drawn = way(town, (30, 0), (70, 0), rules={"within": bounds})
+    drawn = way(town, (30, 0), (70, 0), rules={"within": allowed})
     assert drawn == [(30, 0), *BLOCK[:0:-1], (70, 0)]
 
 

@@ -12,7 +12,7 @@ from pacroute.files.text import decode_document
 from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
 from pacroute.model.game import Game
-from pacroute.records.features import Feature, Vertex
+from pacroute.records.features import AddLine, Feature, Vertex
 from pacroute.records.flatten import TYPE_WORDS, Json, area_records, named_pins
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
@@ -46,6 +46,22 @@ def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
         _keep_free_types_as_extra(features)
     is_ours = _OUR_MARK in text
     return game_from_features(features, file, in_degrees(options, file), may_be_empty=is_ours)
+
+
+def read_lines(data: bytes, file: str, add: AddLine) -> None:
+    """Add every route, and every segment of a track."""
+    segments: list[list[tuple[float, float]]] = [[]]
+    wanted = {"trkpt", "rtept", "trkseg", "trk", "rte"}
+    for count, node in enumerate(read_nodes(decode_document(data, file, None), ("gpx",), wanted)):
+        ROWS.check(count, node.line)
+        if node.tag.endswith("pt"):
+            segments[-1].append((_degrees(node, "lon"), _degrees(node, "lat")))
+        elif node.tag == "trkseg":
+            segments.append([])
+        else:
+            for segment in segments:
+                add(segment, {field.tag: field.text for field in node.descendants()}, node.line)
+            segments = [[]]
 
 
 def _keep_free_types_as_extra(features: list[Feature]) -> None:

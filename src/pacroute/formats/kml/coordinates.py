@@ -1,4 +1,4 @@
-"""The points and the polygons of a placemark."""
+"""The points, lines and polygons of a placemark."""
 
 import math
 from collections.abc import Iterable
@@ -26,6 +26,12 @@ def point(node: Node) -> Vertex:
         return Vertex(x, y)
     x, y, height, _ = _vertex(texts[0], _line(node))
     return Vertex(x, y, height, node.text_of("altitudeMode") == "relativeToGround")
+
+
+def line_points(node: Node) -> list[tuple[float, float]]:
+    """The longitudes and latitudes of a LineString or a Track."""
+    texts = [",".join(each.text.split()) for each in node.find_all("coord") if each.text]
+    return [_vertex(text, node.line)[:2] for text in texts or _tuples(node)]
 
 
 def polygons(nodes: Iterable[Node]) -> list[Rings]:

@@ -8,7 +8,7 @@ from pacroute.files.escaping import from_xml_safe
 from pacroute.files.xml_nodes import Node, read_nodes
 from pacroute.formats.kml import coordinates
 from pacroute.formats.kml.balloons import balloon
-from pacroute.records.features import Feature, folder_kind
+from pacroute.records.features import AddLine, Feature, folder_kind
 from pacroute.records.kinds import Kind
 
 FollowLink = Callable[[str], Iterator[Feature] | None]
@@ -57,6 +57,14 @@ def kml_features(text: str, follow: FollowLink = lambda address: None) -> Iterat
             yield Feature(line=node.line, unused=["photo"])
         elif not node.tag.endswith("Overlay"):
             yield _placemark(node, _folder(node, name_of))
+
+
+def add_lines(text: str, add: AddLine) -> None:
+    """Add every path and every recorded track."""
+    for placemark in read_nodes(text, _ROOTS, {"Placemark"}, _SKIPPED - {"coord"}):
+        for node in placemark.descendants():
+            if node.tag in ("LineString", "Track"):
+                add(coordinates.line_points(node), dict(_fields(placemark)), node.line)
 
 
 def _is_placed(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""The game or the zones in a KML, or in a KMZ, which is unpacked in memory only."""
+"""The game, the zones or the lines in a KML, or in a KMZ, which is unpacked in memory only."""
 
 import posixpath
 import zlib
@@ -11,10 +11,10 @@ from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.archives import Archive
 from pacroute.files.limits import NESTING
 from pacroute.files.text import decode_document
-from pacroute.formats.kml.placemarks import kml_features
+from pacroute.formats.kml.placemarks import add_lines, kml_features
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.records.features import Feature
+from pacroute.records.features import AddLine, Feature
 from pacroute.records.maps import game_from_features, in_degrees, zones_from_features
 from pacroute.settings.table import ReadOptions
 
@@ -32,6 +32,16 @@ def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a KML or a KMZ."""
     features, _ = _file_features(data, file, None)
     return zones_from_features(features, file)
+
+
+def read_lines(data: bytes, file: str, add: AddLine) -> None:
+    """Add the lines of a KML, or of all documents in a KMZ."""
+    if not data.startswith(b"PK"):
+        add_lines(decode_document(data, file, None), add)
+        return
+    kmz = _Kmz(data, file, None)
+    for name in list(kmz.unread):
+        add_lines(kmz.text(name), add)
 
 
 def _file_features(data: bytes, file: str, encoding: str | None) -> tuple[Iterator[Feature], bool]:

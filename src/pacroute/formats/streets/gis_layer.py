@@ -4,12 +4,13 @@ import numpy as np
 import shapely
 
 from pacroute.formats.gis.layers import read_layer
-from pacroute.formats.streets.lines import Lines, is_one_way_field
+from pacroute.formats.streets.lines import is_one_way_field
+from pacroute.records.features import AddLine
 
 _SINGLE_TYPES = 4  # Shapely numbers the collections from here on
 
 
-def add_gis_layer(lines: Lines, data: bytes, file: str, default_crs: str | None) -> str | None:
+def read_lines(data: bytes, file: str, add: AddLine, default_crs: str | None) -> str | None:
     """Add every line, and return the coordinate system if it is a foreign one."""
     layer = read_layer(data, file, "lines", default_crs=default_crs, takes_column=is_one_way_field)
     shapes, rows = layer.shapes, np.arange(len(layer.shapes))
@@ -19,5 +20,5 @@ def add_gis_layer(lines: Lines, data: bytes, file: str, default_crs: str | None)
     is_line = shapely.get_dimensions(shapes) == 1
     for shape, row in zip(shapes[is_line], rows[is_line].tolist(), strict=True):
         cells = {name: column[row] for name, column in layer.columns.items()}
-        lines.add(shapely.get_coordinates(shape).tolist(), lines.direction(cells, row + 1), row + 1)
+        add(shapely.get_coordinates(shape).tolist(), cells, row + 1)
     return layer.crs

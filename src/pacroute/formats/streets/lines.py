@@ -48,7 +48,13 @@ class Lines:
     def __len__(self) -> int:
         return len(self._lengths)
 
-    def direction(self, cells: Mapping[str, object], line: int) -> Direction:
+    def add_feature(
+        self, points: Iterable[tuple[float, float]], cells: Mapping[str, object], line: int
+    ) -> None:
+        """Add a line of a layer."""
+        self.add(points, self._direction(cells, line), line)
+
+    def _direction(self, cells: Mapping[str, object], line: int) -> Direction:
         """What a layer's field `oneway` says. Walkers do not heed it."""
         word = next((cell for name, cell in cells.items() if is_one_way_field(name)), "")
         direction = ONE_WAY_WORDS.get(str(word).strip().lower())

@@ -1,4 +1,4 @@
-"""The search behind `optimize` for a game with rules. `search.RosterSearch` loads numba."""
+"""The search behind `optimize` under rules or on streets. `search.RosterSearch` loads numba."""
 
 from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
@@ -16,7 +16,8 @@ def require_searchable(game: Game) -> None:
     ):
         if count > most:
             message = (
-                f"Under rules, {named('optimize')} takes up to {most:,} {noun}, and the game has "
-                f"{count:,}. Split the game, or solve it without {named('optimize')}."
+                f"{'On streets' if game.streets else 'Under rules'}, {named('optimize')} takes up "
+                f"to {most:,} {noun}, and the game has {count:,}. Split the game, or solve it "
+                f"without {named('optimize')}."
             )
             raise PacrouteError("too-large", message, game.source.file)

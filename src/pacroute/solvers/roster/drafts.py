@@ -138,6 +138,8 @@ class Drafter:
         centres = self._centres[fruits]
         if not radius_m:
             return centres
+        if (fixed := self._terrain.fixed_touches(centres, radius_m)) is not None:
+            return fixed
         touches = within_reach(self._game, fruits, aims, np.full(len(fruits), radius_m))
         for row in np.flatnonzero(~self._terrain.are_clear(touches, centres)):
             lat, lon, alt = touches[row].tolist()
