@@ -44,7 +44,7 @@ def test_saving_gives_the_bytes_of_convert_in_every_format(page, cli, tmp_path):
     (tmp_path / "rich.csv").write_text(EVERY_KIND_OF_ROW)
     open_file(page, tmp_path / "rich.csv")
     expect(page.locator(".message.warning")).to_contain_text("ghost")
-    for name in (known.name for known in FORMATS if known.can("read_game")):
+    for name in (known.name for known in FORMATS if known.read_game and known.write_game):
         page.get_by_label("Game format").select_option(name)
         assert cli("convert", "rich.csv", "-o", f"copy.{name}").code == 0
         saved = download(page, "Save", tmp_path)
@@ -54,7 +54,7 @@ def test_saving_gives_the_bytes_of_convert_in_every_format(page, cli, tmp_path):
 
 def test_every_format_that_is_read_opens(page, tmp_path):
     game = read_game(SAMPLES / "tiny.csv")
-    for name in (known.name for known in FORMATS if known.can("read_game")):
+    for name in (known.name for known in FORMATS if known.read_game and known.write_game):
         write(game, tmp_path / f"tiny.{name}")
         open_file(page, tmp_path / f"tiny.{name}")
         saved = download(page, "Save", tmp_path)

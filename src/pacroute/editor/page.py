@@ -8,6 +8,7 @@ from pacroute.editor.document import document_of, inspector_fields
 from pacroute.editor.fields import form_values, with_fields
 from pacroute.editor.ground import FixedGround
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
+from pacroute.files.layers import file_of
 from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.obstacles import Zones
@@ -25,7 +26,7 @@ def editor_page(ground: FixedGround, options: JobOptions) -> str:
     """The page, open on the game that the ground came with."""
     game = ground.editable_game
     data = {
-        "file": PurePath(game.source.file or "game.csv").name,
+        "file": PurePath(file_of(game.source.file or "game.csv")).name,
         "game": document_of(game),
         "ground_flags": ground.flags(),
         "warnings": [problem_json(warning) for warning in game.source.warnings],

@@ -132,6 +132,16 @@ def test_one_way_streets_come_from_the_layer_of_lines():
     assert pacroute.solve(game).routes[0].distance_m == pytest.approx(1500, rel=2e-3)
 
 
+@pytest.mark.parametrize("crs", [UTM, None])
+def test_routes_keep_within_a_layer(crs):
+    put_farm()
+    field = shapely.box(661000, 5373000, 663000, 5374020) - shapely.from_wkt(POND)
+    put_layer("farm.gpkg", [field.wkt], layer="field", crs=crs)
+    sides = {"team": "farm.gpkg:team", "within": "farm.gpkg:field"}
+    plan = pacroute.solve(pacroute.read_game("farm.gpkg:plots", crs=UTM, **sides))
+    assert plan.routes[0].distance_m == pytest.approx(200 + 2 * np.hypot(150, 50), rel=2e-3)
+
+
 def test_crs_leaves_a_team_and_zones_in_their_own_system():
     put_farm()
     put_layer("a.shp", ["POINT (11.2 48.5)"], crs=None)
