@@ -88,7 +88,7 @@ def read_game(
     skip_incomplete: bool = False,
     ignore_polygons: bool = False,
 ) -> Game:
-    """Read a game from CSV, TSV, xlsx, GeoJSON, KML, KMZ or GPX.
+    """Read a game from CSV, TSV, xlsx, GeoJSON, KML, KMZ, GPX, or a layer of a GIS.
 
     columns: The names of odd columns, such as `{"lat": "Y", "id": "Site"}`.
     """
@@ -129,7 +129,7 @@ def solve(
 ) -> Plan:
     """Plan who eats what, with the greedy or, under `optimize`, the search.
 
-    zones: More no-go zones: a GeoJSON, KML or KMZ file, a Shapely geometry, anything else with
+    zones: More no-go zones: a map file, a Shapely geometry, anything else with
         `__geo_interface__`, or several of those.
     """
     plan, _, interrupted = run_job(game, _job_options(locals()))

@@ -231,6 +231,9 @@ def _is_lacking(number: Any) -> bool:
 
 def _vertex(position: Any) -> Vertex:
     """A fourth number is a measure or a time. Scripts often leave the numbers in quotes."""
+    match position:
+        case [float(x), float(y)] if math.isfinite(x + y):  # a coast has a million of these
+            return Vertex(x, y)
     numbers = [_number(part) for part in position[:3]] if isinstance(position, list) else []
     if len(numbers) == 3 and position[2] is None:
         numbers.pop()

@@ -15,6 +15,9 @@ def settle_long_edges(features: Iterable[Feature], file: str) -> None:
     doubtful = []
     for feature in features:
         for rings in feature.polygons:
+            lons = [corner.x for ring in rings for corner in ring]
+            if max(lons, default=0) - min(lons, default=0) <= 180:
+                continue
             if _is_band(rings[0]):
                 rings[0] = _with_short_edges(rings[0])
             doubtful += [

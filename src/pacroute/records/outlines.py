@@ -12,6 +12,7 @@ from pacroute.records.table import Indices
 from pacroute.terrain.zones.edges import ALLOWED_DEPTH_DEG, MOST_CORNERS, Edges, left_of_line
 
 _SAG_DEG = 4e-8  # what the 5 cm of the rules leave beside the depth that a plan may go
+_MOST_ADDED_TO_A_COAST = 500_000
 _SHARES = (0.2, 0.5, 0.8)  # across a central meridian an edge may bend both ways
 
 
@@ -31,9 +32,8 @@ def in_degrees(
     following = np.arange(1, len(corners) + 1)
     following[np.cumsum(sizes)[sizes > 0] - 1] -= sizes[sizes > 0]
     edges = Edges(corners, corners[following], following)
-    # Half of what the limit leaves, so that a clearance can still be given. Zones that are past
-    # it can only be converted.
-    spare = (MOST_CORNERS - len(ring)) // 2 if len(ring) <= MOST_CORNERS else len(ring)
+    # Few zones stay few enough to be worked on whole, even with a clearance.
+    spare = (MOST_CORNERS - len(ring)) // 2 if len(ring) <= MOST_CORNERS else _MOST_ADDED_TO_A_COAST
     while True:
         sag_deg = _sag_deg(edges, projection)
         added = np.floor(np.sqrt(sag_deg / _SAG_DEG))

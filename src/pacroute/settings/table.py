@@ -53,7 +53,7 @@ class ReadOptions:
     speed: float | None = setting("The speed of each Pacman that has none.", None, valid=SPEED)
     radius: float | None = setting("The radius of each Pacman that has none.", None, valid=RADIUS)
     zones: tuple[InputFile, ...] = setting(
-        "No-go polygons, in a GeoJSON, KML or KMZ file.", (), metavar="FILE"
+        "No-go polygons, in a GeoJSON, KML, KMZ or GIS file.", (), metavar="FILE"
     )
     within: InputFile | None = setting(
         "Polygons that routes must stay inside: a lake, a field, an airspace.", None, metavar="FILE"

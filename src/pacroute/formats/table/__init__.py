@@ -116,7 +116,7 @@ def _box_rows(game: Game) -> list[Sequence[Cell]]:
             rows.append(["B", zone.id, a.lat, a.lon, a.alt, b.lat, b.lon, b.alt, weight])
         else:
             lost.append(zone.id)
-    if game.obstacles and not zones_of(game):
+    if game.obstacles and not zones_of(game) and game.obstacles.outlines():
         lost.append(game.obstacles.title)
     if lost:
         message = (
