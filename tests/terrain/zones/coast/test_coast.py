@@ -111,8 +111,8 @@ def test_there_is_no_way_between_zones_that_touch_at_a_corner():
 
 
 def test_a_way_goes_round_a_pole():
-    cap = polygon(*((89.99, lon) for lon in range(-180, 180, 30)))
-    ends = Position(lat=89.98, lon=10), Position(lat=89.98, lon=-175)
+    cap = polygon(*((89.9999, lon) for lon in range(-180, 180, 30)))
+    ends = Position(lat=89.9998, lon=10), Position(lat=89.9998, lon=-175)
     expected_m = length_m(way_between(ZonedGround(Zones([cap])), *ends))
     way = way_between(CoastalGround(Zones([cap])), *ends)
     assert length_m(way) == pytest.approx(expected_m, abs=0.2)

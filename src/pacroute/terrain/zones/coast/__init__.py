@@ -75,7 +75,7 @@ class CoastalGround(GroundWithZones):
         rows, columns = (np.flatnonzero(~self.holds(*at[:, :2].T)) for at in (origins, targets))
         if len(rows) and len(columns):
             metres[np.ix_(rows, columns)] = self._ways(origins[rows, :2], targets[columns, :2])[0]
-        return np.hypot(metres, origins[:, 2:] - targets[:, 2])
+        return np.asarray(np.hypot(metres, origins[:, 2:] - targets[:, 2]))
 
     def regions(self, lat: Floats, lon: Floats) -> Indices:
         regions = np.full(len(lat), IN_A_ZONE)
@@ -158,7 +158,7 @@ class CoastalGround(GroundWithZones):
             metres, lasts, sides = map(np.array, zip(*ways, strict=True))
             if not sides.any():
                 return metres, lasts
-            self._draw(self._chart.window.widened(sides.any(axis=0)))
+            self._draw(self._chart.window.widened(sides.max(axis=0)))
 
     @cached_property
     def _free_expected(self) -> Floats:
@@ -190,7 +190,7 @@ class CoastalGround(GroundWithZones):
         known = self._free_expected if is_first else self._places
         self._places = np.vstack((known, new))
         if is_first or not self._chart.window.shows(points).all():
-            self._draw(Window.around(*self._places.T, self._clearance_m))
+            self._draw(Window.around(direction(*self._places.T), self._clearance_m))
         elif not self._chart.serves(points).all() or self._sides_in_doubt(new).any():
             self._draw(self._chart.window)
         self._served.update(keys, map(tuple, known.tolist() if is_first else ()))

@@ -44,7 +44,7 @@ def filled(land: Shapes, places: Floats, clearance_deg: float) -> Shapes:
     mended: Shapes = shapely.make_valid(
         shapely.polygons(outlines, indices=polygon), method="structure", keep_collapsed=False
     )
-    return mended[~shapely.is_empty(mended)]
+    return np.asarray(mended[~shapely.is_empty(mended)])
 
 
 class _Coast:

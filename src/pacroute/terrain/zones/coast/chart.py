@@ -109,7 +109,7 @@ class Chart:
             yard = shapely.Polygon(water.exterior)
             is_closed = self.window.box.contains_properly(yard)
             if is_closed and not shapely.dwithin(yard, [here, there], self._rim_deg).all():
-                return shapely.get_coordinates(shapely.shortest_line(water.exterior, here))[:1]
+                return np.array(shapely.shortest_line(water.exterior, here).coords[:1])
         return flat[:1]
 
     @cached_property

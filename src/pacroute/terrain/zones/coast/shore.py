@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats, ground_m
 from pacroute.geometry.polygons import Shapes, part_in_box, shifted
@@ -161,7 +162,7 @@ def _beyond_date_line(
             (west < width_deg - 180, -180, 360),
             (east > 180 - width_deg, 180 - width_deg, -360),
         )
-        for index in np.flatnonzero(is_near)
+        for index in np.flatnonzero(is_near).tolist()
     ]
 
 
@@ -180,7 +181,7 @@ def reach_deg(shapes: Shapes, metres: float) -> Floats:
     return np.minimum(east_deg, 360)
 
 
-def _moved(points: Floats, east_north_m: "complex | np.typing.NDArray[np.complex128]") -> Floats:
+def _moved(points: Floats, east_north_m: complex | NDArray[np.complex128]) -> Floats:
     step_deg = east_north_m / METRES_PER_DEG
     lon, lat = points.T
     return np.column_stack(

@@ -31,9 +31,8 @@ class Window:
     sides: Floats
 
     @classmethod
-    def around(cls, lat: Floats, lon: Floats, clearance_m: float) -> "Window":
-        """With some room to spare."""
-        points = direction(lat, lon)
+    def around(cls, points: Floats, clearance_m: float) -> "Window":
+        """Round these directions, with some room to spare."""
         middle = points.min(axis=0) + points.max(axis=0)
         if not (points @ middle > RADIUS_M * np.linalg.norm(middle) / 2).all():
             raise too_wide()
@@ -68,7 +67,7 @@ class Window:
 
     def sides_reached(self, flat: Floats) -> Bools:
         """For each point, which sides it is on or beyond."""
-        return (np.tile(flat, 2) - self.sides) * _OUTWARD >= 0
+        return np.asarray((np.tile(flat, 2) - self.sides) * _OUTWARD >= 0)
 
     def shows(self, points: Floats) -> Bools:
         """Which directions are inside."""
