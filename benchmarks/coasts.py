@@ -6,6 +6,7 @@ made coast of a million corners. Shapely then says how many legs touch land.
 The baseline is the textbook way: Shapely tries a line of sight between each two convex corners. Its
 time is extrapolated from a sample of those lines. It keeps no clearance, and it is given only the
 land in the box of our routes, which it could not know.
+Only our time includes start-up, reading and the routes themselves.
 """
 
 import csv
@@ -103,7 +104,7 @@ def measure(land_file, games, folder):
         corners, other_s = baseline_s(land, legs)
         print(
             f"  {game.name}: {seconds:.1f} s (target {TARGET_S} s), {touching} of {len(legs)} legs "
-            f"touch land; baseline about {other_s:,.1f} s for {corners:,} corners",
+            f"touch land; baseline about {other_s:,.2f} s for {corners:,} corners",
             flush=True,
         )
 
