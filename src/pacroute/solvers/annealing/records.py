@@ -1,7 +1,7 @@
 """A kernel's data are numpy records, declared as classes. Its randomness is a field of one."""
 
 from functools import cache
-from typing import Annotated, Any, Protocol, TypeVar, get_type_hints
+from typing import Annotated, Any, Protocol, SupportsIndex, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _INCREMENT = np.uint64(1442695040888963407)
 class Array(Protocol[Item]):
     """A one-dimensional numpy array, as compiled code sees it."""
 
-    def __getitem__(self, index: int, /) -> Item: ...
+    def __getitem__(self, index: SupportsIndex, /) -> Item: ...
     def __setitem__(self, index: int, item: Item, /) -> None: ...
     def __len__(self) -> int: ...
 

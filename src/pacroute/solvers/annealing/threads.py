@@ -44,9 +44,11 @@ def warm_up(call_kernel: Callable[[], None], progress: Progress) -> float:
 
     def call() -> None:
         try:
-            ready.set_result(call_kernel())
+            call_kernel()
         except Exception as fault:
             ready.set_exception(fault)
+        else:
+            ready.set_result(None)
 
     with event.install_recorder("numba:compile") as compilations:
         # LLVM takes no signals for seconds on end, and a daemon need not be waited for.

@@ -29,9 +29,6 @@ Script = NDArray[np.int32]
 _NEIGHBOUR_COUNT = 100
 _WORTH_DIGITS = 14
 
-P = np.zeros(40)
-P[:21] = 0.01, 10, 7, 0.25, 0.3, 0.5, 6, 5, 0, 0.9, 0, 1.5, 0.01, 0.3, 0.05, 0.02, 0.2, 1, 0, 1, 0
-
 
 @dataclass(frozen=True, eq=False)
 class Board:
@@ -84,7 +81,6 @@ class Board:
             legs=np.zeros(len(stops) + 4 * _NEIGHBOUR_COUNT, np.uint32),
             best=np.zeros_like(given),
             script=given,
-            P=P,
         )
 
     def script_of(self, orders: Orders) -> Script:

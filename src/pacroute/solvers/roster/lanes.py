@@ -1,7 +1,8 @@
 """Set a lane's dials, run it, and read how it stands."""
 
 import threading
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
@@ -9,40 +10,22 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.solvers.roster.board import Board, Script
 from pacroute.solvers.roster.kernel import SAME_SHARE, anneal
 
-Q = dict(
-    g0=0.5,
-    g1=0.03,
-    lam0=0.3,
-    lam1=0.1,
-    h0=0.5,
-    h1=0.01,
-    s0=0.3,
-    s1=0.01,
-    dw=0.1,
-    lanes=4,
-    cull=10,
-    free=0.2,
-    mem=0.7,
-    dwell=1.0,
-    rounds=1,
-    ratio=0.25,
-    adapt=0.0,
-    a=0,
-    b=0,
-    c=0,
-)
+_DISTANCE_WEIGHT = 0.05  # of a metre, where the makespan's share of it weighs 1
+_STANDING_MEMORY = 0.7
 _WORK_PER_CALL = 10_000_000  # short calls, so that Ctrl-C gets through
+_LIGHTEST = 1e-3
 _TINY = 1e-9
 
 
-class Score(NamedTuple):
-    """How good a plan is."""
+@dataclass(frozen=True)
+class Score:
+    """How good a plan is. The better one is the lesser."""
 
     worth: int
     makespan_s: float
     length_m: float
 
-    def beats(self, other: "Score") -> bool:
+    def __lt__(self, other: "Score") -> bool:
         """The most worth wins, then the least makespan, then the least distance."""
         if self.worth != other.worth:
             return self.worth > other.worth
@@ -66,26 +49,33 @@ class Runner:
 
     def follow(self, leader: "Runner") -> None:
         """Carry on from another lane's trips."""
-        self.restart(leader._lane_script("script", "script_size"))
+        self.restart(np.array(leader._lane.script)[: leader._state["script_size"]])
         self.standing = leader.standing
 
-    def gather(self, temperature: float, thrift: float) -> None:
-        """Seek worth. The temperature is in usual fruits, and `thrift` prices the time they take."""
+    def gather(self, temperature: float, thrift: float, fineness: float) -> None:
+        """Seek worth. The temperature is in usual fruits, as is `thrift`, the price of one's time.
+
+        With a `fineness` of 0 the usual fruit is an eaten one, and with 1 one that is left: where
+        weights differ widely, the light ones are chosen well only at a far lower temperature.
+        """
         state, workers = self._state, self._workers
-        appeal = float(state["appeal"]) * bool(state["eaten_count"])
-        state["is_hurrying"], workers["urgency"] = False, 0
-        state["temperature"] = temperature * appeal / max(1, state["eaten_count"])
-        state["second_cost"] = Q["dwell"] * thrift * appeal / max(workers["busy_s"].sum(), _TINY)
-        state["metre_cost"] = (
-            (1 - Q["dwell"]) * thrift * appeal / max(workers["length_m"].sum(), _TINY)
-        )
-        self._stand(-appeal)
+        count = int(state["eaten_count"])
+        usual = float(state["appeal"]) / count if count else 0.0
+        if usual > 0 and len(left := np.asarray(self._lane.roll)[count:]):
+            lighter = np.median(self._board.fruits["appeal"][left]) / usual
+            usual *= float(np.clip(lighter, _LIGHTEST, 1)) ** fineness
+        state["is_hurrying"], state["metre_cost"], workers["urgency"] = False, 0, 0
+        state["temperature"] = temperature * usual
+        state["second_cost"] = thrift * usual * count / max(workers["busy_s"].sum(), _TINY)
+        self._stand(-float(state["appeal"]))
 
     def hurry(self, temperature: float, softness: float) -> None:
         """Seek a low makespan. The temperature is in usual legs, and the softness in makespans."""
         finish_s, speeds = self._workers["finish_s"], 1 / self._workers["pace_s_per_m"]
         softness_s = softness * max(finish_s.max(), _TINY)
-        self._press(temperature, _level_s(finish_s, speeds, softness_s), softness_s, Q["dw"])
+        self._press(
+            temperature, _level_s(finish_s, speeds, softness_s), softness_s, _DISTANCE_WEIGHT
+        )
         self._stand((finish_s.max() + np.average(finish_s, weights=speeds)) / 2)
 
     def tidy(self, temperature: float, within_s: float) -> None:
@@ -109,12 +99,9 @@ class Runner:
         state = self._state
         legs = max(1, state["eaten_count"] + state["trip_count"])
         state["leg_m"] = max(self._workers["length_m"].sum() / legs, _TINY)
-        best = Score(*(state[f"best_{name}"].item() for name in Score._fields))
-        if best.beats(self.best):
-            self.best, self.best_script = best, self._lane_script("best", "best_size")
-
-    def _lane_script(self, name: str, size: str) -> Script:
-        return np.array(getattr(self._lane, name)[: self._state[size]])
+        best = Score(int(state["best_worth"]), state["best_makespan_s"], state["best_length_m"])
+        if best < self.best:
+            self.best, self.best_script = best, np.array(self._lane.best)[: state["best_size"]]
 
     def _press(self, heat: float, pressed_s: float, softness_s: float, metre_cost: float) -> None:
         state, workers = self._state, self._workers
@@ -124,7 +111,7 @@ class Runner:
 
     def _stand(self, now: float) -> None:
         before = now if self.standing is None else self.standing
-        self.standing = now + Q["mem"] * (before - now)
+        self.standing = now + _STANDING_MEMORY * (before - now)
 
 
 def _level_s(finish_s: Floats, speeds: Floats, softness_s: float) -> float:

@@ -1,7 +1,9 @@
 """Several lanes anneal side by side, and those that fall behind go on from the leaders' trips."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +12,35 @@ from pacroute.solvers.annealing.budget import Budget, Step
 from pacroute.solvers.annealing.threads import side_by_side
 from pacroute.solvers.roster.board import Board, Script
 from pacroute.solvers.roster.kernel import SAME_SHARE
-from pacroute.solvers.roster.lanes import Q, Runner
+from pacroute.solvers.roster.lanes import Runner
 
+
+class _Fall(NamedTuple):
+    """A dial's first and last value in a stage."""
+
+    first: float
+    last: float
+
+    def at(self, share: float, warmth: float = 1.0) -> float:
+        first = max(self.last, warmth * self.first)
+        return float(first * (self.last / first) ** share)
+
+
+# Each stage ends when a share of the budget is spent. The dials are those of Runner.
+_EXPLORED, _GATHERED, _HURRIED = 0.25, 0.92, 0.975
+_EXPLORING_HEATS = 10.0, 1.0  # those at which the first lane and the last begin
+_EXPLORED_HEAT = 0.2
+_GATHERING_HEAT, _THRIFT = _Fall(1.0, 0.15), _Fall(0.2, 0.04)
+_HURRYING_HEAT, _SOFTNESS = _Fall(0.7, 0.008), _Fall(0.8, 0.003)
+_TIDYING_HEAT = _Fall(0.3, 0.01)
+
+_FREE_RUN = 0.2  # of a stage: until then the standings are mostly noise
+_STEPS_PER_CULL = 8
+_CULLED_SHARE = 0.25
+_LANE_WORK_PER_FRUIT = 1.5e6  # beyond it, another lane gains more than slower cooling
+_MOST_LANES = 24
+_MELTING_WORK_PER_FRUIT = 1e6  # with less, a lane could not rebuild what the full heat undoes
 _LEAST_STEP_WORK = 2e5  # less would take longer to hand out than to do
-
-
-def _between(first: float, last: float, share: float) -> float:
-    return float(first * (last / first) ** share)
 
 
 def _joined(steps: Iterator[Step]) -> Iterator[Step]:
@@ -47,8 +71,11 @@ class Race:
         warmth: float,
         floor_s: float,
     ) -> None:
-        self.board, self._budget, self._warmth, self._floor_s = board, budget, warmth, floor_s
-        count = budget.lane_multiple * max(1, round(Q["lanes"] / budget.lane_multiple))
+        self.board, self._budget, self._floor_s = board, budget, floor_s
+        work_per_fruit = budget.work / len(board.fruits)
+        wanted = min(_MOST_LANES, work_per_fruit / _LANE_WORK_PER_FRUIT)
+        count = budget.lane_multiple * max(1, round(wanted / budget.lane_multiple))
+        self._warmth = warmth * min(1.0, math.sqrt(work_per_fruit / _MELTING_WORK_PER_FRUIT))
         seeds = np.random.SeedSequence(seed).generate_state(count, np.uint64)
         self._runners = [Runner(board, script, seed) for seed in seeds.tolist()]
         self._spent, self._whole_worth = 0.0, int(board.fruits["worth"].sum())
@@ -72,65 +99,77 @@ class Race:
         left = len(self.board.fruits) - np.count_nonzero(leader.best_script >= 0)
         return f"Searching, best {leader.best.makespan_s:,.1f} s" + f", {left:,} left" * bool(left)
 
+    def _ranked(self) -> list[Runner]:
+        return sorted(self._runners, key=lambda runner: runner.best)
+
     def _leader(self) -> Runner:
-        return reduce(lambda a, b: b if b.best.beats(a.best) else a, self._runners)
+        return self._ranked()[0]
 
     def _eats_all(self) -> bool:
         return self._leader().best.worth == self._whole_worth
 
     def _stages(self) -> Iterator[None]:
         """Sets the lanes up for one step each time it is resumed."""
+        yield from self._explore()
         yield from self._gather()
         yield from self._hurry()
         yield from self._tidy()
 
-    def _gather(self) -> Iterator[None]:
-        for round_ in range(int(Q["rounds"])):
-            for share in self._culling(0.93 * (round_ + 1) / Q["rounds"]):
-                if self._eats_all():
-                    return
-                for runner in self._runners:
-                    runner.gather(
-                        _between(self._warmth * Q["g0"], Q["g1"], share),
-                        _between(Q["lam0"], Q["lam1"], share),
-                    )
-                yield
+    def _explore(self) -> Iterator[None]:
+        """Each lane from another heat: fruits in clumps need more of it than scattered ones."""
+        heats = np.geomspace(*_EXPLORING_HEATS, len(self._runners)).tolist()
+        for share in self._stage(_EXPLORED):
+            if self._eats_all():
+                return
+            for runner, heat in zip(self._runners, heats, strict=True):
+                runner.gather(_Fall(heat, _EXPLORED_HEAT).at(share, self._warmth), _THRIFT.first, 0)
+            yield
 
-    def _hurry(self) -> Iterator[None]:
-        self._regroup()
-        for share in self._culling(0.98):
-            if self._eats_all() and self._leader().best.makespan_s <= self._floor_s * (
-                1 + SAME_SHARE
-            ):
+    def _gather(self) -> Iterator[None]:
+        self._regroup(math.ceil(len(self._runners) / 2))
+        for share in self._culling(_GATHERED):
+            if self._eats_all():
                 return
             for runner in self._runners:
-                runner.hurry(
-                    _between(self._warmth * Q["h0"], Q["h1"], share),
-                    _between(Q["s0"], Q["s1"], share),
-                )
+                runner.gather(_GATHERING_HEAT.at(share, self._warmth), _THRIFT.at(share), share)
+            yield
+
+    def _hurry(self) -> Iterator[None]:
+        """Under a soft makespan, workers can trade whole regions; it hardens as they cool."""
+        self._regroup()
+        for share in self._culling(_HURRIED):
+            is_soonest = self._leader().best.makespan_s <= self._floor_s * (1 + SAME_SHARE)
+            if is_soonest and self._eats_all():
+                return
+            for runner in self._runners:
+                runner.hurry(_HURRYING_HEAT.at(share, self._warmth), _SOFTNESS.at(share))
             yield
 
     def _tidy(self) -> Iterator[None]:
         self._regroup()
-        start = self._spent
-        while True:
-            within_s, share = self._leader().best.makespan_s, (self._spent - start) / (1 - start)
+        for share in self._stage(1.0):
+            within_s = self._leader().best.makespan_s
             for runner in self._runners:
-                runner.tidy(_between(0.3, 0.01, share), within_s)
+                runner.tidy(_TIDYING_HEAT.at(share, self._warmth), within_s)
             yield
 
-    def _culling(self, end: float) -> Iterator[float]:
+    def _stage(self, end: float) -> Iterator[float]:
         """How far on a stage is, which ends when this share of the budget is spent."""
-        start, step = self._spent, 0
+        start = self._spent
         while self._spent < end:
-            share, step = (self._spent - start) / (end - start), step + 1
-            if step % Q["cull"] == 0 and share > Q["free"]:
+            yield (self._spent - start) / (end - start)
+
+    def _culling(self, end: float) -> Iterator[float]:
+        """A stage in which the last lanes now and then follow the first."""
+        for step, share in enumerate(self._stage(end)):
+            if step % _STEPS_PER_CULL == 0 and share > _FREE_RUN:
                 ranked = sorted(self._runners, key=lambda runner: runner.standing or 0.0)
-                for rank in range(int(len(ranked) * Q["ratio"])):
+                for rank in range(max(1, int(len(ranked) * _CULLED_SHARE))):
                     ranked[-1 - rank].follow(ranked[rank])
             yield share
 
-    def _regroup(self) -> None:
-        script = self.best_script()
-        for runner in self._runners:
+    def _regroup(self, leader_count: int = 1) -> None:
+        """All lanes go on from the best trips that so many of them have found."""
+        scripts = [runner.best_script for runner in self._ranked()[:leader_count]]
+        for runner, script in zip(self._runners, cycle(scripts)):
             runner.restart(script)

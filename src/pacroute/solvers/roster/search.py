@@ -112,7 +112,7 @@ class RosterSearch:
             orders = race.board.orders_of(race.best_script())
             trips = self._drafter.trips(orders, [ways.touches[reach] for reach in ways.reaches])
             found = plan_of_trips(game, self._terrain, self._terms, trips, self._options)
-            if self._score(found).beats(self._score(self._best)):
+            if self._score(found) < self._score(self._best):
                 self._best = found
             self._race = None
 

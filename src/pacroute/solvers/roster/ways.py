@@ -21,7 +21,7 @@ _SAME_M = 1e-8
 
 @dataclass(frozen=True, eq=False)
 class Ways:
-    """The places are `fruits`, then the homes and ends, then `anywhere`, to which every way is free.
+    """The places are `fruits`, then homes and ends, then `anywhere`, to which every way is free.
 
     A row is a place. The columns are the places once for each *reach*: Pacmans of one reach eat
     each fruit from the same point, which is in `touches`, by the game's numbering.
@@ -76,7 +76,6 @@ def measure_ways(
     to_m = from_m.transpose(2, 1, 0)
     # Where both directions agree, one matrix serves for both, in half the memory.
     is_symmetric = all(np.allclose(from_m[rows], to_m[rows], 0, _SAME_M) for rows in blocks)
-    to_m = (from_m if is_symmetric else to_m).reshape(size, -1)
     first = len(fruits)
     return Ways(
         fruits,
@@ -85,5 +84,5 @@ def measure_ways(
         first + homes,
         first + ends,
         from_m.reshape(size, -1),
-        np.ascontiguousarray(to_m),
+        np.ascontiguousarray(from_m if is_symmetric else to_m).reshape(size, -1),
     )

@@ -9,15 +9,13 @@ by side on threads and give the same result in any order.
 
 import math
 
-import numpy as np
-
 from pacroute.solvers.annealing.compiling import (
     compiled,
     entry_point,
     pasted,
     reference_to,
 )
-from pacroute.solvers.annealing.records import NOBODY, below, uniform
+from pacroute.solvers.annealing.records import NOBODY, Array, below, uniform
 
 from .edits import add, mark_stale, may_eat, open_trip, undo
 from .exchanges import cross, shove_in, swap_trips
@@ -28,10 +26,13 @@ from .schedule import measure, retime
 SAME_SHARE = 1e-9
 """Makespans, or distances, that differ by less than this share are equal."""
 
+_CROSS_SHARE, _SWAP_SHARE, _SHOVE_SHARE = 0.08, 0.03, 0.25  # of the moves; the rest ruin
+_EATEN_SEED_CHANCE = 0.6
+
 
 @entry_point
 def anneal(arrays: Lane, work: int) -> None:
-    """Take up the lane's dials, and its given script if it must. Then make moves."""
+    """Take up the lane's dials, and at the first call its script. Then make moves."""
     lane: Lane = reference_to(arrays)
     state = lane.state
     until = state.work + work
@@ -44,7 +45,7 @@ def anneal(arrays: Lane, work: int) -> None:
     while state.work < until:
         _try_a_move(lane)
     retime(lane)
-    state.script_size = write_script(lane, lane.script)
+    state.script_size = _write_script(lane, lane.script)
 
 
 @pasted
@@ -82,9 +83,9 @@ def _try_a_move(lane: Lane) -> None:
     state.move += 1
     state.work += 40
     state.journal_size = state.pool_size = 0
-    cost, worth, appeal = state.kept_cost, state.worth, state.appeal
+    worth, appeal = state.worth, state.appeal
     # Metropolis's rule, drawn first so that a hopeless move can be given up early.
-    most_cost = cost - state.temperature * math.log(uniform(state))
+    most_cost = state.kept_cost - state.temperature * math.log(uniform(state))
     seed = _disturb(lane)
     if seed == NOBODY:
         return
@@ -92,16 +93,16 @@ def _try_a_move(lane: Lane) -> None:
     if keep:
         offer_left_fruits(lane, seed)
         keep = recreate(lane, worth if state.is_hurrying else -1, most_cost)
-    if keep and state.is_hurrying:
-        keep = state.worth > worth or (state.worth == worth and state.cost <= most_cost)
-    elif keep:
-        keep = state.cost - (state.appeal - appeal) <= most_cost
+    if state.is_hurrying:
+        keep &= state.worth > worth or (state.worth == worth and state.cost <= most_cost)
+    else:
+        keep &= state.cost - (state.appeal - appeal) <= most_cost or state.worth > state.best_worth
     if keep:
         state.kept_cost = state.cost
         if state.worth >= state.best_worth:
             _keep_if_best(lane)
     else:
-        undo(lane)
+        undo(lane)  # the next move times the trips again, with its own edits
         state.appeal = appeal
 
 
@@ -109,18 +110,17 @@ def _try_a_move(lane: Lane) -> None:
 def _disturb(lane: Lane) -> int:
     """Begin a move. Gives a fruit near which it happened, or NOBODY if nothing did."""
     state = lane.state
-    seed, kind = below(state, state.fruit_count), uniform(state)
-    if state.eaten_count == 0 or state.neighbour_count == 0:
-        kind = 1.0
-    if kind < lane.P[14]:
+    seed = below(state, state.fruit_count)
+    kind = uniform(state) if state.eaten_count and state.neighbour_count else 1.0
+    if kind < _CROSS_SHARE:
         return cross(lane)
-    elif kind < lane.P[14] + lane.P[15]:
+    if kind < _CROSS_SHARE + _SWAP_SHARE:
         swap_trips(lane)
-    elif kind < lane.P[14] + lane.P[15] + lane.P[16]:
+    elif kind < _CROSS_SHARE + _SWAP_SHARE + _SHOVE_SHARE:
         shove_in(lane, seed)
     else:
-        if state.eaten_count and uniform(state) < lane.P[20]:
-            seed = np.int64(lane.roll[below(state, state.eaten_count)])
+        if state.eaten_count and uniform(state) < _EATEN_SEED_CHANCE:
+            seed = int(lane.roll[below(state, state.eaten_count)])
         ruin(lane, seed)
     return seed
 
@@ -141,11 +141,12 @@ def _keep_if_best(lane: Lane) -> None:
         is_best = length_m < state.best_length_m * (1 - SAME_SHARE)
     if is_best:
         state.best_worth, state.best_makespan_s = state.worth, makespan_s
-        state.best_length_m, state.best_size = length_m, write_script(lane, lane.best)
+        state.best_length_m, state.best_size = length_m, _write_script(lane, lane.best)
 
 
 @compiled
-def write_script(lane: Lane, script) -> int:
+def _write_script(lane: Lane, script: Array[int]) -> int:
+    """Returns its size."""
     size = 0
     for index in range(len(lane.workers)):
         slot = lane.workers[index].first_trip

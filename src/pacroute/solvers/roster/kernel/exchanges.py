@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from pacroute.solvers.annealing.compiling import compiled, pasted
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
@@ -15,6 +13,9 @@ from .schedule import is_final
 _MOST_MOVED = 200
 _TRIES = 10
 _NEAR = 12
+_MOST_SHOVED = 10
+_DETOUR_NOISE = 2
+_LEEWAY = 0.3  # in usual legs: by so much a crossing that is tried may lengthen the way
 _NEW_TRIP_CHANCE = 0.3
 _REVERSAL_CHANCE = 0.3
 _FORWARD, _BACKWARD = 1, -1
@@ -26,7 +27,7 @@ def shove_in(lane: Lane, seed: int) -> None:
     state = lane.state
     if lane.stops[seed].trip != NOBODY:
         drop(lane, seed)
-    for rank in range(-1, min(below(state, int(lane.P[17])), state.neighbour_count)):
+    for rank in range(-1, min(below(state, _MOST_SHOVED), state.neighbour_count)):
         fruit = seed if rank < 0 else neighbour(lane, seed, rank)
         if lane.stops[fruit].trip == NOBODY:
             offer(lane, fruit)
@@ -43,7 +44,7 @@ def _short_detour(lane: Lane, index: int) -> int:
     for rank in range(list_legs(lane, index)):
         stop = lane.stops[lane.legs[rank]]
         detour_m = lane.to_m[row + stop.column] + lane.from_m[row + stop.next_column] - stop.leg_m
-        detour_m *= 1 + lane.P[19] * uniform(state)
+        detour_m *= 1 + _DETOUR_NOISE * uniform(state)
         state.work += 3
         if detour_m >= least_m or not may_eat(lane, stop, index):
             continue
@@ -51,7 +52,7 @@ def _short_detour(lane: Lane, index: int) -> int:
             stop.head_done_s <= lane.fruits[index].latest_s
             and lane.stops[stop.next].tail_latest_s >= lane.fruits[index].earliest_s
         ):
-            best_after, least_m = np.int64(lane.legs[rank]), detour_m
+            best_after, least_m = int(lane.legs[rank]), detour_m
     return best_after
 
 
@@ -69,7 +70,7 @@ def cross(lane: Lane) -> int:
         state.work += 12
         if b.trip == NOBODY or a.next == second or b.next == first:
             continue
-        leeway_m = lane.P[13] * state.leg_m * uniform(state) + a.leg_m - way_m(lane, a, b)
+        leeway_m = _LEEWAY * state.leg_m * uniform(state) + a.leg_m - way_m(lane, a, b)
         if a.trip != b.trip and uniform(state) < 0.5:
             before = stops[b.previous]
             if way_m(lane, before, stops[a.next]) - before.leg_m < leeway_m:
@@ -97,7 +98,7 @@ def swap_trips(lane: Lane) -> None:
     worker, other_start = lane.workers[index], other.start
     if worker.trip_count < worker.most_trips and uniform(state) < _NEW_TRIP_CHANCE:
         may_follow = other.worker == index and not is_final(worker, other)
-        other_start = open_trip(lane, index, np.int64(slot) if may_follow else NOBODY, worker.goal)
+        other_start = open_trip(lane, index, int(slot) if may_follow else NOBODY, worker.goal)
     if other_start == start:
         _reverse(lane, start, lane.stops[start + 1].previous)
     elif uniform(state) < _REVERSAL_CHANCE:

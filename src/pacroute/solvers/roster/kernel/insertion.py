@@ -22,7 +22,7 @@ from .spans import (
     window_from,
 )
 
-_BLINK = 0.02  # the chance to overlook a place
+_BLINK = 0.01  # the chance to overlook a place
 _MOST_SCANNED_LEGS = 120  # among more, only those near the fruit are tried
 _NEAR = 20
 _MOST_TRIP_ENDS = 16
@@ -95,8 +95,8 @@ def _on_a_leg(lane: Lane, index: int) -> Opening:
             continue
         cost = state.metre_cost * detour_m + state.second_cost * longer_s
         cost += _cost_of_fitting(lane, index, stop, to_m, from_m, longer_s)
-        if cost < best_cost and uniform(state) > lane.P[0]:
-            best_cost, best_after = cost, np.int64(after)
+        if cost < best_cost and uniform(state) > _BLINK:
+            best_cost, best_after = cost, int(after)
     state.work += 10 + 2 * count
     return Opening(best_cost, best_after, NOBODY)
 
@@ -137,7 +137,7 @@ def _on_own_trip(lane: Lane, index: int, best: Opening) -> Opening:
         to_s, from_s = to_m * worker.pace_s_per_m, from_m * worker.pace_s_per_m
         least_cost = state.metre_cost * (to_m + from_m + worker.climbs_m)
         least_cost += state.second_cost * (to_s + from_s + fruit.dwell_s + worker.climbs_s)
-        after, following = worker.last_trip, np.int32(NOBODY)
+        after, following = worker.last_trip, NOBODY
         if worker.end != NOBODY:
             after, following = lane.trips[after].previous, after
         while least_cost < best.cost:
@@ -145,8 +145,8 @@ def _on_own_trip(lane: Lane, index: int, best: Opening) -> Opening:
             head, tail = setting_off(worker), coming_in(worker)
             end_s = _end_with_s(lane, worker, ready_s, head, to_s, fruit, from_s, tail)
             cost = least_cost + _delay_cost(lane, worker, end_s, following)
-            if cost < best.cost and uniform(state) > lane.P[0]:
-                best = Opening(cost, np.int64(after), number)
+            if cost < best.cost and uniform(state) > _BLINK:
+                best = Opening(cost, int(after), number)
             state.work += 12
             if after == NOBODY or not state.has_windows or ready_s < fruit.earliest_s:
                 break  # no earlier turn would be better

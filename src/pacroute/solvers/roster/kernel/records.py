@@ -39,7 +39,7 @@ class Stop:
     next_column: Index
     place: Index
     rank: Index  # where it is in the roll
-    pooled_at: Index  # the last move that put it in the pool
+    pooled_at: int  # the last move that put it in the pool
     head_busy_s: float
     head_done_s: float
     head_latest_s: float
@@ -115,7 +115,7 @@ class Edit:
 class State(Counters):
     """A lane's dials and counters."""
 
-    move: Index
+    move: int
     fruit_count: int
     width: int  # of the matrix
     neighbour_count: int
@@ -175,7 +175,6 @@ class Lane(NamedTuple):
     legs: Array[int]  # scratch: stops
     best: Array[int]  # a script
     script: Array[int]  # at first the trips to begin with, and after each call the present ones
-    P: Array[float]
 
 
 @inlined
