@@ -20,7 +20,7 @@ from pacroute.solvers.annealing.records import NOBODY, Array, below, uniform
 from .edits import add, mark_stale, may_eat, open_trip, undo
 from .exchanges import cross, shove_in, swap_trips
 from .rebuild import mend, offer_left_fruits, recreate, ruin
-from .records import Lane
+from .records import Lane, wide
 from .schedule import measure, retime
 
 SAME_SHARE = 1e-9
@@ -120,7 +120,7 @@ def _disturb(lane: Lane) -> int:
         shove_in(lane, seed)
     else:
         if state.eaten_count and uniform(state) < _EATEN_SEED_CHANCE:
-            seed = int(lane.roll[below(state, state.eaten_count)])
+            seed = wide(lane.roll[below(state, state.eaten_count)])
         ruin(lane, seed)
     return seed
 

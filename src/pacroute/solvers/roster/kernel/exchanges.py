@@ -7,7 +7,7 @@ from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, drop, may_eat, offer, open_trip
 from .insertion import list_legs
-from .records import Lane, neighbour, way_m
+from .records import Lane, neighbour, way_m, wide
 from .schedule import is_final
 
 _MOST_MOVED = 200
@@ -52,7 +52,7 @@ def _short_detour(lane: Lane, index: int) -> int:
             stop.head_done_s <= lane.fruits[index].latest_s
             and lane.stops[stop.next].tail_latest_s >= lane.fruits[index].earliest_s
         ):
-            best_after, least_m = int(lane.legs[rank]), detour_m
+            best_after, least_m = wide(lane.legs[rank]), detour_m
     return best_after
 
 
@@ -98,7 +98,7 @@ def swap_trips(lane: Lane) -> None:
     worker, other_start = lane.workers[index], other.start
     if worker.trip_count < worker.most_trips and uniform(state) < _NEW_TRIP_CHANCE:
         may_follow = other.worker == index and not is_final(worker, other)
-        other_start = open_trip(lane, index, int(slot) if may_follow else NOBODY, worker.goal)
+        other_start = open_trip(lane, index, wide(slot) if may_follow else NOBODY, worker.goal)
     if other_start == start:
         _reverse(lane, start, lane.stops[start + 1].previous)
     elif uniform(state) < _REVERSAL_CHANCE:

@@ -9,7 +9,7 @@ from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, open_trip
-from .records import Fruit, Lane, Stop, Worker, neighbour
+from .records import Fruit, Lane, Stop, Worker, neighbour, wide
 from .schedule import coming_in, lateness_cost, ready_after_s, setting_off
 from .spans import (
     Span,
@@ -96,7 +96,7 @@ def _on_a_leg(lane: Lane, index: int) -> Opening:
         cost = state.metre_cost * detour_m + state.second_cost * longer_s
         cost += _cost_of_fitting(lane, index, stop, to_m, from_m, longer_s)
         if cost < best_cost and uniform(state) > _BLINK:
-            best_cost, best_after = cost, int(after)
+            best_cost, best_after = cost, wide(after)
     state.work += 10 + 2 * count
     return Opening(best_cost, best_after, NOBODY)
 
@@ -146,7 +146,7 @@ def _on_own_trip(lane: Lane, index: int, best: Opening) -> Opening:
             end_s = _end_with_s(lane, worker, ready_s, head, to_s, fruit, from_s, tail)
             cost = least_cost + _delay_cost(lane, worker, end_s, following)
             if cost < best.cost and uniform(state) > _BLINK:
-                best = Opening(cost, int(after), number)
+                best = Opening(cost, wide(after), number)
             state.work += 12
             if after == NOBODY or not state.has_windows or ready_s < fruit.earliest_s:
                 break  # no earlier turn would be better

@@ -5,12 +5,15 @@ of stops. The stops are numbered: the fruits, and then a start and an end for ea
 The places are the fruits, and then the homes, the ends, and one to which every way is free.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pacroute.solvers.annealing.compiling import inlined
 from pacroute.solvers.annealing.records import Array, Counters, Index, Link
+
+wide: Any = np.int64
+"""Makes an Index or a Link an int: numba's own `int` keeps the width, and its tuples must agree."""
 
 
 class Fruit:
