@@ -75,7 +75,8 @@ def measure_ways(
             from_m[rows, reach, :-1] = terrain.matrix_m(places[rows], places)
     to_m = from_m.transpose(2, 1, 0)
     # Where both directions agree, one matrix serves for both, in half the memory.
-    is_symmetric = all(np.allclose(from_m[rows], to_m[rows], 0, _SAME_M) for rows in blocks)
+    halves = (np.s_[rows[0] : rows[-1] + 1, :, rows[0] :] for rows in blocks)
+    is_symmetric = all(np.allclose(from_m[half], to_m[half], 0, _SAME_M) for half in halves)
     first = len(fruits)
     return Ways(
         fruits,
