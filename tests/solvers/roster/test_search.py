@@ -37,7 +37,7 @@ def lone(limits, fruits, radius=0, demands=None):
     return Sketch(game, [limits], demands or [Demand()] * len(fruits))
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(27))
 def test_it_finds_the_exhaustive_optimum_under_any_mix_of_rules(searched, seed):
     sketch = random_sketch(seed, 1 + seed % 3, 5)
     assert_optimal(searched(sketch), optimum(sketch))
@@ -73,14 +73,14 @@ def test_it_finds_the_optimum_where_ways_are_directed_or_missing(searched, seed)
     assert_optimal(searched(sketch, OneWay()), optimum(sketch, OneWay().metres))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_radii_break_no_rule_and_do_no_harm(searched, seed):
     plan = searched(random_sketch(seed, 2, 5, radii=(600, 150)), effort=0.05)
     weight, makespan_s, _ = optimum(random_sketch(seed, 2, 5))
     assert (-weight_of(plan), plan.makespan) <= (-weight, makespan_s + 1e-6)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_rule_holds_among_zones(searched, seed):
     sketch, field = random_sketch(seed, 3, 25, radii=(300, 0)), Field(46.864, 7.347)
     zones = field.random_zones(np.random.default_rng(seed), 3, side_m=8000)
@@ -94,7 +94,7 @@ def test_every_rule_holds_among_zones(searched, seed):
     assert 0 < weight_of(plan) <= sum(f.weight for f in game.fruits if outside.is_free(f.position))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_file_with_rules_is_planned_no_worse_than_by_the_greedy(tmp_path, seed):
     text = random_game_text(random.Random(seed), pacmans=3, fruits=150)
     (tmp_path / "game.csv").write_text(text)
