@@ -5,12 +5,15 @@ of stops. The stops are numbered: the fruits, and then a start and an end for ea
 The places are the fruits, and then the homes, the ends, and one to which every way is free.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pacroute.solvers.annealing.compiling import inlined
 from pacroute.solvers.annealing.records import Array, Counters, Index, Link
+
+wide: Any = np.int64
+"""Makes an Index or a Link an int: numba's own `int` keeps the width, and its tuples must agree."""
 
 
 class Fruit:
@@ -39,7 +42,7 @@ class Stop:
     next_column: Index
     place: Index
     rank: Index  # where it is in the roll
-    pooled_at: Index  # the last move that put it in the pool
+    pooled_at: int  # the last move that put it in the pool
     head_busy_s: float
     head_done_s: float
     head_latest_s: float
@@ -115,7 +118,7 @@ class Edit:
 class State(Counters):
     """A lane's dials and counters."""
 
-    move: Index
+    move: int
     fruit_count: int
     width: int  # of the matrix
     neighbour_count: int
@@ -175,7 +178,6 @@ class Lane(NamedTuple):
     legs: Array[int]  # scratch: stops
     best: Array[int]  # a script
     script: Array[int]  # at first the trips to begin with, and after each call the present ones
-    P: Array[float]
 
 
 @inlined
