@@ -35,7 +35,7 @@ _HURRYING_HEAT, _SOFTNESS = _Fall(0.7, 0.008), _Fall(0.8, 0.003)
 _TIDYING_HEAT = _Fall(0.3, 0.01)
 
 _FREE_RUN = 0.2  # of a stage: until then the standings are mostly noise
-_STEPS_PER_CULL = 8
+_STEPS_PER_CULL = 16
 _CULLED_SHARE = 0.25
 _LANE_WORK_PER_FRUIT = 1.5e6  # beyond it, another lane gains more than slower cooling
 _MOST_LANES = 24
