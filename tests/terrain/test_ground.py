@@ -8,9 +8,10 @@ from geographiclib.geodesic import Geodesic
 from pacroute import Fruit, Game, Pacman, Position, solve
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.solvers import play
-from pacroute.terrain.ground import OpenGround, Terrain
+from pacroute.terrain.ground import OpenGround, Terrain, places_of
 from pacroute.terrain.zones import ZonedGround
 from tests.support.optimum import scattered
+from tests.support.zones import Field
 
 PLACES = np.array([(48.0, 11.0, 0.0), (48.01, 11.0, 30.0), (-10.0, 179.9, 0.0)])
 
@@ -74,3 +75,20 @@ def test_the_search_gives_nobody_a_fruit_that_the_terrain_keeps_from_it(monkeypa
     monkeypatch.setattr(play, "terrain_for", lambda *_: Unknown(border_lon=0))
     plan = solve(game, optimize=True, effort=0.02)
     assert [len(route.fruit_indices) for route in plan.routes] == [3, 0]
+
+
+@pytest.mark.parametrize("lat", [0, 47, -89])
+def test_the_matrix_is_right_to_a_micrometre_near_and_far(lat):
+    places = np.random.default_rng(0).random((30, 3)) * np.geomspace(1e-4, 3, 30)[:, None]
+    places[:, 0] += lat
+    expected_m = Terrain.matrix_m(OpenGround(), places, places)
+    assert OpenGround().matrix_m(places, places) == pytest.approx(expected_m, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_matrix_among_zones_has_the_rulers_ways(seed):
+    rng, field = np.random.default_rng(seed), Field()
+    terrain = ZonedGround(field.random_zones(rng, 6))
+    places = places_of([field.at(*spot) for spot in rng.uniform(0, 300, (30, 3))])
+    expected_m = Terrain.matrix_m(terrain, places[:25], places)
+    assert terrain.matrix_m(places[:25], places) == pytest.approx(expected_m, abs=1e-6)

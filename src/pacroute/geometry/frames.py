@@ -11,6 +11,8 @@ from pyproj.enums import TransformDirection
 from pacroute.geometry.geodesic import WGS84, Floats
 from pacroute.geometry.points import Point3D, Position
 
+_SHORT_M = 100_000
+
 
 class Bearing(NamedTuple):
     """A line of sight: degrees clockwise from north, degrees above the horizon, and metres."""
@@ -90,3 +92,23 @@ def middle_and_reach(lat: Floats, lon: Floats) -> tuple[Position, float]:
     )
     origin = ground_ecef(np.array([middle.lat]), np.array([middle.lon]))
     return middle, float(np.linalg.norm(points - origin, axis=1).max())
+
+
+def ground_matrix_m(origins: Floats, targets: Floats) -> Floats:
+    """The geodesic from each origin, by row, to each target; both are rows of latitude, longitude.
+
+    A short one is its chord, bent as the Earth is there: right to a micrometre, and far faster.
+    """
+    a, b = (ground_ecef(*places.T[:2]) for places in (origins, targets))
+    x2, y2, z2 = (np.square(a[:, None, axis] - b[:, axis]) for axis in range(3))
+    chord2 = x2 + y2 + z2
+    stretch = np.array([1, 1, 1 / (1 - WGS84.es)])
+    a_radius_m, b_radius_m = (np.linalg.norm(points * stretch, axis=1) for points in (a, b))
+    metres: Floats = np.sqrt(chord2)
+    bend = (chord2 + (stretch[2] - 1) * z2) / np.maximum(metres, 1e-3)
+    angle2 = np.square(2 * bend / (a_radius_m[:, None] + b_radius_m))
+    metres *= 1 + angle2 * (1 / 24 + 3 / 640 * angle2)
+    rows, columns = np.nonzero(metres > _SHORT_M)
+    ends = origins[rows, 1], origins[rows, 0], targets[columns, 1], targets[columns, 0]
+    metres[rows, columns] = WGS84.inv(*(column.tolist() for column in ends))[2]
+    return metres

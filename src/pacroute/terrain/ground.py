@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.geometry.geodesic import Floats, distance_to, distances_m
+from pacroute.geometry.frames import ground_matrix_m
+from pacroute.geometry.geodesic import Floats, distance_to
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import Bools
 from pacroute.model.fruits import Fruits
@@ -123,14 +124,19 @@ class OpenGround(Terrain):
         return True
 
     def matrix_m(self, origins: Places, targets: Places) -> Floats:
-        a, b = np.repeat(origins, len(targets), axis=0), np.tile(targets, (len(origins), 1))
-        return distances_m(a, b).reshape(len(origins), len(targets))
+        return with_climbs_m(ground_matrix_m(origins, targets), origins, targets)
 
     def can_reach(self, origins: Places, targets: Places) -> Bools:
         return np.ones(len(targets), bool)
 
     def are_clear(self, starts: Places, ends: Places) -> Bools:
         return np.ones(len(starts), bool)
+
+
+def with_climbs_m(ground_m: Floats, origins: Places, targets: Places) -> Floats:
+    """A matrix of ways, from that of their lengths on the ground."""
+    climbs_m = origins[:, 2, None] - targets[:, 2]
+    return np.hypot(ground_m, climbs_m) if climbs_m.any() else ground_m
 
 
 def places_of(pieces: Iterable[Piece | Position]) -> Places:

@@ -66,7 +66,8 @@ def _passes(
 
 
 def _rankings(field: Field) -> Iterator[Ranking]:
-    worth = field.terms.worth / field.terms.worth.mean()
+    worth = field.terms.worth / field.terms.worth.max()  # so that the sum cannot overflow
+    worth /= worth.mean()
     yield Ranking(np.ones(len(worth)))
     for urgency in (0, 0.1, 1) if field.has_deadlines else (0,):
         for power in (1, 0, 2) if np.ptp(worth) else (0,):

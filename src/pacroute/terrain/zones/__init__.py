@@ -12,12 +12,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from pacroute.geometry.frames import ground_matrix_m
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
-from pacroute.terrain.ground import Barriers, places_of
+from pacroute.terrain.ground import Barriers, Places, places_of, with_climbs_m
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.coast import CoastalGround
@@ -36,6 +37,7 @@ from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
 _REMEMBERED_POINTS = 50_000
+_FEWEST_IN_BULK = 20  # for fewer, finding every way from a corner is not worth it
 _ANTIPODE_M = 1e-3
 
 
@@ -80,6 +82,24 @@ class ZonedGround(GroundWithZones):
     def _graph(self) -> CornerGraph:
         """Built at the first detour, so that bad input is refused without waiting for it."""
         return CornerGraph(self._walls)
+
+    def matrix_m(self, origins: Places, targets: Places) -> Floats:
+        if min(len(origins), len(targets)) < _FEWEST_IN_BULK:
+            return super().matrix_m(origins, targets)
+        ground_m, ends = ground_matrix_m(origins, targets), targets[:, :2].tolist()
+        eyes = np.array([self._spot(*end).eye for end in ends])
+        sights = [self._sight(*end) for end in ends]
+        sizes = np.array([len(sight.corners) for sight in sights])
+        corners, last_legs_m = map(np.concatenate, zip(*sights, strict=True))
+        firsts, round_m = (np.cumsum(sizes) - sizes)[sizes > 0], np.full(len(ends), math.inf)
+        for row_m, start in zip(ground_m, origins[:, :2].tolist(), strict=True):
+            if (is_hidden := ~self._view(*start).sees_each(eyes)).any():
+                ways_m = self._graph.to_corners_m(self._sight(*start)).take(corners) + last_legs_m
+                round_m[sizes > 0] = np.minimum.reduceat(ways_m, firsts)
+                row_m[is_hidden] = round_m[is_hidden]
+        ground_m[self._area.holds(origins[:, 0], origins[:, 1])] = math.inf
+        ground_m[:, self._area.holds(targets[:, 0], targets[:, 1])] = math.inf
+        return with_climbs_m(ground_m, origins, targets)
 
     def barriers(self) -> Barriers:
         walls, graph = self._walls, self._graph

@@ -77,6 +77,14 @@ class CornerGraph:
             best = self._best_explored(origin, target)
         return best
 
+    def to_corners_m(self, origin: Sight) -> Floats:
+        """The shortest way from a point to each corner."""
+        for corner in origin.corners[~self._is_explored[origin.corners]].tolist():
+            self._explore(corner)
+        ways_m = origin.metres[:, None] + self._metres[origin.corners]
+        shortest_m: Floats = ways_m.min(axis=0, initial=np.inf)
+        return shortest_m
+
     def way(self, detour: Detour) -> list[int]:
         """All of a detour's corners, in order."""
         links, from_first_m, back = self._links, self._metres[detour.first], [detour.last]

@@ -20,7 +20,7 @@ from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.arrays import Bools
 from pacroute.model.obstacles import Zones
 from pacroute.settings.table import named
-from pacroute.terrain.ground import Barriers, Places
+from pacroute.terrain.ground import Barriers, Places, with_climbs_m
 from pacroute.terrain.zones.coast.chart import Chart
 from pacroute.terrain.zones.coast.flaws import Flaws
 from pacroute.terrain.zones.coast.passages import Passages
@@ -75,7 +75,7 @@ class CoastalGround(GroundWithZones):
         rows, columns = (np.flatnonzero(~self.holds(*at[:, :2].T)) for at in (origins, targets))
         if len(rows) and len(columns):
             metres[np.ix_(rows, columns)] = self._ways(origins[rows, :2], targets[columns, :2])[0]
-        return np.asarray(np.hypot(metres, origins[:, 2:] - targets[:, 2]))
+        return with_climbs_m(metres, origins, targets)
 
     def regions(self, lat: Floats, lon: Floats) -> Indices:
         regions = np.full(len(lat), IN_A_ZONE)
