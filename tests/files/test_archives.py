@@ -51,7 +51,7 @@ def many_points_with_one_long_text():
 @pytest.mark.parametrize(
     ("format", "make", "words"),
     [
-        ("kmz", lambda: kmz(polygon("1,2 " * 2_000_000)), "corners"),
+        ("kmz", lambda: kmz(polygon("1,2 " * 2_000_002)), "corners"),
         ("kmz", lambda: kmz("<a/>" * 400_000), "XML elements in a file of only"),
         ("kmz", lambda: zipped({"doc.kml": "<kml/>"}, {"doc.kml": 10**8}), "unpacked bytes"),
         ("xlsx", lambda: workbook("<c/>" * 400_000), "XML elements"),

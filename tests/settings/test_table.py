@@ -28,6 +28,7 @@ from pacroute.settings.table import (
 from tests.support.command import PROJECT, SAMPLES
 
 TINY = SAMPLES / "tiny.csv"
+GROUND = {"zones", "within", "streets", "mode", "snap", "max_spur"}
 ONLY_FLAGS = {"attribution", "image", "top_left", "bottom_right", "scheduler"}
 
 
@@ -42,9 +43,9 @@ def names(group):
 
 def test_the_public_functions_take_just_the_rows_of_their_groups():
     assert keywords(pacroute.read_game).keys() == names(ReadOptions)
-    assert keywords(pacroute.solve).keys() == names(SolveOptions) | {"zones"}
+    assert keywords(pacroute.solve).keys() == names(SolveOptions) | GROUND
     for function in (pacroute.plan_from_orders, pacroute.read_plan):
-        assert keywords(function).keys() == names(PlanOptions) | {"zones"}
+        assert keywords(function).keys() == names(PlanOptions) | GROUND
     assert keywords(pacroute.write).keys() == names(WriteOptions) | {"format"}
     own = set().union(*map(names, (BatchOptions, ScanOptions, SettingsChoice))) - {"out_dir"}
     own |= names(GameOptions) - names(JobOptions)

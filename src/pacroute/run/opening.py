@@ -81,6 +81,12 @@ def _without(team: "Game", present: "set[Pacman]") -> "Game":
 
 def with_ground(game: "Game", options: ReadOptions) -> "Game":
     """The game with the zones, the bounds and the streets that the options add."""
+    if (options.mode != ReadOptions.mode or options.snap) and not (options.streets or game.streets):
+        message = (
+            f"{named('mode')} and {named('snap')} are for streets, and there are none, so routes "
+            f"run straight. Give {named('streets')}."
+        )
+        warn("no-streets", message, game.source.file)
     if not (options.zones or options.within or options.streets):
         return game
     with recorded_warnings() as warnings:

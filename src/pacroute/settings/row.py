@@ -42,7 +42,7 @@ class Setting:
     flag, keyword, label: its names on the command line, in Python and in the editor.
     opposite: the flag that turns a switch off.
     rivals: the settings that it replaces, if an earlier level gave them.
-    needs: the switch without which a settings file's value is passed over.
+    needs: the setting without which a settings file's value is passed over.
     is_path: in a settings file, it starts at that file's folder.
     leads_elsewhere: it says where to write or connect, so no settings file may give it.
     """

@@ -64,12 +64,15 @@ class ReadOptions:
         metavar="FILE",
     )
     mode: Literal["walk", "bike", "drive"] = setting(
-        "Which ways of an extract are open, and whether one-way streets count.", "walk"
+        "Which ways of an extract are open, and whether one-way streets count.",
+        "walk",
+        needs="streets",
     )
     snap: float = setting(
         "Join the end of a line to any line within so many metres.",
         0.0,
         valid=Range("snap", "metres, from 0 to 1,000", 0, 1000, "m"),
+        needs="streets",
     )
     max_spur: float = setting(
         "How far from the nearest street a place may be.",

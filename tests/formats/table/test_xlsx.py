@@ -129,7 +129,7 @@ def test_a_format_that_shows_a_unit_or_a_hemisphere_counts(header, value, number
 
 
 def test_a_format_with_an_unknown_unit_is_refused_and_changes_no_id():
-    assert "'2 days'" in refusal(formatted("dwell", 2, '0 "days"'), NAME).message
+    assert "'2 weeks'" in refusal(formatted("dwell", 2, '0 "weeks"'), NAME).message
     assert read(formatted("id", 7, '"S"0'), NAME).fruits[0].id == "7"
 
 

@@ -247,3 +247,30 @@ def test_the_verifier_names_the_zone_on_a_closed_street():
     game = on_streets(town, town.game([(0, 0)], [(100, 0)]))
     plan = pacroute.solve(game, zones=town.box(45, -5, 55, 5))
     assert codes_of_route(plan, town, [(100, 0)]) == ["enters-zone"]
+
+
+def test_snap_does_not_undo_a_short_one_way_street():
+    ring = [(0, 0), (-50, 0), (-50, 100), (54, 100), (54, 0), (4, 0)]
+    town = Town([ring], one_way=[[(0, 0), (4, 0)]])
+    assert way(town, (20, 0), (-20, 0), snap=5) == way(town, (20, 0), (-20, 0))
+
+
+def test_a_street_counts_inside_the_bounds_though_its_vertices_are_outside():
+    town = Town([[(-500, 0), (500, 0)]])
+    field = {"within": town.box(-100, -20, 100, 20)}
+    assert way(town, (-90, 0), (90, 5), rules=field) == [(-90, 0), (90, 0), (90, 5)]
+
+
+def test_a_mode_without_streets_warns_unless_a_settings_file_gives_it(cli, tmp_path):
+    pacroute.write(Town().game([(0, 0)], [(9, 9)]), "a.csv")
+    [warning] = cli("solve", "a.csv", "--mode=drive", "--json").json["warnings"]
+    (tmp_path / "pacroute.toml").write_text('mode = "drive"')
+    assert (warning["code"], cli("solve", "a.csv", "--strict").code) == ("no-streets", 0)
+
+
+def test_the_search_stops_short_of_a_fruit_on_the_street():
+    pytest.importorskip("numba")
+    town = Town([[(-900, 0), (900, 0)]])
+    game = on_streets(town, town.game([(0, 0)], [(200, 0), (-300, 0), (800, 0)], radius=50))
+    plan = pacroute.solve(game, optimize=True, effort=0.01)
+    assert (plan.makespan, pacroute.verify(plan)) == (pytest.approx(250 + 1000, abs=0.01), [])

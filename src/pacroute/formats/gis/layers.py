@@ -255,7 +255,8 @@ def _own_system(stated: str | None) -> str | None:
 def _refuse_no_system() -> str:
     message = (
         "This states no known coordinate system; a Shapefile keeps it in its .prj file. "
-        f"Export it with one, or name it, as in {named('crs', 'EPSG:4326')}."
+        f"Export it with one, or name it, as in {named('crs', 'EPSG:4326')}, which then holds "
+        "for the game's own file too."
     )
     raise PacrouteError("no-crs", message)
 

@@ -1,8 +1,9 @@
 """The points, lines and polygons of a placemark."""
 
 import math
+import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.limits import CORNERS
@@ -10,6 +11,7 @@ from pacroute.files.xml_nodes import Node
 from pacroute.records.features import Rings, Vertex
 
 _MOST_COMMAS_IN_TUPLE = 3
+_GAP = re.compile(r"(?<![\s,])\s++(?!,)")  # between two tuples
 _FEWEST_TUPLES_IN_RING = 4
 _NO_NUMBER = frozenset({"", "nan"})  # as a template leaves an empty cell
 
@@ -61,6 +63,8 @@ def _tuples(geometry: Node) -> list[str]:
     text = " ".join([node.text for node in geometry.find_all("coordinates")])
     commas = text.count(",")
     CORNERS.check(commas // _MOST_COMMAS_IN_TUPLE, geometry.line)
+    if commas > CORNERS.most:
+        CORNERS.check(sum(1 for _ in islice(_GAP.finditer(text), CORNERS.most + 1)), geometry.line)
     spaced = " ".join(text.split(maxsplit=CORNERS.most + 2 * commas))  # a comma may be padded
     return spaced.replace(" ,", ",").replace(", ", ",").split(maxsplit=CORNERS.most)
 

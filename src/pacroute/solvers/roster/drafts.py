@@ -78,12 +78,11 @@ class Drafter:
                 yield _itinerary(shift, meals)
 
     def _choices(self, shift: Shift, given: _Meals, taut: Places | None) -> Iterator[_Meals]:
-        """The shortest way may reach a fruit too late; stopping short of each gets there soon."""
+        """Stopping short of each fruit may keep a window, and on a street it saves more."""
         if taut is not None:
             order = [meal.fruit for meal in given]
             yield self._meals(shift, order, taut)
-            if shift.windows.is_daily[order].any() or shift.windows.latest_s[order].min() < np.inf:
-                yield self._meals(shift, order, self._stopping_short(shift, order))
+            yield self._meals(shift, order, self._stopping_short(shift, order))
         yield given
 
     def _meals(self, shift: Shift, order: list[int], touches: Places) -> _Meals:

@@ -42,7 +42,8 @@ class StreetGround(Terrain):
         self._closures: Closures | None = closures_of(game, clearance_m)
         edges = joined_edges(streets)
         edges = self._closures.open_parts(edges) if self._closures else edges
-        self._edges = largest_piece(edges, streets.file)
+        self._edges = largest_piece(edges, streets)
+        self._may_have_gaps = len(self._edges) < len(edges) and not streets.credit
         self._index = EdgeIndex(self._edges)
         self._anchors: dict[Spot, Anchor] = {}
         self._cut_off: set[Spot] = set()
@@ -128,7 +129,7 @@ class StreetGround(Terrain):
             return (
                 f"is {length(anchor.spur_m)} from the nearest street that counts, and a spur may "
                 f"be only {self._max_spur_m:g} m long. Move it, raise {named('max_spur')}"
-            )
+            ) + f", join the lines that were left out with {named('snap')}" * self._may_have_gaps
         obstacle = self.obstacle_between(place, Position(lat=anchor.foot[0], lon=anchor.foot[1]))
         return f"is cut off from its nearest street by {obstacle}. Move it, open a way"
 

@@ -1,5 +1,7 @@
 """What zones and bounds leave of the streets."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 
@@ -7,13 +9,14 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.model.arrays import Bools
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Obstacles, bounds_of
-from pacroute.terrain.streets.edges import Edges, Spots, courses, moved
+from pacroute.terrain.streets.edges import Edges, Indices, Spots, courses, moved
 from pacroute.terrain.zones import zoned_ground
 from pacroute.terrain.zones.ground import GroundWithZones
 
 _LEAST_M_PER_DEG = 110_000
 _MARGIN = 1.1  # a clearance's corners stand out a little
 _STUB_PRECISION_M = 0.25
+_SAMPLES_OF_AN_EDGE = 100
 _LEGS_AT_A_TIME = 100_000
 
 
@@ -43,16 +46,35 @@ class Closures:
         return is_open
 
     def open_parts(self, edges: Edges) -> Edges:
-        """Of an edge that is closed somewhere, a dead end is left on each open side."""
+        """Of an edge that is closed somewhere, each stretch that is open is left."""
         is_open = self.are_open(edges.nodes[edges.tails], edges.nodes[edges.heads])
         closed = edges.only(~is_open & ~edges.is_one_way)
-        roots, aims = np.append(closed.tails, closed.heads), np.append(closed.heads, closed.tails)
+        crossed, middles = self._inner_stretches(closed)
+        inner = len(edges.nodes) + np.arange(len(middles))
+        edges = replace(edges, nodes=np.vstack((edges.nodes, middles)))
+        roots = np.concatenate((closed.tails, closed.heads, inner, inner))
+        aims = np.concatenate(
+            (closed.heads, closed.tails, closed.tails[crossed], closed.heads[crossed])
+        )
         is_outside = ~self._holds(edges.nodes[roots])
         roots, aims = roots[is_outside], aims[is_outside]
         tips, stub_m = self._farthest_open(edges.nodes[roots], edges.nodes[aims])
         roots, tips = roots[stub_m > 0], tips[stub_m > 0]
         new_nodes = len(edges.nodes) + np.arange(len(tips))
         return edges.only(is_open).plus(tips, roots, new_nodes, np.zeros(len(tips), bool))
+
+    def _inner_stretches(self, closed: Edges) -> tuple[Indices, Spots]:
+        """For each open stretch that is closed on both sides, its edge and a spot in it."""
+        ends = closed.nodes[np.column_stack((closed.tails, closed.heads))]
+        crossing = np.flatnonzero(
+            shapely.intersects(self._rims, shapely.linestrings(ends[..., ::-1]))
+        )
+        along_m = closed.length_m[crossing, None] * np.linspace(0, 1, _SAMPLES_OF_AN_EDGE)
+        spots = closed.spots_at(np.repeat(crossing, _SAMPLES_OF_AN_EDGE), along_m.ravel())
+        is_free = ~self._holds(spots).reshape(along_m.shape)
+        is_closed_later = np.logical_or.accumulate(~is_free[:, ::-1], axis=1)[:, ::-1]
+        rows, samples = np.nonzero(~is_free[:, :-1] & (is_free & is_closed_later)[:, 1:])
+        return crossing[rows], spots[rows * _SAMPLES_OF_AN_EDGE + samples + 1]
 
     def _farthest_open(self, starts: Spots, aims: Spots) -> tuple[Spots, Floats]:
         """By bisection, and then a step back, so that rounding puts nobody inside."""

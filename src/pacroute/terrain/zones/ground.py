@@ -126,7 +126,10 @@ class GroundWithZones(Terrain):
         return fault
 
     def separation(self, place: Position, origin: Position) -> str:
-        zone = self._mention(self._nearest_zone(self._fence_between(place, origin)))
+        nearest = self._nearest_zone(self._fence_between(place, origin))
+        zone = self._mention(nearest)
+        if nearest and self._zones.within:
+            zone += f", with {self._bounds}"
         margin = f" and the clearance of {self._clearance_m:g} m" if self._clearance_m else ""
         return (
             f"is walled off from every Pacman by {zone}{margin}. Open a way, start a Pacman there"
