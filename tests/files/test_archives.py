@@ -51,7 +51,12 @@ def many_points_with_one_long_text():
 @pytest.mark.parametrize(
     ("format", "make", "words"),
     [
-        ("kmz", lambda: kmz(polygon("1,2 " * 2_000_002)), "corners"),
+        (
+            "kml",
+            lambda: f"<kml><Placemark>{polygon('1,2 ' * 2_000_002)}</Placemark></kml>",
+            "corners",
+        ),
+        ("kmz", lambda: kmz(polygon("1,2 3,4 5,2 " * 600_000)), "corners of polygons in a file"),
         ("kmz", lambda: kmz("<a/>" * 400_000), "XML elements in a file of only"),
         ("kmz", lambda: zipped({"doc.kml": "<kml/>"}, {"doc.kml": 10**8}), "unpacked bytes"),
         ("xlsx", lambda: workbook("<c/>" * 400_000), "XML elements"),

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 import shapely
 
@@ -85,3 +86,10 @@ def test_a_game_refuses_obstacles_that_it_would_walk_through():
         with pytest.raises(PacrouteError, match="zones="):
             Game(obstacles=given)
     assert Game(obstacles=[]) == Game()
+
+
+def test_a_scribble_is_refused_without_being_mended(monkeypatch):
+    monkeypatch.setattr(shapely, "make_valid", None)
+    places = np.random.default_rng(0).uniform(10, 11, (5000, 2))
+    with pytest.raises(PacrouteError, match="crosses itself at latitude 10"):
+        Zone(outline=[Position(lat=lat, lon=lon) for lat, lon in places])

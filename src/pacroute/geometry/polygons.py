@@ -17,6 +17,7 @@ Ring = Floats
 """Rows of (lon, lat), without a closing repeat."""
 
 _SEAM_DEG = 1e-7
+_FEWEST_CORNERS_OF_A_TANGLE, _SAMPLED_PAIRS, _MOST_SAMPLED_CROSSINGS = 500, 20_000, 20
 
 _FAULTS = {
     "Hole lies outside shell": "has a hole outside its outline",
@@ -74,6 +75,9 @@ def shape_and_flaw(outline: Ring, holes: Sequence[Ring]) -> tuple[MultiPolygon, 
             return MultiPolygon(), flaw
         return shape_and_flaw(outline, list(filter(_has_three_corners, holes)))[0], flaw
     polygon = unwrapped_polygon(outline, holes)
+    if (crossing := _place_of_a_tangle(polygon)) is not None:
+        hull = polygon.convex_hull
+        return cut_at_date_line(hull), Flaw(_fault_at("crosses itself", *crossing), hull)
     if polygon.is_valid:
         return cut_at_date_line(polygon), None
     mended = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
@@ -92,15 +96,39 @@ def _flaw_of(polygon: Polygon) -> Flaw:
         )
         return Flaw(fault, polygon.convex_hull)
     reason, lon, lat = re.split(r"\[| (?=\S+$)", shapely.is_valid_reason(polygon).rstrip("]"))
-    fault = (
-        f"{_FAULTS.get(reason, 'crosses itself')} at latitude {float(lat):.7f}, longitude "
-        f"{math.remainder(float(lon), 360):.7f}. Redraw it there, or split it into two zones."
-    )
-    points, ring = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
-    edges = np.stack((points[:-1], points[1:]), axis=1)[ring[:-1] == ring[1:]]
-    spot = np.array((float(lon), float(lat)))
+    fault = _fault_at(_FAULTS.get(reason, "crosses itself"), float(lon), float(lat))
+    edges, spot = _edges_of(polygon), np.array((float(lon), float(lat)))
     is_there = (edges.min(axis=1) - _SEAM_DEG < spot) & (spot < edges.max(axis=1) + _SEAM_DEG)
     return Flaw(fault, shapely.MultiLineString(list(edges[is_there.all(axis=1)])))
+
+
+def _fault_at(fault: str, lon: float, lat: float) -> str:
+    return (
+        f"{fault} at latitude {lat:.7f}, longitude {math.remainder(lon, 360):.7f}. "
+        "Redraw it there, or split it into two zones."
+    )
+
+
+def _edges_of(polygon: Polygon) -> Floats:
+    points, ring = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
+    edges: Floats = np.stack((points[:-1], points[1:]), axis=1)[ring[:-1] == ring[1:]]
+    return edges
+
+
+def _place_of_a_tangle(polygon: Polygon) -> Floats | None:
+    """One crossing, if a sample shows so many that checking or mending it would take gigabytes."""
+    if shapely.get_num_coordinates(polygon) < _FEWEST_CORNERS_OF_A_TANGLE:
+        return None
+    edges = _edges_of(polygon)
+    edges = edges[(edges[:, 0] != edges[:, 1]).any(axis=1)]
+    a, b = np.random.default_rng(0).integers(len(edges), size=(2, min(len(edges), _SAMPLED_PAIRS)))
+    overlap = (edges[a].min(axis=1) <= edges[b].max(axis=1)) & (
+        edges[b].min(axis=1) <= edges[a].max(axis=1)
+    )
+    is_likely = overlap.all(axis=1) & (abs(a - b) > 1)
+    met = shapely.intersection(*(shapely.linestrings(edges[side[is_likely]]) for side in (a, b)))
+    met = met[~shapely.is_empty(met)]
+    return shapely.get_coordinates(met)[0] if len(met) > _MOST_SAMPLED_CROSSINGS else None
 
 
 def all_but(areas: Sequence[MultiPolygon]) -> MultiPolygon:

@@ -1,6 +1,7 @@
 """The game, the zones or the lines in a KML, or in a KMZ, which is unpacked in memory only."""
 
 import posixpath
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from zipfile import BadZipFile
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.archives import Archive
-from pacroute.files.limits import NESTING
+from pacroute.files.limits import EXPANDED_RINGS, NESTING
 from pacroute.files.text import decode_document
 from pacroute.formats.kml.placemarks import add_lines, kml_features
 from pacroute.model.game import Game
@@ -19,6 +20,7 @@ from pacroute.records.maps import game_from_features, in_degrees, zones_from_fea
 from pacroute.settings.table import ReadOptions
 
 _ZIP_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
+_RING = re.compile(r"coordinates>([^<]*+)</(?:\w++:)?coordinates>\s*+</(?:\w++:)?LinearRing")
 _OUR_STYLE = '<Style id="fruit">'  # all that an empty game of ours holds
 
 
@@ -60,6 +62,7 @@ class _Kmz:
         with _as_bad_kmz():
             self._archive = Archive(data)
         self._file, self._encoding = file, encoding
+        self._ring_commas, self._most_ring_commas = 0, EXPANDED_RINGS.limit(len(data))
         entries = [entry for entry in self._archive.parts if _is_document(entry.filename)]
         if not entries:
             raise PacrouteError("bad-kmz", "This archive holds no .kml file. Give a KMZ that does.")
@@ -70,7 +73,10 @@ class _Kmz:
     def text(self, name: str) -> str:
         with _as_bad_kmz():
             data = self._archive.unpacked(self.unread.pop(name))
-        return decode_document(data, self._file, self._encoding)
+        text = decode_document(data, self._file, self._encoding)
+        self._ring_commas += sum(ring.count(",") for ring in _RING.findall(text))
+        self._most_ring_commas.check(self._ring_commas)
+        return text
 
     def all_features(self, main: str, text: str) -> Iterator[Feature]:
         """The main document's, and those of the documents inside that it links to."""
