@@ -10,6 +10,7 @@ from click import Argument
 from pacroute.cli import console
 from pacroute.cli.flags import obeying_command
 from pacroute.errors import PacrouteError
+from pacroute.files.layers import file_of
 from pacroute.settings.row import Setting
 from pacroute.settings.table import FILE_SETTINGS, GameOptions, ReportOptions, ScanOptions
 
@@ -25,7 +26,7 @@ def settings(game: str, settings: "Settings") -> None:
 
     GAME is the game's file, or - for standard input. Flags count as they do in other commands.
     """
-    if game != "-" and not os.path.lexists(game):
+    if game != "-" and not os.path.lexists(file_of(game)):
         raise PacrouteError("no-file", "There is no such file. Check the path.", game)
     in_force = settings.of_folder(game) if os.path.isdir(game) else settings.of_game(game)
     as_json = console.report_as(in_force.group(ReportOptions))
