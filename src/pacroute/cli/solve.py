@@ -88,20 +88,20 @@ def _write_plan(game: str, routes: str | None, settings: "Settings") -> None:
     if as_json:
         console.print_json({**summary, "warnings": console.printed_warnings()})
     elif not is_piped:
-        _print_summary(plan, [path for path, _ in files])
+        _print_summary(plan, summary, [path for path, _ in files])
     if interrupted:
         echo("Interrupted: this is the best plan so far.", err=True)
         raise Exit(console.EXIT_INTERRUPTED)
 
 
-def _print_summary(plan: "Plan", written: Sequence[str]) -> None:
+def _print_summary(plan: "Plan", summary: dict[str, Any], written: Sequence[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
     from pacroute.records.briefing import overview
     from pacroute.records.trips import trip_lines
 
-    summary, facts = plan.summary(), overview(plan)
+    facts = overview(plan)
     screen = Console(highlight=False, markup=False, emoji=False)
     routes, makespan_s = summary["routes"], summary["makespan_s"]
     table = console.table(show_footer=len(routes) > 1)

@@ -48,8 +48,6 @@ def run_job(
         game = parse_game(game, options.reading)
     else:
         game = with_ground(game, options.reading)
-    for name in () if game.streets else options.reading.idle_street_settings():
-        note(f"{named(name)} does nothing without {named('streets')}.")
     if routes is None and has_missions(outputs):
         refuse_ground_level(game, options.solving.rules)
     try:

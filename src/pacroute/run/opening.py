@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacroute.errors import PacrouteError, recorded_warnings, warn
+from pacroute.errors import PacrouteError, note, recorded_warnings, warn
 from pacroute.files.foreign import refuse_foreign
 from pacroute.files.layers import gis_format
 from pacroute.files.limits import FILE_BYTES
@@ -81,7 +81,10 @@ def _without(team: "Game", present: "set[Pacman]") -> "Game":
 
 def with_ground(game: "Game", options: ReadOptions) -> "Game":
     """The game with the zones, the bounds and the streets that the options add."""
-    if (options.mode != ReadOptions.mode or options.snap) and not (options.streets or game.streets):
+    idle = [] if game.streets else options.idle_street_settings()
+    if idle == ["max_spur"]:
+        note(f"{named('max_spur')} does nothing without {named('streets')}.")
+    elif idle:
         message = (
             f"{named('mode')} and {named('snap')} are for streets, and there are none, so routes "
             f"run straight. Give {named('streets')}."

@@ -144,10 +144,6 @@ class InForce:
         levels = {name: at for name, at in self.levels.items() if not (at.file and name in names)}
         return InForce(self._run, self.file, levels)
 
-    def is_from_file(self, name: str) -> bool:
-        """Whether a settings file gives this setting."""
-        return name in self.levels and self.levels[name].file is not None
-
     def _globs(self, name: str) -> list[Glob]:
         return self.levels[name].globs(name) if name in self.levels else []
 

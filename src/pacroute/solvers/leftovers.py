@@ -88,6 +88,8 @@ def _leftovers(plan: Plan, play: Play) -> Iterator[Leftover]:
 
 
 def _faults(play: Play, indices: Sequence[int]) -> dict[int, _Fault]:
+    if not indices:  # as in most plans, which need no copy of every place
+        return {}
     fruits = np.array(indices, np.intp)
     furthest, least_s = np.zeros(len(fruits), int), np.full(len(fruits), np.inf)
     limit_s, places = np.zeros(len(fruits)), play.game.fruits.places[fruits]

@@ -109,12 +109,14 @@ class ShiftJudge(Judge):
 
     def climbs(self) -> Iterator[PacrouteError]:
         """A trip that moves at all goes straight up first, and straight down last."""
-        moves, shift = np.flatnonzero(self._leg_m > SLACK_M), self._shift
+        if not (shift := self._shift).lift_m:
+            return
+        moves = np.flatnonzero(self._leg_m > SLACK_M)
         first = np.searchsorted(moves, self._starts, side="right")
         last = np.searchsorted(moves, self._ends, side="right") - 1
         ups, downs = moves[first[first <= last]], moves[last[first <= last]]
         is_right = self._is_climb(ups, ups - 1), self._is_climb(downs - 1, downs)
-        if shift.lift_m and len(steps := np.union1d(ups[~is_right[0]], downs[~is_right[1]])):
+        if len(steps := np.union1d(ups[~is_right[0]], downs[~is_right[1]])):
             fault = (
                 f"does not take {shift.climb_s:.3f} s to go {shift.lift_m:g} m straight up or "
                 f"down, as {named('fly_at')} has each trip begin and end"

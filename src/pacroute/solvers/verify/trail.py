@@ -44,7 +44,7 @@ class Judge:
         self._away_m = distances_m(self._places[self._meals], fruit_places[self._eaten])
         self._fruit_places = fruit_places
 
-    def start(self, due_s: float = 0.0, may_be_later: bool = False) -> Iterator[PacrouteError]:
+    def start(self, due_s: float, may_be_later: bool) -> Iterator[PacrouteError]:
         first = self._points[0]
         if (away_m := distance(first.position, self._pacman.position)) > SLACK_M:
             fault = f"starts {away_m:,.3f} m from its place in the game"
