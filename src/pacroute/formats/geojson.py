@@ -1,12 +1,12 @@
-"""GeoJSON (RFC 7946). It is written one feature a line, so that files diff well."""
+"""From GeoJSON (RFC 7946) to a game, its zones or its streets."""
 
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 
 from pyproj.crs import is_wkt
 
@@ -16,23 +16,18 @@ from pacroute.files.limits import CORNERS, NESTING, ROWS
 from pacroute.files.text import decode_document
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.model.plan import Plan, attribution_of
 from pacroute.records.features import AddLine, Feature, Rings, Vertex
-from pacroute.records.flatten import Json
-from pacroute.records.geo_interface import game_features, plan_features
 from pacroute.records.literals import Literals
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
-from pacroute.settings.table import ReadOptions, WriteOptions
+from pacroute.settings.table import ReadOptions
 
 _PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
 
 _WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
 # Only WKT or a registered code is passed on: PROJ would match any other word to some system's name.
 _CODE = re.compile(r"\b(EPSG|ESRI|OGC)[:/](?:[0-9.]*[:/])?([0-9]+|CRS[0-9]+)\b")
-
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
@@ -288,21 +283,3 @@ def _checked_system(name: str | None) -> str | None:
             return system
     message = f"The crs {quoted(name)} is unknown. Export the file in EPSG:4326."
     raise PacrouteError("bad-crs", message)
-
-
-def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write the pins and the obstacles, with every digit and every extra cell."""
-    _write(game_features(game), stream)
-
-
-def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write the routes with their times, the fruits and the obstacles."""
-    _write(plan_features(plan, options), stream, attribution_of(plan.game))
-
-
-def _write(features: Iterable[Json], stream: BinaryIO, members: Mapping[str, str] = {}) -> None:
-    stream.write(b'{"type":"FeatureCollection","features":[')
-    for index, feature in enumerate(features):
-        stream.write(f"{',' if index else ''}\n{_encode(feature)}".encode())
-    others = "".join(f",{_encode(name)}:{_encode(text)}" for name, text in members.items())
-    stream.write(f"\n]{others}}}\n".encode())

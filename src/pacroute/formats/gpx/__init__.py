@@ -1,24 +1,21 @@
-"""GPX: a game as waypoints, and back. Version 1.1 is written, and 1.0 is read too."""
+"""A game from the waypoints of GPX 1.0 or 1.1."""
 
 import math
-import re
 from collections.abc import Iterator
-from typing import BinaryIO
-from xml.etree.ElementTree import Element
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import ROWS
 from pacroute.files.text import decode_document
 from pacroute.files.xml_nodes import Node, read_nodes
-from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name, point, write_document
+from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name
 from pacroute.model.game import Game
 from pacroute.records.features import AddLine, Feature, Vertex
-from pacroute.records.flatten import TYPE_WORDS, Json, area_records, named_pins
+from pacroute.records.flatten import TYPE_WORDS
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
 from pacroute.records.names import as_extra, meaning
 from pacroute.records.pins import has_speed
-from pacroute.settings.table import ReadOptions, WriteOptions
+from pacroute.settings.table import ReadOptions
 
 _WANTED = frozenset({"wpt", "rtept", "rte", "trk"})
 # A recorded track's points, those that Garmin puts between a route's, and its display switch.
@@ -26,16 +23,6 @@ _SKIPPED = frozenset({"trkpt", "rpt", "DisplayMode"})
 _TABLE_PREFIXES = (PREFIX, "ogr")
 _OUR_MARK = f'creator="{CREATOR}"'
 _GARMIN_TYPE = "user"  # BaseCamp gives it to every waypoint
-
-# Extra cells of these names go into GPX's own fields, where devices show them, if they fit.
-_ANY_TEXT = re.compile(".*", re.DOTALL)
-_FIELD_FORMS = {
-    "ele": re.compile(r"-?[0-9]+(\.[0-9]+)?"),
-    "cmt": _ANY_TEXT,
-    "desc": _ANY_TEXT,
-    "src": _ANY_TEXT,
-    "sym": _ANY_TEXT,
-}
 
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
@@ -154,24 +141,3 @@ def _degrees(node: Node, name: str) -> float:
         message = f"The {name} {quoted(text)} is not a number. Give degrees, such as 48.5."
         raise PacrouteError("not-a-number", message, line=node.line, column=name)
     return degrees
-
-
-def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write a waypoint for each Pacman, fruit and ghost."""
-    if game.obstacles and any(area_records(game)):
-        warn(
-            "zones-dropped",
-            f"GPX has no polygons, so the {game.obstacles.title.lower()} are left out. "
-            "Write GeoJSON or KML to keep them.",
-            game.source.file,
-        )
-    write_document((_waypoint(name, record) for name, record, _ in named_pins(game)), stream)
-
-
-def _waypoint(shown_name: str, record: Json) -> Element:
-    lat, lon = record.pop("lat"), record.pop("lon")
-    fields = {"name": shown_name, "type": record.pop("type")}
-    for name, form in _FIELD_FORMS.items():
-        if name in record and form.fullmatch(record[name]):
-            fields[name] = record.pop(name)
-    return point("wpt", lat, lon, fields, {name: str(cell) for name, cell in record.items()})

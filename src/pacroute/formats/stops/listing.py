@@ -9,7 +9,7 @@ import numpy as np
 from pacroute.files.escaping import text_cell
 from pacroute.files.limits import LINE_CHARS
 from pacroute.formats.stops import STOP_COLUMNS, plain_name
-from pacroute.formats.table import require_readable
+from pacroute.formats.table.writing import require_readable
 from pacroute.model.clock import clock_text
 from pacroute.model.plan import Plan, Stop, clock_of, stops
 from pacroute.model.route import Route

@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from pacroute.files.escaping import sheet_safe
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
-from pacroute.formats.table import Cell, game_rows
+from pacroute.formats.table.writing import Cell, game_rows
 from pacroute.model.game import Game
 from pacroute.settings.table import WriteOptions
 
