@@ -3,6 +3,7 @@
 import re
 
 _FORMULA = re.compile(r"'*[=+@-]")
+_FORMULA_AFTER_SPACE = re.compile(f" {_FORMULA.pattern}")
 _PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 # Semicolons and tabs too: a spreadsheet in another locale would start a new cell there.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
@@ -25,6 +26,13 @@ def text_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def text_cells(texts: list[str]) -> list[str]:
+    """`text_cell` for a column. Most need nothing, which one look at all their text shows."""
+    whole = " ".join(["", *texts])
+    is_plain = not (_NEEDS_QUOTES.search(whole) or _FORMULA_AFTER_SPACE.search(whole))
+    return texts if is_plain else list(map(text_cell, texts))
+
+
 def without_formula_guard(cell: str) -> str:
     """Take off the apostrophe that `text_cell` added."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
@@ -32,7 +40,7 @@ def without_formula_guard(cell: str) -> str:
 
 def xml_safe(text: str) -> str:
     """Write the characters that XML 1.0 forbids as `_x0007_`, as xlsx does."""
-    return _TO_ENCODE.sub(_code, text)
+    return text if _is_plain(text) else _TO_ENCODE.sub(_code, text)
 
 
 def from_xml_safe(text: str) -> str:
@@ -42,13 +50,24 @@ def from_xml_safe(text: str) -> str:
 
 def sheet_safe(text: str) -> str:
     """`xml_safe` for a workbook, where a literal `_x0020_` would be shown as a space."""
-    return _TO_ENCODE_IN_SHEET.sub(_code, text)
+    return text if _is_plain(text) else _TO_ENCODE_IN_SHEET.sub(_code, text)
 
 
 def from_sheet_safe(text: str) -> str:
     """Undo `sheet_safe`, and Excel's like of it. An emoji may be the two codes of its UTF-16."""
     units = _ENCODED_IN_SHEET.sub(_character, text)
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def xml_text(text: str) -> str:
+    """Safe text as an element's content. Parsers would turn a bare CR into a line feed."""
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace("\r", "&#13;")
+
+
+def _is_plain(text: str) -> bool:
+    """Nearly all text is, and so is spared the search."""
+    return text.isprintable() and "_x" not in text
 
 
 def _code(match: re.Match[str]) -> str:

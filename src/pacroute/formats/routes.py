@@ -5,18 +5,20 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.files.escaping import text_cell
+from pacroute.files.escaping import text_cells
+from pacroute.files.stamping import Cells, batches, number_texts
 from pacroute.formats.plan_rows import PlanRows
+from pacroute.formats.table.writing import text_lines
 from pacroute.geometry.geodesic import odometer_m
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
 from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
-from pacroute.model.plan import ROUTE_COLUMNS, Plan
+from pacroute.model.plan import ROUTE_COLUMNS, Plan, route_columns
 from pacroute.model.route import NO_FRUIT, Event, Waypoints
 from pacroute.model.rules import Rules
 from pacroute.records.numbers import parse_decimal
@@ -33,6 +35,11 @@ _NUMBERS = {
     "elapsed_s": Range("time", "seconds, from 0 up", 0),
     "distance_m": Range("distance", "metres, from 0 up", 0),
 }
+_NUMBER_FORMS = {
+    "step": "%d",
+    **dict.fromkeys(("lat", "lon"), "%.9f"),
+    **dict.fromkeys(("alt", "elapsed_s", "distance_m"), "%.3f"),
+}
 _WHEN_EMPTY = {"alt": 0.0, "distance_m": math.nan}
 _EVENTS = {event.name.lower(): event for event in Event}
 _MOST_ERRORS = 100  # past it, the file is for another game
@@ -40,17 +47,19 @@ _MOST_ERRORS = 100  # past it, the file is for another game
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the routes."""
-    stream.writelines(f"{line}\n".encode() for line in _lines(plan))
+    stream.write(f"{','.join(ROUTE_COLUMNS)}\n".encode())
+    for route in plan.routes:
+        for rows in batches(len(route.waypoints)):
+            stream.write("".join(text_lines(_texts(route_columns(plan, route, rows)))).encode())
 
 
-def _lines(plan: Plan) -> Iterator[str]:
-    yield ",".join(ROUTE_COLUMNS)
-    for pacman, color, step, time, elapsed, lat, lon, alt, event, fruit, index, way in plan.rows():
-        fruit_cells = "," if index is None else f"{text_cell(fruit)},{index}"
-        yield (
-            f"{text_cell(pacman)},{color},{step},{time},{elapsed:.3f},"
-            f"{lat:.9f},{lon:.9f},{alt:.3f},{event},{fruit_cells},{way:.3f}"
-        )
+def _texts(columns: dict[str, Any]) -> list[Cells]:
+    for name, form in _NUMBER_FORMS.items():
+        columns[name] = number_texts(columns[name], form.__mod__)
+    for name in ("pacman_id", "fruit_id"):
+        columns[name] = text_cells([cell or "" for cell in columns[name]])
+    columns["fruit_index"] = [None if at is None else str(at) for at in columns["fruit_index"]]
+    return list(columns.values())
 
 
 def holds_routes(rows: PlanRows) -> bool:

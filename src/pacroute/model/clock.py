@@ -1,12 +1,13 @@
 """From elapsed seconds to times: UTC stamps for machines, and the user's own clock for people."""
 
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 LAST_TIME = datetime(9999, 12, 31, 23, 59, 58, tzinfo=UTC)
+_TWO_DIGITS = [f"{number:02}" for number in range(60)]
 
 
 def milliseconds(elapsed_s: ArrayLike) -> NDArray[np.int64]:
@@ -39,15 +40,16 @@ class Clock(NamedTuple):
 
     def texts(self, elapsed_s: ArrayLike) -> list[str]:
         """`2030-06-01 09:34:28` or `0:04:28`, both of which a spreadsheet reads."""
+        if self.zone is None:
+            return _spent_texts(np.rint(elapsed_s))
         return list(map(clock_text, self.times(elapsed_s)))
 
     def phrases(self, elapsed_s: ArrayLike) -> list[str]:
         """`2030-06-01 09:34:28 CEST`, or `0:04:28 after the start`."""
-        return [
-            f"{clock_text(time)} "
-            f"{time.tzname() if isinstance(time, datetime) else 'after the start'}"
-            for time in self.times(elapsed_s)
-        ]
+        if self.zone is None:
+            return [f"{text} after the start" for text in self.texts(elapsed_s)]
+        times = cast(list[datetime], self.times(elapsed_s))
+        return [f"{clock_text(time)} {time.tzname()}" for time in times]
 
     def span(self, from_s: float, to_s: float) -> str:
         """`2030-06-01 09:00:00 CEST to 09:34:28 CEST`, or `0:00:00 to 0:34:28`."""
@@ -59,5 +61,9 @@ def clock_text(time: datetime | timedelta) -> str:
     """One of a Clock's times, without its zone."""
     if isinstance(time, datetime):
         return time.isoformat(" ")[:19]
-    minutes, seconds = divmod(int(time.total_seconds()), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return _spent_texts([time.total_seconds()])[0]
+
+
+def _spent_texts(seconds: ArrayLike) -> list[str]:
+    whole: list[int] = np.asarray(seconds, np.int64).tolist()
+    return [f"{s // 3600}:{_TWO_DIGITS[s // 60 % 60]}:{_TWO_DIGITS[s % 60]}" for s in whole]

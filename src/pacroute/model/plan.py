@@ -1,19 +1,21 @@
 """The answer: who goes where, and when."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteWarning
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import Bools
 from pacroute.model.clock import Clock, milliseconds, time_stamps
 from pacroute.model.game import Game, OnMap
-from pacroute.model.route import NO_FRUIT, Event, Route, Trip
+from pacroute.model.route import EVENT_NAMES, NO_FRUIT, Event, Route, Trip, stays_s
 from pacroute.model.rules import DEFAULT_START_TIME, Rules
 
 ROUTE_COLUMNS = (
@@ -23,7 +25,8 @@ ROUTE_COLUMNS = (
 DEGREE_DECIMALS = 9
 METRE_DECIMALS = SECOND_DECIMALS = 3
 
-_EVENT_NAMES = [event.name.lower() for event in Event]
+_Item = TypeVar("_Item")
+
 _RULES_OF_WORK = ("max_time", "trips", "turnaround", "every", "end", "capacity", "fly_at")
 
 
@@ -89,22 +92,9 @@ class Plan(OnMap):
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
         for route in self.routes:
-            points = route.waypoints
-            fruits = [None if index == NO_FRUIT else index for index in points.fruit_index.tolist()]
+            columns = route_columns(self, route).values()
             yield from zip(
-                [route.pacman.id] * len(points),
-                [route.color] * len(points),
-                range(len(points)),
-                time_stamps(self.start_time, points.elapsed_s),
-                (milliseconds(points.elapsed_s) / 1000).tolist(),
-                rounded(points.lat, DEGREE_DECIMALS),
-                rounded(points.lon, DEGREE_DECIMALS),
-                rounded(points.alt, METRE_DECIMALS),
-                [_EVENT_NAMES[event] for event in points.event.tolist()],
-                [None if index is None else self.game.fruits.ids[index] for index in fruits],
-                fruits,
-                rounded(points.distance_m, METRE_DECIMALS),
-                strict=True,
+                *(c if isinstance(c, list) else c.tolist() for c in columns), strict=True
             )
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -185,52 +175,105 @@ def load_of(plan: Plan, trip: Trip) -> float:
     return float(f"{math.fsum(filter(None, loads[trip.fruit_indices])):.15g}")
 
 
+def as_written(values: Floats, decimals: int) -> Floats:
+    """Rounded values. Adding 0 turns -0.0 into 0.0."""
+    return np.round(values, decimals) + 0.0
+
+
 def rounded(values: Floats, decimals: int) -> list[float]:
-    """Values as they are written. Adding 0 turns -0.0 into 0.0."""
-    numbers: list[float] = (np.round(values, decimals) + 0.0).tolist()
+    """The same as a list."""
+    numbers: list[float] = as_written(values, decimals).tolist()
     return numbers
 
 
-class Stop(NamedTuple):
-    """One fruit of a route, numbered from 1. Times are rounded as they are written.
+def route_columns(plan: Plan, route: Route, rows: slice = slice(None)) -> dict[str, Any]:
+    """Some of a route's rows by ROUTE_COLUMNS: arrays of rounded numbers, and lists."""
+    steps = range(len(route.waypoints))[rows]
+    points = route.waypoints.between(steps.start, steps.stop)
+    fruits = [None if index == NO_FRUIT else index for index in points.fruit_index.tolist()]
+    ids = iter(plan.game.fruits.ids[points.fruit_index[points.fruit_index != NO_FRUIT]].tolist())
+    columns = (
+        [route.pacman.id] * len(points),
+        [route.color] * len(points),
+        np.arange(steps.start, steps.stop),
+        time_stamps(plan.start_time, points.elapsed_s),
+        milliseconds(points.elapsed_s) / 1000,
+        as_written(points.lat, DEGREE_DECIMALS),
+        as_written(points.lon, DEGREE_DECIMALS),
+        as_written(points.alt, METRE_DECIMALS),
+        [EVENT_NAMES[event] for event in points.event.tolist()],
+        [None if index is None else next(ids) for index in fruits],
+        fruits,
+        as_written(points.distance_m, METRE_DECIMALS),
+    )
+    return dict(zip(ROUTE_COLUMNS, columns, strict=True))
 
-    Eating begins at `time`, after `wait_s` on the spot. `leg_m` is the way to it from the stop
-    before, or from the trip's start.
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    """Visits to fruits, as columns. Each route's are numbered from 1.
+
+    Eating begins at `elapsed_s`, after `wait_s` on the spot, and with no dwell it ends then too.
+    `leg_m` is the way from the stop before, or from the trip's start. Times and ways are rounded
+    as they are written, but for `exact_s`, which is `elapsed_s` as it was planned.
     """
 
-    number: int
-    fruit_index: int
-    time: str
-    leave_time: str
-    elapsed_s: float
-    dwell_s: float
-    leg_m: float
-    trip: int
-    wait_s: float
+    route_index: NDArray[np.int64]
+    number: NDArray[np.int64]
+    fruit_index: NDArray[np.int64]
+    trip: NDArray[np.int64]
+    exact_s: Floats
+    elapsed_s: Floats
+    leave_s: Floats
+    dwell_s: Floats
+    wait_s: Floats
+    leg_m: Floats
 
+    @classmethod
+    def of(cls, routes: Sequence[Route]) -> "Stops":
+        """All of them, route by route."""
 
-def stops(plan: Plan, route: Route) -> Iterator[Stop]:
-    """The route's stops in order. With no dwell, a stop is left when it is reached."""
-    points = route.waypoints
-    eats = np.flatnonzero(points.event == Event.EAT)
-    leaves = eats + (np.append(points.event, Event.HOME)[eats + 1] == Event.LEAVE)
-    eat_s, leave_s = points.elapsed_s[eats], points.elapsed_s[leaves]
-    is_start = points.event == Event.START
-    marks = np.flatnonzero(is_start | (points.event == Event.EAT))
-    legs_m = np.diff(points.distance_m[marks], prepend=0)[~is_start[marks]]
-    waits_s = (points.stays_s * (points.event == Event.WAIT))[eats - 1]
-    return map(
-        Stop,
-        range(1, len(eats) + 1),
-        points.fruit_index[eats].tolist(),
-        time_stamps(plan.start_time, eat_s),
-        time_stamps(plan.start_time, leave_s),
-        (milliseconds(eat_s) / 1000).tolist(),
-        (milliseconds(leave_s - eat_s) / 1000).tolist(),
-        rounded(legs_m, METRE_DECIMALS),
-        np.cumsum(is_start)[eats].tolist(),
-        (milliseconds(waits_s) / 1000).tolist(),
-    )
+        def joined(name: str, dtype: type = float) -> NDArray[Any]:
+            return np.concatenate(
+                [np.zeros(0, dtype), *(getattr(r.waypoints, name) for r in routes)]
+            )
+
+        event, at_s, gone_m = joined("event", np.int8), joined("elapsed_s"), joined("distance_m")
+        firsts = np.cumsum([0, *(len(route.waypoints) for route in routes)])
+        is_eat, is_start = event == Event.EAT, event == Event.START
+        eats = np.flatnonzero(is_eat)
+        route_index = np.searchsorted(firsts, eats, side="right") - 1
+        leaves = eats + (np.append(event, Event.HOME)[eats + 1] == Event.LEAVE)
+        marks = np.flatnonzero(is_start | is_eat)
+        legs_m = np.diff(gone_m[marks], prepend=0)[is_eat[marks]]
+        waits_s = stays_s(at_s, gone_m)[eats - 1] * (event[eats - 1] == Event.WAIT)
+
+        def counted(is_counted: Bools) -> NDArray[np.int64]:
+            before: NDArray[np.int64] = np.append(0, np.cumsum(is_counted))
+            return before[eats + 1] - before[firsts][route_index]
+
+        return cls(
+            route_index=route_index,
+            number=counted(is_eat),
+            fruit_index=joined("fruit_index", np.int64)[eats],
+            trip=counted(is_start),
+            exact_s=at_s[eats],
+            elapsed_s=milliseconds(at_s[eats]) / 1000,
+            leave_s=milliseconds(at_s[leaves]) / 1000,
+            dwell_s=milliseconds(at_s[leaves] - at_s[eats]) / 1000,
+            wait_s=milliseconds(waits_s) / 1000,
+            leg_m=as_written(legs_m, METRE_DECIMALS),
+        )
+
+    def __len__(self) -> int:
+        return len(self.number)
+
+    def __getitem__(self, rows: slice | NDArray[np.int64]) -> "Stops":
+        return Stops(*(column[rows] for column in vars(self).values()))
+
+    def of_routes(self, of_each_route: Sequence[_Item]) -> list[_Item]:
+        """For each stop, what its route has."""
+        return [of_each_route[index] for index in self.route_index.tolist()]
 
 
 def last_leg_m(trip: Trip) -> float:

@@ -32,6 +32,9 @@ class Event(IntEnum):
     END = 6
 
 
+EVENT_NAMES = [event.name.lower() for event in Event]
+
+
 class Waypoint(NamedTuple):
     """One row of a route. Time counts from the plan's start, and distance from the route's."""
 
@@ -60,7 +63,7 @@ class Waypoints(LazySequence[Waypoint]):
             position=Position(lat=self.lat[index], lon=self.lon[index], alt=self.alt[index]),
             elapsed_s=float(self.elapsed_s[index]),
             distance_m=float(self.distance_m[index]),
-            event=Event(self.event[index]).name.lower(),
+            event=EVENT_NAMES[self.event[index]],
             fruit_index=None if fruit == NO_FRUIT else fruit,
         )
 
@@ -74,7 +77,12 @@ class Waypoints(LazySequence[Waypoint]):
     @property
     def stays_s(self) -> Floats:
         """How long it stands at each before the next: a wait, a dwell, or a rest at home."""
-        return np.append(np.diff(self.elapsed_s) * (np.diff(self.distance_m) < _STILL_M), 0.0)
+        return stays_s(self.elapsed_s, self.distance_m)
+
+
+def stays_s(elapsed_s: Floats, distance_m: Floats) -> Floats:
+    """`Waypoints.stays_s`, from those two columns."""
+    return np.append(np.diff(elapsed_s) * (np.diff(distance_m) < _STILL_M), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pacroute.files.inputs import STANDARD_INPUT_NAME
 from pacroute.model.arrays import Texts
 from pacroute.model.fruits import Fruits
-from pacroute.model.plan import Plan, clock_of, credit_of
+from pacroute.model.plan import Plan, Stops, clock_of, credit_of
 from pacroute.model.route import Route
 from pacroute.records.rule_words import stated_rules
 from pacroute.records.trips import in_trips, trip_count
@@ -96,6 +96,13 @@ class PinNames(NamedTuple):
         """In an itinerary, or in one Pacman's own file, `3. Oak`."""
         name: str = self.plain[fruit_index]
         return f"{number}. {name}" if self.are_numbered else name
+
+    def of_stops(self, stops: Stops) -> list[str]:
+        """`of_stop` for each."""
+        names: list[str] = self.plain[stops.fruit_index].tolist()
+        if not self.are_numbered:
+            return names
+        return [f"{n}. {name}" for n, name in zip(stops.number.tolist(), names, strict=True)]
 
 
 def leftover_codes(plan: Plan) -> dict[int, str]:

@@ -1,27 +1,29 @@
 """From a Game to named cells that read back as that Game."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
 from functools import lru_cache
-from itertools import compress
-from typing import TYPE_CHECKING, Any
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pacroute.files.stamping import batches
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.fruits import Fruits
 from pacroute.model.game import Game, zones_of
 from pacroute.model.obstacles import Zone
-from pacroute.model.pieces import Fruit, Pacman, Piece
+from pacroute.model.pieces import Fruit, Ghost, Pacman, Piece
 from pacroute.model.rule_values import rule_cell
-from pacroute.records.columns import COLUMNS_BY_ROLE, Column, numbers_of
+from pacroute.records.columns import COLUMNS_BY_ROLE, RULE_COLUMNS, Column, numbers_of
+from pacroute.records.fields import Field, Fields, in_use
 from pacroute.records.names import as_extra, extra_key
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
 
 
-_FRUITS_AT_ONCE = 10_000
 _LABEL_KEY = COLUMNS_BY_ROLE["label"].key
 _FRUIT_FACTS = [column for column in numbers_of(Fruit) if column.is_in_plans]
 
@@ -43,19 +45,31 @@ GDAL_PREFIX = "pacroute_"
 """What GDAL puts before the names of our GPX extensions. Readers take it off."""
 
 Json = dict[str, Any]
+Rows = slice | NDArray[np.int64]
 
 
-def game_to_records(game: Game) -> Iterator[dict[str, Any]]:
+class Pins(NamedTuple):
+    """Some pieces of one kind. Each has its `#rrggbb`."""
+
+    kind: type[Piece]
+    fields: Fields
+    colors: Sequence[str]
+
+    @property
+    def row_count(self) -> int:
+        """How many they are."""
+        return len(self.colors)
+
+
+def game_pins(game: Game) -> Iterator[Pins]:
     """The Pacmans, the fruits, then the ghosts; not the zones.
 
     Each has `type` (P, M, F or G) and `id`, then its numbers and rules under their keys, then
     its extra cells as text, each under its `extra_key`, and its label if it has one.
     """
-    for pacman in game.pacmans:
-        yield _mover_record("M" if pacman.is_player else "P", pacman)
-    yield from _fruit_records(game)
-    for ghost in game.ghosts:
-        yield _mover_record("G", ghost)
+    yield from _mover_pins(game, game.pacmans, pacman_colors(len(game.pacmans)))
+    yield from _fruit_pins(game.fruits)
+    yield from _mover_pins(game, game.ghosts, [GHOST_COLOR] * len(game.ghosts))
 
 
 def written_columns(game: Game) -> list[Column]:
@@ -76,14 +90,22 @@ def pacman_facts(pacman: Pacman) -> dict[str, float]:
     return {role: n for role, n in _numbers(pacman).items() if COLUMNS_BY_ROLE[role].is_in_plans}
 
 
-def fruit_facts(fruits: Fruits, index: int) -> dict[str, float]:
-    """The same for a fruit."""
-    facts = {}
-    for column in _FRUIT_FACTS:
-        number = getattr(fruits, column.role).item(index)
-        if column.is_always_written or column.is_written(number):
-            facts[column.role] = number
-    return facts
+def fruit_facts(fruits: Fruits, rows: Rows) -> Fields:
+    """The same for some fruits."""
+    return {column.role: _number_field(fruits, column, rows) for column in _FRUIT_FACTS}
+
+
+def rule_fields(fruits: Fruits, rows: Rows) -> Fields:
+    """Their rules, as in a game's file."""
+    return {
+        COLUMNS_BY_ROLE[role].header: Field.of_objects(map(rule_cell, values[rows]))
+        for role, values in fruits.rules.items()
+    }
+
+
+def extra_fields(fruits: Fruits, rows: Rows) -> Fields:
+    """Their extra cells, under the user's own names."""
+    return {name: Field.of_texts(cells[rows]) for name, cells in fruits.extra.items()}
 
 
 def extra_keys(game: Game) -> list[str]:
@@ -91,7 +113,7 @@ def extra_keys(game: Game) -> list[str]:
     names = [
         *game.source.extra_columns,
         *(name for pacman in game.pacmans for name in pacman.extra),
-        *(name for name, cells in game.fruits.extra.items() if any(cells)),
+        *(name for name, cells in game.fruits.extra.items() if (cells != "").any()),
         *(name for ghost in game.ghosts for name in ghost.extra),
     ]
     return [extra_key(name) for name in dict.fromkeys(names)]
@@ -103,7 +125,27 @@ def _numbers(piece: Piece) -> dict[str, float]:
     return {column.role: n for column, n in numbers if n is not None and column.is_written(n)}
 
 
-def _mover_record(kind: str, mover: Piece) -> Json:
+def _mover_pins(game: Game, movers: Sequence[Piece], colors: Sequence[str]) -> Iterator[Pins]:
+    """Each keeps the order of its cells, so one with an order of its own stands apart."""
+    own = (column.key for column in (*numbers_of(Pacman), *RULE_COLUMNS))
+    usual = ("type", "id", *own, *extra_keys(game), _LABEL_KEY)
+    place = {key: index for index, key in enumerate(usual)}
+
+    def order_of(record: Json) -> tuple[str, ...]:
+        return usual if list(record) == sorted(record, key=place.__getitem__) else tuple(record)
+
+    for rows in batches(len(movers), len(usual)):
+        coming_colors = iter(colors[rows])
+        for order, run in groupby(map(_mover_record, movers[rows]), order_of):
+            records = list(run)
+            keys = filter(set().union(*records).__contains__, order)
+            fields = {key: Field.of_objects(each.get(key) for each in records) for key in keys}
+            kind = Pacman if isinstance(movers[0], Pacman) else Ghost
+            yield Pins(kind, fields, list(islice(coming_colors, len(records))))
+
+
+def _mover_record(mover: Piece) -> Json:
+    kind = ("M" if mover.is_player else "P") if isinstance(mover, Pacman) else "G"
     numbers = {COLUMNS_BY_ROLE[role].key: number for role, number in _numbers(mover).items()}
     rules = {COLUMNS_BY_ROLE[role].key: rule_cell(value) for role, value in mover.rules.items()}
     extra = {extra_key(name): cell for name, cell in mover.extra.items()}
@@ -111,46 +153,46 @@ def _mover_record(kind: str, mover: Piece) -> Json:
     return {"type": kind, "id": mover.id, **numbers, **rules, **extra, **label}
 
 
-def _fruit_records(game: Game) -> Iterator[Json]:
-    fruits = game.fruits
-    numbers = ((column, fruits.numbers(column.role)) for column in numbers_of(Fruit))
-    columns = [(column.key, cells, column.is_written(cells)) for column, cells in numbers]
-    for role, values in fruits.rules.items():
-        cells = np.fromiter(map(rule_cell, values), object, len(values))
-        columns.append((COLUMNS_BY_ROLE[role].key, cells, np.not_equal(cells, np.array(None))))
-    columns += [(extra_key(name), cells, cells != "") for name, cells in fruits.extra.items()]
+def _fruit_pins(fruits: Fruits) -> Iterator[Pins]:
+    texts = {extra_key(name): cells for name, cells in fruits.extra.items()}
     if fruits.labels is not None:
-        columns.append((_LABEL_KEY, fruits.labels, fruits.labels != ""))
-    for start in range(0, len(fruits), _FRUITS_AT_ONCE):
-        part = slice(start, start + _FRUITS_AT_ONCE)
-        records: list[Json] = [{"type": "F", "id": name} for name in fruits.ids[part].tolist()]
-        for key, cells, is_written in columns:
-            filled = zip(records, cells[part].tolist(), strict=True)
-            for record, cell in compress(filled, is_written[part].tolist()):
-                record[key] = cell
-        yield from records
+        texts[_LABEL_KEY] = fruits.labels
+    for rows in batches(len(fruits), len(texts)):
+        ids = fruits.ids[rows].tolist()
+        fields = {
+            "type": Field.full(["F"] * len(ids)),
+            "id": Field.full(ids),
+            **{column.key: _number_field(fruits, column, rows) for column in numbers_of(Fruit)},
+            **rule_fields(fruits, rows),
+            **{key: Field.of_texts(cells[rows]) for key, cells in texts.items()},
+        }
+        yield Pins(Fruit, in_use(fields), [FRUIT_COLOR] * len(ids))
 
 
-def pin_records(game: Game) -> Iterator[tuple[Json, str]]:
-    """`game_to_records` with types as words, each with its `#rrggbb`."""
-    colors = iter(pacman_colors(len(game.pacmans)))
+def _number_field(fruits: Fruits, column: Column, rows: Rows) -> Field:
+    numbers = fruits.numbers(column.role)[rows]
+    return Field(numbers, column.is_written(numbers))
+
+
+def map_pins(game: Game) -> Iterator[Pins]:
+    """`game_pins` with types as words, and keys that a map's reader leaves as they are."""
     on_clock = _keys_on_clock(game)
-    for record in game_to_records(game):
+    for kind, fields, colors in game_pins(game):
         # In a column with numbers too, GDAL would read `08:00` as 8.
-        for key in filter(record.__contains__, on_clock):
-            record[key] = str(record[key])
-        kind = record["type"]
-        record["type"] = TYPE_WORDS[kind]
-        record = {_guarded(key): cell for key, cell in record.items()}
-        yield record, {"F": FRUIT_COLOR, "G": GHOST_COLOR}.get(kind) or next(colors)
+        for key in filter(fields.__contains__, on_clock):
+            fields[key] = Field.of_objects(fields[key].texts())
+        fields["type"] = Field.full([TYPE_WORDS[letter] for letter in fields["type"].cells()])
+        yield Pins(kind, {_guarded(key): field for key, field in fields.items()}, colors)
 
 
-def named_pins(game: Game) -> Iterator[tuple[str, Json, str]]:
-    """`pin_records`, each after the name that a map shows. Beside labels, the ids stay cells."""
+def named_pins(game: Game) -> Iterator[tuple[list[str], Pins]]:
+    """`map_pins`, after the names that a map shows. Beside labels, the ids stay cells."""
     are_labelled = has_labels(game)
-    for record, color in pin_records(game):
-        name = (record.get(_LABEL_KEY) or record["id"]) if are_labelled else record.pop("id")
-        yield name, record, color
+    for pins in map_pins(game):
+        names = (pins.fields["id"] if are_labelled else pins.fields.pop("id")).cells()
+        if labels := pins.fields.get(_LABEL_KEY):
+            names = [label or name for label, name in zip(labels.cells(), names, strict=True)]
+        yield names, pins
 
 
 def has_labels(game: Game) -> bool:

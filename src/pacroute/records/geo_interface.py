@@ -4,36 +4,44 @@ Colours are in the simplestyle properties, which geojson.io, GitHub and Mapbox d
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.files.stamping import batches
 from pacroute.geometry.points import Position
 from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Obstacles
+from pacroute.model.pieces import Fruit
 from pacroute.model.plan import (
     DEGREE_DECIMALS,
     METRE_DECIMALS,
     SECOND_DECIMALS,
     Plan,
+    Stops,
     rounded,
-    stops,
     trip_figures,
 )
 from pacroute.model.route import Route, Trip
 from pacroute.model.scenery import BOUNDS, Scenery
 from pacroute.model.tracks import Track, dense_track, split_at_date_line
 from pacroute.records.briefing import PinNames, leftover_codes
+from pacroute.records.fields import Field, Fields, NamedFields, records_of, with_extra_fields
 from pacroute.records.flatten import (
-    TYPE_WORDS,
     Json,
     area_records,
+    extra_fields,
     fruit_facts,
+    map_pins,
     pacman_facts,
-    pin_records,
+    rule_fields,
     with_extra,
 )
 from pacroute.records.literals import with_literals
+from pacroute.records.names import extra_name
 from pacroute.records.rule_words import rule_cells
 from pacroute.records.trips import Stretch, each_trip
 from pacroute.settings.table import WriteOptions
@@ -42,14 +50,29 @@ if TYPE_CHECKING:
     from shapely import MultiPolygon
 
 
-def features_of(subject: Any) -> Iterator[Json]:
-    """Those of a Game or of a Plan."""
-    if isinstance(subject, Plan):
-        return plan_features(subject, WriteOptions())
-    return game_features(subject)
+class Points(NamedTuple):
+    """Many Point features, as columns."""
+
+    lat: Field
+    lon: Field
+    properties: NamedFields
+
+    def features(self) -> Iterator[Json]:
+        """One for each."""
+        places = map(point, self.lat.cells(), self.lon.cells())
+        return map(feature, places, records_of(self.properties, len(self.lat.given)))
 
 
-def game_features(game: Game) -> Iterator[Json]:
+def features_of(subject: Any, options: WriteOptions | None = None) -> Iterator[Json]:
+    """Those of a Game or of a Plan, one by one."""
+    is_plan = isinstance(subject, Plan)
+    for each in (
+        plan_features(subject, options or WriteOptions()) if is_plan else game_features(subject)
+    ):
+        yield from each.features() if isinstance(each, Points) else [each]
+
+
+def game_features(game: Game) -> Iterator[Json | Points]:
     """The obstacles, which are drawn first, and then the pins."""
     literals = game.source.literal_columns
     if game.obstacles:
@@ -58,14 +81,13 @@ def game_features(game: Game) -> Iterator[Json]:
             yield feature(
                 geometry, {**with_literals(record, literals), **area_style(game.obstacles)}
             )
-    for record, color in pin_records(game):
-        place = point(record.pop("lat"), record.pop("lon"))
-        size = "small" if record["type"] == TYPE_WORDS["F"] else "large"
-        cells = with_literals(record, literals)
-        yield feature(place, {**cells, "marker-color": color, "marker-size": size})
+    for kind, fields, colors in map_pins(game):
+        lat, lon = fields.pop("lat"), fields.pop("lon")
+        style = _markers(list(colors), "small" if kind is Fruit else "large")
+        yield Points(lat, lon, [*_with_literals(fields, game), *style.items()])
 
 
-def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
+def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json | Points]:
     """The ground, routes, trips, starts, ends and fruits: the order in which to draw them."""
     yield from _ground(plan)
     for route in plan.routes:
@@ -78,14 +100,8 @@ def plan_features(plan: Plan, options: WriteOptions) -> Iterator[Json]:
             yield _end(plan, route, route.end)
     if not options.no_fruit:
         names = PinNames.of(plan.game.fruits, options)
-        for route in plan.routes:
-            yield from _stops(plan, route, names)
-        reasons = leftover_codes(plan)
-        for index in plan.skipped_fruits:
-            own = {"kind": "skipped", "name": names.plain[index]}
-            if index in reasons:
-                own["reason"] = reasons[index]
-            yield _fruit(plan.game, index, own, FRUIT_COLOR)
+        yield from _stops(plan, names)
+        yield from _skipped(plan, names)
 
 
 def _ground(plan: Plan) -> Iterator[Json]:
@@ -169,37 +185,66 @@ def _end(plan: Plan, route: Route, end: Position) -> Json:
     return feature(point(end.lat, end.lon), own)
 
 
-def _stops(plan: Plan, route: Route, names: PinNames) -> Iterator[Json]:
-    for stop in stops(plan, route):
-        own = {
-            "kind": "fruit",
-            **_pacman(route),
-            "name": names.of_stop(stop.number, stop.fruit_index),
-            "stop": stop.number,
-            "time": stop.time,
-            "end_time": stop.leave_time,
-            "elapsed_s": stop.elapsed_s,
-            "dwell_s": stop.dwell_s,
+def _stops(plan: Plan, names: PinNames) -> Iterator[Points]:
+    stops = Stops.of(plan.routes)
+    for rows in batches(len(stops), len(plan.game.fruits.extra)):
+        some = stops[rows]
+        colors = some.of_routes([route.color for route in plan.routes])
+        own: dict[str, Any] = {
+            "kind": ["fruit"] * len(some),
+            "name": names.of_stops(some),
+            "pacman_id": some.of_routes([route.pacman.id for route in plan.routes]),
+            "color": colors,
+            "stop": some.number,
+            "time": time_stamps(plan.start_time, some.elapsed_s),
+            "end_time": time_stamps(plan.start_time, some.leave_s),
+            "elapsed_s": some.elapsed_s,
+            "dwell_s": some.dwell_s,
         }
         if plan.has_work_rules:
-            own |= {"trip": stop.trip, "wait_s": stop.wait_s}
-        yield _fruit(plan.game, stop.fruit_index, own, route.color)
+            own |= {"trip": some.trip, "wait_s": some.wait_s}
+        fields = {name: Field.full(values) for name, values in own.items()}
+        yield _fruits(plan.game, some.fruit_index, fields, colors)
 
 
-def _fruit(game: Game, index: int, own: Json, color: str) -> Json:
+def _skipped(plan: Plan, names: PinNames) -> Iterator[Points]:
+    reasons = leftover_codes(plan)
+    for rows in batches(len(plan.skipped_fruits), len(plan.game.fruits.extra)):
+        indices = np.array(plan.skipped_fruits[rows])
+        own = {
+            "kind": Field.full(["skipped"] * len(indices)),
+            "name": Field.of_texts(names.plain[indices]),
+            "reason": Field.of_objects(map(reasons.get, plan.skipped_fruits[rows])),
+        }
+        yield _fruits(plan.game, indices, own, [FRUIT_COLOR] * len(indices))
+
+
+def _fruits(game: Game, indices: NDArray[np.int64], own: Fields, colors: list[str]) -> Points:
     fruits = game.fruits
     own = {
         **own,
-        "fruit_id": fruits.ids[index],
-        "fruit_index": index,
-        **fruit_facts(fruits, index),
-        **rule_cells(fruits.rules_at(index)),
-        "marker-color": color,
-        "marker-size": "small",
+        "fruit_id": Field.of_texts(fruits.ids[indices]),
+        "fruit_index": Field.full(indices),
+        **fruit_facts(fruits, indices),
+        **rule_fields(fruits, indices),
+        **_markers(colors, "small"),
     }
-    extra = with_literals(fruits.extra_at(index), game.source.literal_columns)
-    place = point(fruits.lat.item(index), fruits.lon.item(index))
-    return feature(place, with_extra(own, extra) if extra else own)
+    properties = with_extra_fields(own, _with_literals(extra_fields(fruits, indices), game))
+    return Points(Field.full(fruits.lat[indices]), Field.full(fruits.lon[indices]), properties)
+
+
+def _markers(colors: list[str], size: str) -> Fields:
+    return {"marker-color": Field.full(colors), "marker-size": Field.full([size] * len(colors))}
+
+
+def _with_literals(fields: Fields, game: Game) -> Iterator[tuple[str, Field]]:
+    literals = game.source.literal_columns
+    for key, field in fields.items():
+        if extra_name(key) in literals:
+            typed = (with_literals({key: cell}, literals)[key] for cell in field.cells())
+            yield key, Field.of_objects(typed)
+        else:
+            yield key, field
 
 
 def feature(geometry: Json | None, properties: Json) -> Json:

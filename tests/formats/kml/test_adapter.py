@@ -4,13 +4,15 @@ import re
 from io import BytesIO
 
 import pytest
+import simplekml
 from hypothesis import example, given
 from hypothesis import strategies as st
 from lxml import etree
 
 from pacroute.files.escaping import from_xml_safe
+from pacroute.files.stamping import stamped as stamped_rows
 from pacroute.formats.kml import looks
-from pacroute.formats.kml.adapter import KmlWriter, stamp_placemarks
+from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
 from pacroute.formats.kml.icons import embedded_address
 from tests.support.kml import TEMPLATE_TEXTS, find
 from tests.support.maps import LAKE, survey
@@ -26,21 +28,21 @@ def document(write):
     return stream.getvalue(), kml.features, kml.vertices
 
 
-@pytest.mark.parametrize("span", [None, ("2030-06-01T09:30:00.000Z", "2030-06-01T09:31:00.500Z")])
 @given(names=st.lists(texts, min_size=1, max_size=4), column=texts)
 @example(names=AWKWARD, column="{} {0}")
-def test_stamped_pins_have_the_bytes_of_pins_made_one_by_one(span, names, column):
-    places = [(str(index), "-1.5", "0") for index in range(len(names))]
-    sparse = [name * (index % 2) for index, name in enumerate(names)]
+def test_stamped_pins_have_the_bytes_of_pins_made_one_by_one(names, column):
+    lons = [str(index) for index in range(len(names))]
+    places = Places(lons, ["-1.5"] * len(names), ["0"] * len(names))
+    sparse = [name if index % 2 else None for index, name in enumerate(names)]
 
     def one_by_one(kml):
-        for name, place, cell in zip(names, places, sparse, strict=True):
+        for name, lon, cell in zip(names, lons, sparse, strict=True):
+            point = stamped_rows(kml.points(Places([lon], ["-1.5"], ["0"]), "absolute"), 1)[0]
             kml.placemark(
                 name,
-                kml.point(place, "absolute"),
+                point,
                 style_id="pin",
                 balloon_html=f"<b>{name}</b>",
-                visible=span,
                 data={column: name} | ({f"{column}2": cell} if cell else {}),
             )
 
@@ -48,9 +50,8 @@ def test_stamped_pins_have_the_bytes_of_pins_made_one_by_one(span, names, column
         pins = stamp_placemarks(
             names,
             kml.points(places, "absolute"),
-            style_ids=["pin"] * len(names),
-            balloons_html=[f"<b>{name}</b>" for name in names],
-            visible=span and tuple([time] * len(names) for time in span),
+            style_ids="pin",
+            balloon_html=["<b>", names, "</b>"],
             data={column: names, f"{column}2": sparse},
         )
         kml.write_stamped(pins)
@@ -75,3 +76,12 @@ def test_a_stamped_style_has_the_bytes_of_simplekmls_own(style):
     stamped = document(lambda kml: kml.style("look", style))[0].decode().splitlines()[3]
     own = re.sub(r' id="\d+"', "", str(style.build(*style.values)))
     assert stamped == own.replace("<Style>", '<Style id="look">')
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_stamped_lines_have_the_bytes_of_simplekmls_own(count):
+    parts = [[(str(part), str(at), "0.5") for at in range(4)] for part in range(count)]
+    own = [simplekml.LineString(coords=p, tessellate=1, altitudemode="absolute") for p in parts]
+    expected = str(simplekml.MultiGeometry(own) if count > 1 else own[0])
+    places = [Places(*zip(*part, strict=True)) for part in parts]
+    assert KmlWriter(BytesIO()).lines(places, "absolute") == re.sub(r' id="\d+"', "", expected)

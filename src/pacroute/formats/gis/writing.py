@@ -22,7 +22,7 @@ from pacroute.formats.gis.layers import LARGEST_EXACT_WHOLE, PLAN_MARK
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.records.flatten import STYLE_NAMES, Json
-from pacroute.records.geo_interface import game_features, plan_features
+from pacroute.records.geo_interface import features_of
 from pacroute.records.names import as_extra, extra_name
 from pacroute.settings.table import WriteOptions
 
@@ -57,13 +57,13 @@ _VERSION = "1.2"  # older programs warn of a later one
 
 def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
     """One layer of pins and zones, so that the file's name alone gives the whole game."""
-    _write({_Layer("game", "Unknown"): list(game_features(game))}, stream)
+    _write({_Layer("game", "Unknown"): list(features_of(game))}, stream)
 
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """A layer for each kind of feature that the plan has."""
     by_kind: dict[str, list[Json]] = {kind: [] for kind in _LAYER_OF_KIND}
-    for feature in plan_features(plan, options):
+    for feature in features_of(plan, options):
         by_kind[feature["properties"]["kind"]].append(feature)
     layers = {
         _LAYER_OF_KIND[kind]: features

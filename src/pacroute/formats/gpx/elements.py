@@ -1,17 +1,19 @@
-"""The elements of GPX 1.1, and the file round them.
+"""The elements of GPX 1.1, and the file round them. Points are stamped from whole columns.
 
-ElementTree writes them, since gpxpy leaves the text of extensions unescaped.
+gpxpy is no use here, since it leaves the text of extensions unescaped.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 
-from pacroute.files.escaping import xml_safe
+from pacroute.files.escaping import xml_safe, xml_text
+from pacroute.files.stamping import Cells, Part, number_texts, stamped, tagged
+from pacroute.geometry.geodesic import Floats
 
 CREATOR = PREFIX = "pacroute"
 
@@ -32,53 +34,48 @@ _ENCODED = re.compile(r"_x((?!D[89A-F])[0-9A-F]{4}|(?:10|[1-9A-F])[0-9A-F]{4})_"
 _NO_NAME = "_"
 
 
-def write_document(elements: Iterable[Element], stream: BinaryIO) -> None:
-    """Write waypoints, then routes, then tracks, each as soon as it is made."""
+def write_document(elements: Iterable[str], stream: BinaryIO) -> None:
+    """Write waypoints, then routes, then tracks, each piece as soon as it is made."""
     stream.write(_OPENING.encode())
-    for element in elements:
-        # Parsers would turn a bare carriage return into a line feed.
-        stream.write(tostring(element, "unicode").replace("\r", "&#13;").encode() + b"\n")
+    stream.writelines(map(str.encode, elements))
     stream.write(b"</gpx>\n")
 
 
-def metadata(name: str, credit: str = "") -> Element:
+def metadata(name: str, credit: str = "") -> str:
     """The file's own name and its credit, which come first. Few programs show a `copyright`."""
-    fields = {"name": name, "desc": credit}
-    _add_fields(element := Element("metadata"), {tag: text for tag, text in fields.items() if text})
-    if credit:
-        SubElement(element, "copyright", author=credit)
-    return element
+    fields = stamped(_fields({"name": name, "desc": [credit or None]}), 1)[0]
+    author = tostring(Element("copyright", author=credit), "unicode") if credit else ""
+    return f"<metadata>{fields}{author}</metadata>\n"
 
 
-def point(
-    tag: str, lat: float, lon: float, fields: Mapping[str, str], cells: Mapping[str, str] = {}
-) -> Element:
-    """A `wpt`, `rtept` or `trkpt`. The `cells`, for which GPX has no field, are extensions."""
+def points(
+    tag: str,
+    lat: Floats,
+    lon: Floats,
+    fields: Mapping[str, Cells],
+    cells: Iterable[tuple[str, Cells]],
+) -> str:
+    """Lines of `wpt`, `rtept` or `trkpt`. The `cells`, which have no field, are extensions."""
     # GPX's longitudes stop short of +180.
-    element = Element(tag, lat=decimal(lat), lon=decimal(-180.0 if lon == 180 else lon))
-    _add_fields(element, fields)
-    if cells:
-        extensions = SubElement(element, "extensions")
-        for name, cell in cells.items():
-            SubElement(extensions, extension_tag(name)).text = xml_safe(cell)
-    return element
+    lats, lons = (number_texts(each, decimal) for each in (lat, np.where(lon == 180, -180.0, lon)))
+    own = (part for name, column in cells for part in _element(extension_tag(name), column))
+    extensions = [each or None for each in stamped(own, len(lat))]
+    parts = [
+        *(f'<{tag} lat="', lats, '" lon="', lons, '">'),
+        *_fields(fields),
+        *tagged("<extensions>", extensions, "</extensions>"),
+        f"</{tag}>\n",
+    ]
+    return "".join(stamped(parts, len(lat)))
 
 
-def line(tag: str, fields: Mapping[str, str], color: str, children: Iterable[Element]) -> Element:
+def line(tag: str, name: str, summary: str, color: str, children: Iterable[str]) -> Iterator[str]:
     """A `rte` or a `trk` in a `#rrggbb` colour."""
-    element = Element(tag)
-    _add_fields(element, fields)
-    style = SubElement(SubElement(element, "extensions"), "gpx_style:line")
-    SubElement(style, "gpx_style:color").text = color.removeprefix("#")
-    return with_children(element, children)
-
-
-def with_children(element: Element, children: Iterable[Element]) -> Element:
-    """Add the children, each on a line of its own."""
-    element.extend(children)
-    for child in element:
-        child.tail = "\n"
-    return element
+    yield f"<{tag}><name>{_escaped(name)}</name>\n<desc>{_escaped(summary)}</desc>\n"
+    yield f"<extensions><gpx_style:line><gpx_style:color>{color.removeprefix('#')}"
+    yield "</gpx_style:color></gpx_style:line></extensions>\n"
+    yield from children
+    yield f"</{tag}>\n"
 
 
 def decimal(number: float) -> str:
@@ -87,10 +84,19 @@ def decimal(number: float) -> str:
     return np.format_float_positional(number) if "e" in text else text
 
 
-def _add_fields(element: Element, fields: Mapping[str, str]) -> None:
-    for name in _SCHEMA_ORDER:
-        if name in fields:
-            SubElement(element, name).text = xml_safe(fields[name])
+def _fields(fields: Mapping[str, Cells]) -> list[Part]:
+    return [part for tag in _SCHEMA_ORDER if tag in fields for part in _element(tag, fields[tag])]
+
+
+def _element(tag: str, cells: Cells) -> list[Part]:
+    parts = tagged(f"<{tag}>", cells, f"</{tag}>", _escaped)
+    if isinstance(cells, str) or "" not in cells:
+        return parts
+    return [[xml.replace(f"<{tag}></{tag}>", f"<{tag} />") for xml in stamped(parts, len(cells))]]
+
+
+def _escaped(text: str) -> str:
+    return xml_text(xml_safe(text))
 
 
 @lru_cache(maxsize=1024)

@@ -2,12 +2,14 @@
 
 import re
 from typing import BinaryIO
-from xml.etree.ElementTree import Element
+
+import numpy as np
 
 from pacroute.errors import warn
-from pacroute.formats.gpx.elements import point, write_document
+from pacroute.formats.gpx.elements import points, write_document
 from pacroute.model.game import Game
-from pacroute.records.flatten import Json, area_records, named_pins
+from pacroute.records.fields import Fields
+from pacroute.records.flatten import area_records, named_pins
 from pacroute.settings.table import WriteOptions
 
 # Extra cells of these names go into GPX's own fields, where devices show them, if they fit.
@@ -30,13 +32,14 @@ def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
             "Write GeoJSON or KML to keep them.",
             game.source.file,
         )
-    write_document((_waypoint(name, record) for name, record, _ in named_pins(game)), stream)
+    write_document((_waypoints(names, pins.fields) for names, pins in named_pins(game)), stream)
 
 
-def _waypoint(shown_name: str, record: Json) -> Element:
-    lat, lon = record.pop("lat"), record.pop("lon")
-    fields = {"name": shown_name, "type": record.pop("type")}
+def _waypoints(shown_names: list[str], cells: Fields) -> str:
+    lat, lon = (np.asarray(cells.pop(axis).values, float) for axis in ("lat", "lon"))
+    fields = {"name": shown_names, "type": cells.pop("type").texts()}
     for name, form in _FIELD_FORMS.items():
-        if name in record and form.fullmatch(record[name]):
-            fields[name] = record.pop(name)
-    return point("wpt", lat, lon, fields, {name: str(cell) for name, cell in record.items()})
+        if field := cells.get(name):
+            fits = np.array([bool(text and form.fullmatch(text)) for text in field.cells()])
+            fields[name], cells[name] = field.where(fits).texts(), field.where(~fits)
+    return points("wpt", lat, lon, fields, ((name, each.texts()) for name, each in cells.items()))

@@ -3,38 +3,32 @@
 Altitudes are extensions, since GPX's `ele` is a height above sea level.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import BinaryIO
-from xml.etree.ElementTree import Element
 
-from pacroute.formats.gpx.elements import (
-    decimal,
-    line,
-    metadata,
-    point,
-    with_children,
-    write_document,
-)
-from pacroute.geometry.geodesic import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.files.stamping import Cells, batches, number_texts, stamped, tagged
+from pacroute.formats.gpx.elements import decimal, line, metadata, points, write_document
 from pacroute.model.clock import time_stamps
 from pacroute.model.fruits import Fruits
 from pacroute.model.plan import (
     DEGREE_DECIMALS,
     METRE_DECIMALS,
     Plan,
-    Stop,
+    Stops,
+    as_written,
     clock_of,
     credit_of,
-    rounded,
-    stops,
 )
-from pacroute.model.route import Event, Route, Trip, Waypoints
+from pacroute.model.route import EVENT_NAMES, Event, Route, Trip, Waypoints
 from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_increasing_times
 from pacroute.records.briefing import PinNames, left_out_reasons, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
-from pacroute.records.flatten import fruit_facts, with_extra
-from pacroute.records.rule_words import rule_cells
-from pacroute.records.trips import Stretch, each_trip, in_trips, trip_summary
+from pacroute.records.fields import Field, Fields, with_extra_fields
+from pacroute.records.flatten import Rows, extra_fields, fruit_facts, rule_fields
+from pacroute.records.trips import each_trip, in_trips, trip_summary
 from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
 
@@ -44,114 +38,123 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     write_document(_elements(plan, options), stream)
 
 
-def _elements(plan: Plan, options: WriteOptions) -> Iterator[Element]:
-    fruits = plan.game.fruits
-    names = PinNames.of(fruits, options)
+def _elements(plan: Plan, options: WriteOptions) -> Iterator[str]:
+    names, stops = PinNames.of(plan.game.fruits, options), Stops.of(plan.routes)
     if (credit := credit_of(plan.game)) or options.title:
         yield metadata(title_of(plan, options), credit)
     if not options.no_fruit:
-        for route in plan.routes:
-            for stop, when in zip(stops(plan, route), _arrivals(plan, route), strict=True):
-                yield _eaten_fruit(plan, stop, when, route, names)
-        for index, reason in left_out_reasons(plan).items():
-            fields = {"name": names.plain[index], "desc": f"Left out: {reason}"}
-            yield _fruit(fruits, index, fields, {})
-    coming = (stop for route in plan.routes for stop in stops(plan, route))
+        for rows in batches(len(stops), len(plan.game.fruits.extra)):
+            yield _eaten_fruits(plan, stops[rows], names)
+        yield from _skipped_fruits(plan, names)
+    coming = _stop_fields(stops, names)
     for each in each_trip(plan):
-        points = _route_points(plan, each.trip, coming, names)
-        yield line("rte", _trip_heading(plan, each), each.route.color, points)
+        summary = trip_summary(plan, each.trip) if plan.has_work_rules else _summary(each.route)
+        name = each.name if plan.has_work_rules else each.route.pacman.shown_name
+        yield from line("rte", name, summary, each.route.color, _turns(plan, each.trip, coming))
     for route in plan.routes:
-        tracks = (with_increasing_times(dense_track(trip)) for trip in route.trips)
-        segments = [_segment(plan, part) for track in tracks for part in split_at_date_line(track)]
-        yield line("trk", _heading(route), route.color, segments)
+        name = route.pacman.shown_name
+        yield from line("trk", name, _summary(route), route.color, _segments(plan, route))
 
 
-def _eaten_fruit(plan: Plan, stop: Stop, when: str, route: Route, names: PinNames) -> Element:
-    trip = f", trip {stop.trip}" if len(route.trips) > 1 else ""
+def _eaten_fruits(plan: Plan, stops: Stops, names: PinNames) -> str:
+    numbers, trips, clock = number_texts(stops.number), number_texts(stops.trip), clock_of(plan)
+    has_trips = stops.of_routes([len(route.trips) > 1 for route in plan.routes])
+    told = [
+        *("Stop ", numbers, " of ", stops.of_routes([r.pacman.shown_name for r in plan.routes])),
+        *tagged(", trip ", Field(trips, np.array(has_trips)).texts()),
+        *(tagged(", at ", clock.phrases(stops.exact_s)) if clock.zone else ()),
+        _stays(stops),
+    ]
     fields = {
-        "name": names.of_stop(stop.number, stop.fruit_index),
-        "time": stop.time,
-        "desc": f"Stop {stop.number} of {route.pacman.shown_name}{trip}{when}{_stay(stop)}",
+        "name": names.of_stops(stops),
+        "time": time_stamps(plan.start_time, stops.elapsed_s),
+        "desc": stamped(told, len(stops)),
     }
-    cells = {"pacman_id": route.pacman.id, "stop": str(stop.number), "dwell_s": str(stop.dwell_s)}
+    cells = {
+        "pacman_id": stops.of_routes([route.pacman.id for route in plan.routes]),
+        "stop": numbers,
+        "dwell_s": number_texts(stops.dwell_s),
+    }
     if plan.has_work_rules:
-        cells |= {"trip": str(stop.trip), "wait_s": str(stop.wait_s)}
-    return _fruit(plan.game.fruits, stop.fruit_index, fields, cells)
+        cells |= {"trip": trips, "wait_s": number_texts(stops.wait_s)}
+    own = {name: Field.full(texts) for name, texts in cells.items()}
+    return _fruits(plan.game.fruits, stops.fruit_index, fields, own)
 
 
-def _arrivals(plan: Plan, route: Route) -> list[str]:
-    """On the user's clock, if there is one."""
-    if (clock := clock_of(plan)).zone is None:
-        return [""] * len(route.fruit_indices)
-    return [f", at {phrase}" for phrase in clock.phrases(route.eat_times_s)]
+def _skipped_fruits(plan: Plan, names: PinNames) -> Iterator[str]:
+    reasons = left_out_reasons(plan)
+    for rows in batches(len(plan.skipped_fruits), len(plan.game.fruits.extra)):
+        indices = np.array(plan.skipped_fruits[rows])
+        told = [f"Left out: {reasons[index]}" for index in plan.skipped_fruits[rows]]
+        fields = {"name": names.plain[indices].tolist(), "desc": told}
+        yield _fruits(plan.game.fruits, indices, fields, {})
 
 
-def _stay(stop: Stop) -> str:
-    wait = f", after a wait of {duration(stop.wait_s)}" if stop.wait_s else ""
-    return wait + (f", stay {stop.dwell_s:.10g} s" if stop.dwell_s else "")
+def _stays(stops: Stops) -> list[str]:
+    waits = number_texts(stops.wait_s, lambda s: f", after a wait of {duration(s)}" if s else "")
+    dwells = number_texts(stops.dwell_s, lambda s: f", stay {s:.10g} s" if s else "")
+    return stamped([waits, dwells], len(stops))
 
 
-def _fruit(fruits: Fruits, index: int, fields: dict[str, str], cells: dict[str, str]) -> Element:
-    for role, number in fruit_facts(fruits, index).items():
+def _fruits(
+    fruits: Fruits, indices: NDArray[np.int64], fields: Mapping[str, Cells], own: Fields
+) -> str:
+    for role, field in fruit_facts(fruits, indices).items():
         # A device has no use for a weight, nor for a number that is just the default.
-        if role != "weight" and number != COLUMNS_BY_ROLE[role].quantity.default:
-            cells[role] = decimal(number)
-    cells |= {name: str(cell) for name, cell in rule_cells(fruits.rules_at(index)).items()}
-    cells = with_extra(cells, fruits.extra_at(index))
-    if fruits.label_at(index):  # its name no longer gives its id
-        cells = with_extra(cells, {"fruit_id": fruits.ids[index]})
-    lat, lon = fruits.lat.item(index), fruits.lon.item(index)
-    return point("wpt", lat, lon, {**fields, "type": "fruit"}, cells)
+        if role != "weight":
+            numbers = np.asarray(field.values)
+            is_told = field.given & (numbers != COLUMNS_BY_ROLE[role].quantity.default)
+            own[role] = Field(number_texts(numbers, decimal), is_told)
+    extra = list(extra_fields(fruits, indices).items())
+    if fruits.labels is not None:  # a name that is a label no longer gives the id
+        ids = Field.of_texts(fruits.ids[indices])
+        extra.append(("fruit_id", ids.where(fruits.labels[indices] != "")))
+    merged = with_extra_fields(own | rule_fields(fruits, indices), extra)
+    cells = ((name, field.texts()) for name, field in merged)
+    return points(
+        "wpt", fruits.lat[indices], fruits.lon[indices], {**fields, "type": "fruit"}, cells
+    )
 
 
-def _heading(route: Route) -> dict[str, str]:
+def _summary(route: Route) -> str:
     made = counted(len(route.fruit_indices), "stop") + in_trips(route)
-    facts = f"{made}, {route.distance_m:.1f} m, {route.time_s:.1f} s"
-    return {"name": route.pacman.shown_name, "desc": facts}
+    return f"{made}, {route.distance_m:.1f} m, {route.time_s:.1f} s"
 
 
-def _trip_heading(plan: Plan, stretch: Stretch) -> dict[str, str]:
-    if not plan.has_work_rules:
-        return _heading(stretch.route)
-    return {"name": stretch.name, "desc": trip_summary(plan, stretch.trip)}
+def _stop_fields(stops: Stops, names: PinNames) -> Iterator[tuple[str, str]]:
+    """The name and the description of each stop as a point of its route."""
+    for some in (stops[rows] for rows in batches(len(stops))):
+        told = stamped(["Stop ", number_texts(some.number), _stays(some)], len(some))
+        yield from zip(names.of_stops(some), told, strict=True)
 
 
-def _route_points(
-    plan: Plan, trip: Trip, coming: Iterator[Stop], names: PinNames
-) -> Iterator[Element]:
-    """The turns are there too: a device that led straight on would lead through a zone."""
-    points = trip.waypoints
-    for event, (lat, lon, time, cells) in zip(
-        map(Event, points.event.tolist()), _timed_places(plan, points), strict=True
-    ):
-        fields = {"time": time, "name": event.name.title(), "type": event.name.lower()}
-        if event == Event.EAT:
-            stop = next(coming)
-            fields["name"] = names.of_stop(stop.number, stop.fruit_index)
-            fields["desc"] = f"Stop {stop.number}{_stay(stop)}"
-        if event not in (Event.WAIT, Event.LEAVE):  # the stop tells of both
-            yield point("rtept", lat, lon, fields, cells)
+def _turns(plan: Plan, trip: Trip, coming: Iterator[tuple[str, str]]) -> Iterator[str]:
+    """Not only the stops: a device that led straight on would lead through a zone."""
+    way = trip.waypoints
+    shown = np.flatnonzero((way.event != Event.WAIT) & (way.event != Event.LEAVE))  # a stop tells
+    for rows in (shown[some] for some in batches(len(shown))):
+        kinds = [EVENT_NAMES[event] for event in way.event[rows].tolist()]
+        told = (next(coming) if kind == "eat" else (kind.title(), None) for kind in kinds)
+        names, summaries = zip(*told, strict=True)
+        fields = {"name": names, "desc": summaries, "type": kinds}
+        yield _timed_points("rtept", plan, way, rows, fields)
 
 
-def _segment(plan: Plan, track: Track) -> Element:
-    places = _timed_places(plan, track)
-    return with_children(
-        Element("trkseg"),
-        (point("trkpt", lat, lon, {"time": time}, cells) for lat, lon, time, cells in places),
-    )
+def _segments(plan: Plan, route: Route) -> Iterator[str]:
+    for trip in route.trips:
+        for part in split_at_date_line(with_increasing_times(dense_track(trip))):
+            yield "<trkseg>"
+            yield from (
+                _timed_points("trkpt", plan, part, rows, {}) for rows in batches(len(part.lat))
+            )
+            yield "</trkseg>\n"
 
 
-def _timed_places(
-    plan: Plan, points: Track | Waypoints
-) -> Iterator[tuple[float, float, str, dict[str, str]]]:
-    return zip(
-        rounded(points.lat, DEGREE_DECIMALS),
-        rounded(points.lon, DEGREE_DECIMALS),
-        time_stamps(plan.start_time, points.elapsed_s),
-        _altitude_cells(points.alt),
-        strict=True,
-    )
-
-
-def _altitude_cells(alt: Floats) -> Iterator[dict[str, str]]:
-    return ({"alt": decimal(metres)} if metres else {} for metres in rounded(alt, METRE_DECIMALS))
+def _timed_points(
+    tag: str, plan: Plan, way: Track | Waypoints, rows: Rows, fields: Mapping[str, Cells]
+) -> str:
+    lat, lon = (as_written(degrees[rows], DEGREE_DECIMALS) for degrees in (way.lat, way.lon))
+    alt = as_written(way.alt[rows], METRE_DECIMALS)
+    cells = [("alt", Field(alt, alt != 0).texts(of_other=decimal))] if alt.any() else []
+    times = time_stamps(plan.start_time, way.elapsed_s[rows])
+    return points(tag, lat, lon, {**fields, "time": times}, cells)

@@ -2,35 +2,45 @@
 
 Each feature is written as soon as it is made, on a line of its own: simplekml's whole-document
 output holds every feature in memory, and puts a container's styles out of schema order. Styles,
-and placemarks in bulk, are stamped from templates that simplekml made, which is far quicker.
+lines, and placemarks in bulk are stamped from templates that simplekml made, which is far quicker.
 """
 
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 import simplekml
 from simplekml.base import Kmlable
 from simplekml.featgeom import Placemark
 
-from pacroute.files.escaping import xml_safe
-
-Coordinate = tuple[str, str, str]
-"""Longitude, latitude and altitude, as they are to be written."""
+from pacroute.files.escaping import xml_safe, xml_text
+from pacroute.files.stamping import Cells, Part, escaped, filled, stamped, tagged
 
 Geometry = Any  # simplekml has no type annotations
-
-Cells = Sequence[str]
-"""A text for each of several placemarks."""
 
 _HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<kml xmlns="http://www.opengis.net/kml/2.2"{}>\n'
 _GX_NAMESPACE = ' xmlns:gx="http://www.google.com/kml/ext/2.2"'
 # simplekml numbers every element, and a number is no valid xs:ID. Escaped text holds no quotes.
 _NUMERIC_ID = re.compile(r' id="\d+"')
+_ANY_PLACE = ("LON", "LAT", "ALT")
+_PLACEMARKS_A_WRITE = 50
 _SIMPLEKML_GLOBALS = threading.Lock()
+
+
+class Places(NamedTuple):
+    """Coordinates, as they are to be written."""
+
+    lon: Sequence[str]
+    lat: Sequence[str]
+    alt: Sequence[str]
+
+    def joined(self, within: str, between: str) -> str:
+        """All of them as one text."""
+        return between.join(map(within.join, zip(*self, strict=True)))
 
 
 class Style(NamedTuple):
@@ -47,17 +57,8 @@ def kml_color(color: str, opacity: float = 1.0) -> str:
 
 def _escaped(text: str) -> str:
     """The one place where text becomes XML. Parsers would change a bare tab or line end."""
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = text.replace('"', "&quot;")
-    if text.isprintable() and "_x" not in text:  # nearly all text, which is spared the search
-        return text
-    return xml_safe(text).replace("\t", "&#9;").replace("\n", "&#10;").replace("\r", "&#13;")
-
-
-def escaped_cells(cells: Cells, escape: Callable[[str], str]) -> Cells:
-    """Most columns need no escaping, which one look at all their text shows."""
-    whole = " ".join(cells)
-    return cells if escape(whole) == whole else list(map(escape, cells))
+    text = xml_text(xml_safe(text)).replace('"', "&quot;")
+    return text.replace("\t", "&#9;").replace("\n", "&#10;")
 
 
 class KmlWriter:
@@ -110,56 +111,41 @@ class KmlWriter:
         *,
         style_id: str,
         balloon_html: str | None = None,
-        visible: tuple[str, str] | None = None,
         data: Mapping[str, str] | None = None,
     ) -> None:
-        """One feature. `visible` holds the first and last time at which it shows."""
+        """One feature."""
         cells = "".join(_data(*item) for item in (data or {}).items())
         self.features += 1
-        self._write(_placemark(name, balloon_html, style_id, cells, geometry, visible))
+        self._write(_placemark(name, balloon_html, style_id, cells, geometry, None))
 
     def write_stamped(self, placemarks: Iterable[str]) -> None:
         """Features from `stamp_placemarks`."""
-        for placemark in placemarks:
-            self.features += 1
-            self._stream.write(placemark.encode())
+        coming = iter(placemarks)
+        while some := list(islice(coming, _PLACEMARKS_A_WRITE)):
+            self.features += len(some)
+            self._stream.write("".join(some).encode())
 
-    def point(self, coordinate: Coordinate, altitude_mode: str) -> Geometry:
-        """A Point."""
-        self.vertices += 1
-        return _point(coordinate, altitude_mode)
+    def points(self, places: Places, altitude_mode: Part) -> list[Part]:
+        """A Point for each."""
+        self.vertices += len(places.lon)
+        return filled(_point_template(), *([part] for part in (*places, altitude_mode)))
 
-    def points(self, coordinates: Sequence[Coordinate], altitude_mode: str) -> Cells:
-        """The XML of a Point for each."""
-        self.vertices += len(coordinates)
-        stamp = _point_template(altitude_mode).format
-        return [stamp(*coordinate) for coordinate in coordinates]
-
-    def lines(self, parts: Sequence[Sequence[Coordinate]], altitude_mode: str) -> Geometry:
+    def lines(self, parts: Sequence[Places], altitude_mode: str) -> str:
         """A LineString, or several as one."""
-        self.vertices += sum(map(len, parts))
-        return _as_one(
-            [
-                simplekml.LineString(coords=p, tessellate=1, altitudemode=altitude_mode)
-                for p in parts
-            ]
-        )
+        self.vertices += sum(len(part.lon) for part in parts)
+        template = _lines_template(len(parts), altitude_mode)
+        return template.format(*(part.joined(",", " ") for part in parts))
 
-    def polygons(self, parts: Sequence[Sequence[Sequence[Coordinate]]]) -> Geometry:
+    def polygons(self, parts: Sequence[Sequence[Places]]) -> Geometry:
         """A Polygon on the ground, or several as one: each an outer ring, then its holes."""
-        self.vertices += sum(len(ring) for rings in parts for ring in rings)
-        return _as_one([_polygon(rings) for rings in parts])
+        self.vertices += sum(len(ring.lon) for rings in parts for ring in rings)
+        return _as_one([_polygon([list(zip(*r, strict=True)) for r in rings]) for rings in parts])
 
-    def track(
-        self, times: Sequence[str], coordinates: Sequence[Coordinate], altitude_mode: str
-    ) -> Geometry:
+    def track(self, times: Sequence[str], places: Places, altitude_mode: str) -> str:
         """A gx:Track."""
-        self.vertices += len(coordinates)
-        track = simplekml.GxTrack()
-        track.newdata(list(coordinates), list(times))
-        # simplekml would put the altitude mode last; the schema wants it first.
-        opening = f"<gx:Track><altitudeMode>{altitude_mode}</altitudeMode>"
-        return re.sub("(?=<when>|<gx:coord>)", "\n", str(track).replace("<gx:Track>", opening, 1))
+        self.vertices += len(times)
+        whens, coords = "</when>\n<when>".join(times), places.joined(" ", "</gx:coord>\n<gx:coord>")
+        return _track_template(altitude_mode).format(whens, coords)
 
     @contextmanager
     def _container(self, container: simplekml.Container) -> Iterator[None]:
@@ -170,55 +156,76 @@ class KmlWriter:
         self._write(closing)
 
     def _write(self, xml: str) -> None:
-        self._stream.write(f"{xml_of(xml)}\n".encode())
+        self._stream.write(f"{_xml_of(xml)}\n".encode())
 
 
-def xml_of(element: Geometry) -> str:
+def _xml_of(element: Geometry) -> str:
     """A geometry, or any other element, as it is written."""
     return _NUMERIC_ID.sub("", str(element))
 
 
 def stamp_placemarks(
-    names: Cells,
-    geometries_xml: Cells,
+    names: Sequence[str],
+    geometry_xml: Iterable[Part],
     *,
-    style_ids: Cells,
-    balloons_html: Cells,
+    style_ids: Part,
+    balloon_html: Iterable[Part],
     data: Mapping[str, Cells],
-    visible: tuple[Cells, Cells] | None = None,
-) -> Iterator[str]:
-    """What `KmlWriter.placemark` writes, for whole columns. Empty cells of data are left out."""
-    columns = []
+    visible: tuple[Part, Part] | None = None,
+) -> list[str]:
+    """What simplekml writes, for whole columns. `visible` holds the first and last time to show."""
+    data_xml: list[Part] = []
     for name, cells in data.items():
         before, _, after = _data(name, "{}").rpartition("{}")
-        columns.append([c and f"{before}{c}{after}" for c in escaped_cells(cells, _escaped)])
-    return map(
-        _placemark_template(is_timed=visible is not None).format,
-        escaped_cells(names, _escaped),
-        map(_escaped, balloons_html),
-        style_ids,
-        map("".join, zip(*columns, strict=True)),
-        geometries_xml,
-        *(visible or ()),
+        data_xml += tagged(before, cells, after, _escaped)
+    parts = filled(
+        _placemark_template(is_timed=visible is not None),
+        [escaped(names, _escaped)],
+        [escaped(part, _escaped) for part in balloon_html],
+        [style_ids],
+        data_xml,
+        geometry_xml,
+        *([time] for time in visible or ()),
     )
+    return stamped(parts, len(names))
 
 
 @cache
 def _placemark_template(is_timed: bool) -> str:
     visible = ("{5}", "{6}") if is_timed else None
-    return xml_of(_placemark("{0}", "{1}", "{2}", "{3}", "{4}", visible)) + "\n"
+    return _xml_of(_placemark("{0}", "{1}", "{2}", "{3}", "{4}", visible)) + "\n"
 
 
 @cache
-def _point_template(altitude_mode: str) -> str:
-    return xml_of(_point(("{0}", "{1}", "{2}"), altitude_mode))
+def _point_template() -> str:
+    point = simplekml.Point(coords=[("{0}", "{1}", "{2}")], altitudemode="{3}")
+    _move_to_end(point, "coordinates")
+    return _xml_of(point)
+
+
+@cache
+def _lines_template(count: int, altitude_mode: str) -> str:
+    line = partial(
+        simplekml.LineString, coords=[_ANY_PLACE], tessellate=1, altitudemode=altitude_mode
+    )
+    return _xml_of(_as_one([line() for _ in range(count)])).replace(",".join(_ANY_PLACE), "{}")
+
+
+@cache
+def _track_template(altitude_mode: str) -> str:
+    track = simplekml.GxTrack()
+    track.newdata([_ANY_PLACE], ["{}"])
+    # simplekml would put the altitude mode last; the schema wants it first.
+    opening = f"<gx:Track><altitudeMode>{altitude_mode}</altitudeMode>"
+    xml = _xml_of(str(track).replace("<gx:Track>", opening, 1)).replace(" ".join(_ANY_PLACE), "{}")
+    return re.sub("(?=<when>|<gx:coord>)", "\n", xml)
 
 
 @cache
 def _style_template(build: Callable[..., simplekml.Style], value_count: int) -> str:
     style = build(*(f"{{{index}}}" for index in range(value_count)))
     style._id = "{id}"
-    return xml_of(style) + "\n"
+    return _xml_of(style) + "\n"
 
 
 def _placemark(
@@ -240,18 +247,12 @@ def _placemark(
     return str(placemark)
 
 
-def _point(coordinate: Coordinate, altitude_mode: str) -> simplekml.Point:
-    point = simplekml.Point(coords=[coordinate], altitudemode=altitude_mode)
-    _move_to_end(point, "coordinates")
-    return point
-
-
 def _data(name: str, value: str) -> str:
     """simplekml.Data escapes names wrongly and values not at all."""
     return f'<Data name="{_escaped(name)}"><value>{_escaped(value)}</value></Data>'
 
 
-def _polygon(rings: Sequence[Sequence[Coordinate]]) -> simplekml.Polygon:
+def _polygon(rings: Sequence[Sequence[tuple[str, ...]]]) -> simplekml.Polygon:
     polygon = simplekml.Polygon(outerboundaryis=rings[0], tessellate=1)
     # simplekml would put all holes into one innerBoundaryIs, which may hold only one.
     holes = (str(simplekml.LinearRing(ring)) for ring in rings[1:])

@@ -1,13 +1,13 @@
 """The layout that plays: a folder for each Pacman, and one of fruits that vanish when eaten."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from pacroute.formats.kml import looks
-from pacroute.formats.kml.adapter import stamp_placemarks, xml_of
-from pacroute.formats.kml.facts import Data, RouteStop, dwells, waits
+from pacroute.formats.kml.adapter import stamp_placemarks
+from pacroute.formats.kml.facts import dwells, waits
 from pacroute.formats.kml.layout import Layout, coordinates
 from pacroute.model.clock import milliseconds, time_stamps
 from pacroute.model.route import Route
@@ -43,9 +43,9 @@ class AnimatedLayout(Layout):
     def write_folders(self) -> None:
         movers = stamp_placemarks(
             [each.name for each in self.stretches],
-            list(map(self._track_xml, self.tracks)),
+            [list(map(self._track_xml, self.tracks))],
             style_ids=self.style_ids("pacman"),
-            balloons_html=self.route_balloons,
+            balloon_html=self.route_balloons,
             data=self.route_data("track"),
         )
         for each, mover, line in zip(self.stretches, movers, self.route_lines(), strict=True):
@@ -56,22 +56,26 @@ class AnimatedLayout(Layout):
                 self.kml.write_stamped(self.stop_pins())
                 self.kml.write_stamped(self.skipped_pins())
 
-    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
+    def stamp_stops(self, rows: slice) -> list[str]:
+        data = self.stop_data(stops := self.stops[rows])
         begin, first_end = time_stamps(self.plan.start_time, [0, _SHORTEST_SPAN_S])
         return self.fruit_pins(
-            [visit.stop.fruit_index for visit in some],
-            self.stop_names(some),
-            style_ids=[f"fruit-{visit.route_index}" for visit in some],
+            stops.fruit_index,
+            self.names.of_stops(stops),
+            style_ids=stops.of_routes([f"fruit-{at}" for at in range(len(self.plan.routes))]),
             data=data,
             facts=[
-                ("Eaten by", self.eater_names(some)),
-                ("At", self.clock.phrases([visit.stop.elapsed_s for visit in some])),
-                ("Trip", self.trip_numbers(some)),
+                ("Eaten by", self.eater_names(stops)),
+                ("At", self.clock.phrases(stops.elapsed_s)),
+                ("Trip", self.trip_numbers(stops)),
                 ("Stop", data["stop"]),
-                ("Waited", waits(visit.stop for visit in some)),
-                ("Dwell", dwells(some)),
+                ("Waited", waits(stops.wait_s)),
+                ("Dwell", dwells(stops.dwell_s)),
             ],
-            visible=([begin] * len(some), [first_end if t == begin else t for t in data["time"]]),
+            visible=(
+                begin,
+                [time if time and time != begin else first_end for time in data["time"]],
+            ),
         )
 
     def _track_xml(self, track: Track) -> str:
@@ -81,4 +85,4 @@ class AnimatedLayout(Layout):
         timed = with_increasing_times(Track(lat, lon, alt, np.append(track.elapsed_s, self._end_s)))
         times = time_stamps(self.plan.start_time, timed.elapsed_s)
         places = coordinates(timed.lat, timed.lon, timed.alt)
-        return xml_of(self.kml.track(times, places, self.altitude_mode))
+        return self.kml.track(times, places, self.altitude_mode)

@@ -1,9 +1,9 @@
 """The HTML of balloons. Every part of it that a user wrote stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from pacroute.formats.kml.adapter import Cells, escaped_cells
+from pacroute.files.stamping import Cells, Escape, Part, escaped, tagged
 from pacroute.model.plan import Plan
 from pacroute.records.briefing import overview, route_summary
 from pacroute.records.trips import trip_lines
@@ -21,15 +21,24 @@ def balloon(title: str, facts: Iterable[tuple[str, str]]) -> str:
     return f"<b>{escape(title)}</b>{''.join(lines)}"
 
 
-def balloons(titles: Cells, facts: Facts, map_links: Cells | None = None) -> Cells:
-    """For a plan: each has a title, and a line for each of its facts that is not empty."""
-    columns = [[f"<b>{title}</b>" for title in escaped_cells(titles, _html)]]
+def game_balloons(titles: Sequence[str], facts: Iterable[tuple[str, Cells]]) -> list[Part]:
+    """`balloon`, for whole columns."""
+    return _titled_lines([titles], facts, escape)
+
+
+def balloons(title: Sequence[Part], facts: Facts, map_links: Cells | None = None) -> list[Part]:
+    """For a plan: each has a title, and a line for each fact that it has."""
+    links = tagged('<br><a href="', map_links, '">Open in a map</a>', escape) if map_links else []
+    return _titled_lines(title, facts, _html) + links
+
+
+def _titled_lines(
+    title: Sequence[Part], facts: Iterable[tuple[str, Cells]], as_html: Escape
+) -> list[Part]:
+    parts: list[Part] = ["<b>", *(escaped(part, as_html) for part in title), "</b>"]
     for label, cells in facts:
-        opening = f"<br>{_html(label)}: "
-        columns.append([cell and opening + cell for cell in escaped_cells(cells, _html)])
-    if map_links:
-        columns.append([f'<br><a href="{escape(link)}">Open in a map</a>' for link in map_links])
-    return list(map("".join, zip(*columns, strict=True)))
+        parts += tagged(f"<br>{as_html(label)}: ", cells, escape=as_html)
+    return parts
 
 
 def summary_balloon(plan: Plan) -> str:

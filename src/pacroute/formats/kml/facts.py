@@ -4,29 +4,30 @@ The data have the names of the GeoJSON plan's properties, where it has one.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat, tee
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pacroute.formats.kml.adapter import Cells
+from pacroute.files.stamping import Cells, number_texts
 from pacroute.formats.kml.balloons import Facts
+from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import time_stamps
 from pacroute.model.pieces import Fruit, Pacman
 from pacroute.model.plan import (
     METRE_DECIMALS,
     SECOND_DECIMALS,
     Plan,
-    Stop,
+    Stops,
     clock_of,
     load_of,
-    stops,
 )
-from pacroute.model.route import Route, Trip
-from pacroute.model.rule_values import rule_cell
-from pacroute.records.columns import RULE_COLUMNS, Column, numbers_of
-from pacroute.records.flatten import pacman_facts, with_extra
+from pacroute.model.route import Route
+from pacroute.model.rule_values import rule_cell, rules_of
+from pacroute.records.columns import COLUMNS_BY_ROLE, RULE_COLUMNS, Column, numbers_of
+from pacroute.records.fields import Field
+from pacroute.records.flatten import extra_fields, fruit_facts, pacman_facts, with_extra
 from pacroute.records.rule_words import rule_label, rule_text
 from pacroute.records.trips import Stretch
 from pacroute.services import duration, length
@@ -47,14 +48,6 @@ _WORK_FIELDS = ("trip", "wait_s", "reason", *(column.header for column in RULE_C
 _UNDERSCORE_TO_GDAL = re.compile("[^0-9a-z]")
 
 
-class RouteStop(NamedTuple):
-    """A stop, the one after it, and the index of their route."""
-
-    route_index: int
-    stop: Stop
-    following: Stop | None
-
-
 class Told(NamedTuple):
     """The columns of some placemarks."""
 
@@ -62,19 +55,12 @@ class Told(NamedTuple):
     facts: Facts
 
 
-def visits(plan: Plan) -> Iterator[RouteStop]:
-    """All stops, route by route."""
-    for index, route in enumerate(plan.routes):
-        if len(route.fruit_indices):
-            own, later = tee(stops(plan, route))
-            yield from map(RouteStop, repeat(index), own, chain(islice(later, 1, None), [None]))
-
-
 class PlanFacts:
     """Makes the columns for one plan."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan, self._fruits, self._clock = plan, plan.game.fruits, clock_of(plan)
+        self._eaters = _eaters(plan.routes)
         of_pacmans = (name for route in plan.routes for name in route.pacman.extra)
         self._pacman_extra = list(dict.fromkeys(of_pacmans))
         own = (*_GDAL_FIELDS, *_OWN_FIELDS, *(_WORK_FIELDS if plan.has_work_rules else ()))
@@ -96,21 +82,24 @@ class PlanFacts:
         told = Told(_eaters(routes) | departures, [])
         numbers = [pacman_facts(route.pacman) for route in routes]
         for column in numbers_of(Pacman):
-            _add_numbers(told, column, [each.get(column.role) for each in numbers])
+            _add_numbers(told, column, Field.of_objects(each.get(column.role) for each in numbers))
         told.facts.append(("Fruits", totals["fruits"]))
         told.facts.append(("Distance", [length(trip.distance_m) for trip in trips]))
         told.facts.append(("Time", [duration(trip.end_s - trip.start_s) for trip in trips]))
         if clock.zone or self._plan.has_work_rules:
             told.facts.extend([("Start", clock.phrases(starts_s)), ("End", clock.phrases(ends_s))])
         if self._plan.has_work_rules:
-            told.data["trip"] = [str(trip.number or "") for trip in trips]
+            told.data["trip"] = [str(trip.number) if trip.number else None for trip in trips]
             totals["wait_s"] = [repr(round(trip.wait_s, SECOND_DECIMALS)) for trip in trips]
             loads = [load_of(self._plan, trip) for trip in trips]
-            told.facts.append(("Load", [f"{load:.10g}" if load else "" for load in loads]))
-            told.facts.append(("Waiting", waits(trips)))
-            self._add_rules(told, [route.pacman.rules for route in routes])
+            told.facts.append(("Load", [f"{load:.10g}" if load else None for load in loads]))
+            told.facts.append(("Waiting", waits(np.array([trip.wait_s for trip in trips]))))
+            rules = [route.pacman.rules for route in routes]
+            self._add_rules(
+                told, {role: [own.get(role) for own in rules] for role in rules_of(Pacman)}
+            )
         for name in self._pacman_extra:
-            self._add_extra(told, name, [route.pacman.extra.get(name, "") for route in routes])
+            self._add_extra(told, name, [route.pacman.extra.get(name) for route in routes])
         return totals, told
 
     def of_ends(self, routes: Sequence[Route]) -> Told:
@@ -120,65 +109,58 @@ class PlanFacts:
         data = _eaters(routes) | {"time": times, "arrive": self._clock.texts(ends_s)}
         return Told(data, [("Arrive", self._clock.phrases(ends_s))])
 
-    def of_stops(self, some: Sequence[RouteStop]) -> Data:
+    def of_stops(self, stops: Stops) -> Data:
         """The data of these stops, but for that of their fruits."""
-        numbers, _, times, end_times, elapsed_s, dwell_s, legs_m, trips, waits_s = zip(
-            *(visit.stop for visit in some), strict=True
-        )
-        begin = self._clock.texts(elapsed_s)
-        data = {
-            **_eaters([self._plan.routes[visit.route_index] for visit in some]),
-            "stop": list(map(str, numbers)),
+        start_time, texts, begin_s = self._plan.start_time, self._clock.texts, stops.elapsed_s
+        times, begins = time_stamps(start_time, begin_s), texts(begin_s)
+        is_left_later = (stops.leave_s != begin_s).any()
+        data: Data = {
+            **{name: stops.of_routes(cells) for name, cells in self._eaters.items()},
+            "stop": number_texts(stops.number),
             "time": times,
-            "end_time": end_times,
-            "arrive": self._clock.texts(np.subtract(elapsed_s, waits_s)) if any(waits_s) else begin,
-            "leave": self._clock.texts(np.add(elapsed_s, dwell_s)) if any(dwell_s) else begin,
-            "elapsed_s": list(map(repr, elapsed_s)),
-            "dwell_s": list(map(repr, dwell_s)),
-            "leg_m": list(map(repr, legs_m)),
+            "end_time": time_stamps(start_time, stops.leave_s) if is_left_later else times,
+            "arrive": texts(begin_s - stops.wait_s) if stops.wait_s.any() else begins,
+            "leave": texts(begin_s + stops.dwell_s) if stops.dwell_s.any() else begins,
+            "elapsed_s": number_texts(begin_s),
+            "dwell_s": number_texts(stops.dwell_s),
+            "leg_m": number_texts(stops.leg_m),
         }
         if self._plan.has_work_rules:
-            data |= {"trip": list(map(str, trips)), "wait_s": list(map(repr, waits_s))}
+            data |= {"trip": number_texts(stops.trip), "wait_s": number_texts(stops.wait_s)}
         return data
 
-    def of_fruits(self, indices: list[int]) -> Told:
+    def of_fruits(self, indices: NDArray[np.int64]) -> Told:
         """What the game says of these fruits."""
-        fruits, rows = self._fruits, np.array(indices)
-        ids = fruits.ids[rows].tolist()
-        told = Told({"fruit_id": ids, "fruit_index": list(map(str, indices))}, [])
-        for column in numbers_of(Fruit):
-            if column.is_in_plans:
-                numbers = fruits.numbers(column.role)[rows]
-                cells = zip(numbers.tolist(), column.is_written(numbers).tolist(), strict=True)
-                _add_numbers(told, column, [n if is_written else None for n, is_written in cells])
-        if fruits.rules:
-            self._add_rules(told, list(map(fruits.rules_at, indices)))
-        for name, texts in fruits.extra.items():
-            self._add_extra(told, name, texts[rows].tolist())
+        fruits = self._fruits
+        ids = fruits.ids[indices].tolist()
+        told = Told({"fruit_id": ids, "fruit_index": number_texts(indices)}, [])
+        for role, field in fruit_facts(fruits, indices).items():
+            _add_numbers(told, COLUMNS_BY_ROLE[role], field)
+        self._add_rules(told, {role: own[indices].tolist() for role, own in fruits.rules.items()})
+        for name, field in extra_fields(fruits, indices).items():
+            self._add_extra(told, name, field.cells())
         return told
 
-    def _add_rules(self, told: Told, of_each: Sequence[dict[str, Any]]) -> None:
+    def _add_rules(self, told: Told, values_by_role: Mapping[str, Sequence[Any]]) -> None:
         for column in RULE_COLUMNS:
-            if any(column.role in rules for rules in of_each):
-                values = [rules.get(column.role) for rules in of_each]
-                told.data[column.header] = ["" if v is None else str(rule_cell(v)) for v in values]
-                texts = [rule_text(column.role, value, self._clock) for value in values]
+            if values := values_by_role.get(column.role):
+                told.data[column.header] = Field.of_objects(map(rule_cell, values)).texts()
+                texts = [rule_text(column.role, value, self._clock) or None for value in values]
                 told.facts.append((rule_label(column.role), texts))
 
     def _add_extra(self, told: Told, name: str, cells: Cells) -> None:
-        if any(cells):
-            told.data[self._data_names[name]] = cells
-            told.facts.append((name, cells))
+        told.data[self._data_names[name]] = cells
+        told.facts.append((name, cells))
 
 
-def dwells(some: Sequence[RouteStop]) -> Cells:
+def dwells(dwell_s: Floats) -> Cells:
     """How long each stop lasts, if at all."""
-    return [f"{visit.stop.dwell_s:.10g} s" if visit.stop.dwell_s else "" for visit in some]
+    return Field(dwell_s, dwell_s != 0).texts(of_other="{:.10g} s".format)
 
 
-def waits(some: Iterable[Stop | Trip]) -> Cells:
+def waits(wait_s: Floats) -> Cells:
     """How long each waits, if at all."""
-    return [duration(each.wait_s) if each.wait_s else "" for each in some]
+    return Field(wait_s, wait_s != 0).texts(of_other=duration)
 
 
 def _eaters(routes: Sequence[Route]) -> Data:
@@ -188,17 +170,10 @@ def _eaters(routes: Sequence[Route]) -> Data:
     }
 
 
-def _add_numbers(told: Told, column: Column, numbers: Sequence[float | None]) -> None:
-    if distinct := {number for number in numbers if number is not None}:
-        exact = {number: repr(number) for number in distinct}
-        told.data[column.role] = _looked_up(exact, numbers)
-        if column.role != "alt":  # which shows in where a thing is
-            texts = {number: column.text(number) for number in distinct}
-            told.facts.append((column.label, _looked_up(texts, numbers)))
-
-
-def _looked_up(texts: dict[float, str], numbers: Sequence[float | None]) -> Cells:
-    return ["" if number is None else texts[number] for number in numbers]
+def _add_numbers(told: Told, column: Column, numbers: Field) -> None:
+    told.data[column.role] = numbers.texts()
+    if column.role != "alt":  # which shows in where a thing is
+        told.facts.append((column.label, numbers.texts(of_other=column.text)))
 
 
 def _data_names(extra_names: Sequence[str], own: Sequence[str]) -> dict[str, str]:

@@ -3,21 +3,25 @@
 from itertools import groupby
 from typing import TYPE_CHECKING, BinaryIO
 
+import numpy as np
+
+from pacroute.files.stamping import number_texts
 from pacroute.formats.kml import looks
-from pacroute.formats.kml.adapter import KmlWriter
-from pacroute.formats.kml.balloons import balloon
+from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
+from pacroute.formats.kml.balloons import balloon, game_balloons
 from pacroute.formats.kml.icons import IconAddress, embedded_address
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Outline
+from pacroute.model.pieces import Fruit, Ghost, Pacman
 from pacroute.model.tracks import game_points, polygon_rings
-from pacroute.records.flatten import GHOST_COLOR, Json, area_records, named_pins
+from pacroute.records.flatten import GHOST_COLOR, Json, Pins, area_records, named_pins
 from pacroute.settings.table import WriteOptions
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon
 
-_FOLDERS = {"pacman": "Pacmans", "player": "Pacmans", "fruit": "Fruits", "ghost": "Ghosts"}
+_FOLDERS = {Pacman: "Pacmans", Fruit: "Fruits", Ghost: "Ghosts"}
 
 
 def write_game(
@@ -32,10 +36,10 @@ def write_game(
     view = looks.framing_view(*places) if places.size else None
     with kml.document(options.title or "Pacman game", view):
         _define_styles(kml, game, icon_address)
-        for title, pins in groupby(named_pins(game), lambda pin: _FOLDERS[pin[1]["type"]]):
+        for title, run in groupby(named_pins(game), lambda named: _FOLDERS[named[1].kind]):
             with kml.folder(title):
-                for name, record, color in pins:
-                    _write_pin(kml, name, record, color, options)
+                for names, pins in run:
+                    kml.write_stamped(_stamp_pins(kml, names, pins, options))
         if game.obstacles and (areas := list(area_records(game))):
             with kml.folder(game.obstacles.title):
                 for record, shape in areas:
@@ -45,28 +49,34 @@ def write_game(
 def _define_styles(kml: KmlWriter, game: Game, icon_address: IconAddress) -> None:
     mover_colors = [*pacman_colors(len(game.pacmans)), *([GHOST_COLOR] if game.ghosts else [])]
     for color in dict.fromkeys(mover_colors):
-        kml.style(_style_id("pacman", color), looks.pacman_style(color, icon_address))
+        kml.style(_mover_style_id(color), looks.pacman_style(color, icon_address))
     fruit_style = looks.fruit_style(FRUIT_COLOR, icon_address, len(game.fruits))
-    kml.style(_style_id("fruit", FRUIT_COLOR), fruit_style)
+    kml.style("fruit", fruit_style)
     if game.obstacles:
         kml.style("obstacle", looks.obstacle_style(game.obstacles))
 
 
-def _style_id(kind: str, color: str) -> str:
-    return "fruit" if kind == "fruit" else f"mover-{color.removeprefix('#')}"
+def _mover_style_id(color: str) -> str:
+    return f"mover-{color.removeprefix('#')}"
 
 
-def _write_pin(kml: KmlWriter, name: str, record: Json, color: str, options: WriteOptions) -> None:
-    lat, lon, alt = record.pop("lat"), record.pop("lon"), record["alt"]
-    mode = options.altitude_mode or ("relativeToGround" if alt else "clampToGround")
-    if mode == "relativeToGround" or not alt:  # in any other mode, a height is no altitude
-        del record["alt"]
-    cells = {key: str(cell) for key, cell in record.items()}
-    kml.placemark(
-        name,
-        kml.point((repr(lon), repr(lat), "0" if mode == "clampToGround" else repr(alt)), mode),
-        style_id=_style_id(record["type"], color),
-        balloon_html=balloon(name, cells.items()),
+def _stamp_pins(kml: KmlWriter, names: list[str], pins: Pins, options: WriteOptions) -> list[str]:
+    kind, fields, colors = pins
+    lat, lon = (np.asarray(fields.pop(axis).values, float) for axis in ("lat", "lon"))
+    alt, chosen = np.asarray(fields["alt"].values, float), options.altitude_mode
+    modes = chosen or ["relativeToGround" if metres else "clampToGround" for metres in alt.tolist()]
+    if chosen == "clampToGround":
+        heights = ["0"] * len(names)
+    else:
+        heights = number_texts(alt, lambda metres: repr(metres) if metres or chosen else "0")
+    # In any other mode, a height is no altitude.
+    fields["alt"] = fields["alt"].where((alt != 0) & (chosen not in (None, "relativeToGround")))
+    cells = {key: field.texts() for key, field in fields.items()}
+    return stamp_placemarks(
+        names,
+        kml.points(Places(number_texts(lon), number_texts(lat), heights), modes),
+        style_ids="fruit" if kind is Fruit else list(map(_mover_style_id, colors)),
+        balloon_html=game_balloons(names, cells.items()),
         data=cells,
     )
 
@@ -74,7 +84,7 @@ def _write_pin(kml: KmlWriter, name: str, record: Json, color: str, options: Wri
 def _write_area(kml: KmlWriter, record: Json, shape: "MultiPolygon") -> None:
     name = record.pop("id")
     polygons = [
-        [[(repr(lon), repr(lat), "0") for lon, lat in ring.tolist()] for ring in rings]
+        [Places(number_texts(r[:, 0]), number_texts(r[:, 1]), ["0"] * len(r)) for r in rings]
         for rings in polygon_rings(Outline(name, shape))
     ]
     kml.placemark(

@@ -9,7 +9,7 @@ from pacroute.errors import note
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import stamp_placemarks
 from pacroute.formats.kml.balloons import balloons
-from pacroute.formats.kml.facts import Data, RouteStop, dwells, waits
+from pacroute.formats.kml.facts import dwells, waits
 from pacroute.formats.kml.layout import Layout, coordinates
 from pacroute.model.plan import last_leg_m
 from pacroute.model.route import Event, Route, Trip
@@ -57,45 +57,42 @@ class ItineraryLayout(Layout):
         sizes += filter(None, (len(self.skipped), len(self.outlines), bool(self.bounds)))
         _note_limits(sizes, len(self.plan.routes))
 
-    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
-        names, fruits = self.stop_names(some), self.plan.game.fruits
-        indices = [visit.stop.fruit_index for visit in some]
-        arrivals = begins = departures = self.clock.phrases([v.stop.elapsed_s for v in some])
-        if any(waited := waits(visit.stop for visit in some)):
-            arrivals = self.clock.phrases([v.stop.elapsed_s - v.stop.wait_s for v in some])
-        if any(stays := dwells(some)):
-            departures = self.clock.phrases([v.stop.elapsed_s + v.stop.dwell_s for v in some])
+    def stamp_stops(self, rows: slice) -> list[str]:
+        stops, fruits, phrases = self.stops[rows], self.plan.game.fruits, self.clock.phrases
+        names, indices = self.names.of_stops(stops), stops.fruit_index
+        arrivals = begins = departures = phrases(stops.elapsed_s)
+        if any(waited := waits(stops.wait_s)):
+            arrivals = phrases(stops.elapsed_s - stops.wait_s)
+        if any(stays := dwells(stops.dwell_s)):
+            departures = phrases(stops.elapsed_s + stops.dwell_s)
         return self.fruit_pins(
             indices,
             names,
-            style_ids=[_stop_style_id(visit.route_index, visit.stop.number) for visit in some],
-            data=data,
+            style_ids=list(map(_stop_style_id, stops.route_index.tolist(), stops.number.tolist())),
+            data=self.stop_data(stops),
             titles=names,
             facts=[
-                ("Pacman", self.eater_names(some)),
-                (
-                    "Id",
-                    fruits.ids[indices].tolist() if are_named_apart(fruits) else [""] * len(some),
-                ),
-                ("Trip", self.trip_numbers(some)),
+                ("Pacman", self.eater_names(stops)),
+                *([("Id", fruits.ids[indices].tolist())] if are_named_apart(fruits) else []),
+                ("Trip", self.trip_numbers(stops)),
                 ("Arrive", arrivals),
                 ("Wait", [w and f"{w}, until {b}" for w, b in zip(waited, begins, strict=True)]),
                 ("Leave", departures),
                 ("Dwell", stays),
-                ("Next", list(map(self._next_leg, some))),
+                ("Next", self._next_legs(rows)),
             ],
         )
 
-    def _starts(self) -> Iterator[str]:
+    def _starts(self) -> list[str]:
         pacmans = (each.route.pacman for each in self.stretches)
         places = [(pacman.lat, pacman.lon, pacman.alt) for pacman in pacmans]
-        facts = [("Next", list(self._first_legs())), *self.pacmans_told.facts]
+        facts = [("Next", [leg or None for leg in self._first_legs()]), *self.pacmans_told.facts]
         links = [map_link(lat, lon) for lat, lon, _ in places]
         return stamp_placemarks(
             [f"Start of {each.name}" for each in self.stretches],
             self.kml.points(coordinates(*np.reshape(places, (-1, 3)).T), self.altitude_mode),
             style_ids=self.style_ids("pacman"),
-            balloons_html=balloons(self.pacman_titles, facts, links),
+            balloon_html=balloons([self.pacman_titles], facts, links),
             data=self.route_data("start", with_totals=False),
         )
 
@@ -115,13 +112,17 @@ class ItineraryLayout(Layout):
         way_m = arrival.distance_m - points.distance_m.item(0)
         return _leg(goal, way_m, arrival.elapsed_s - trip.start_s)
 
-    def _next_leg(self, visit: RouteStop) -> str:
-        index, stop, following = visit
-        left_s = stop.elapsed_s + stop.dwell_s
-        if following and following.trip == stop.trip:
-            goal = self.names.of_stop(following.number, following.fruit_index)
-            return _leg(goal, following.leg_m, following.elapsed_s - following.wait_s - left_s)
-        return _last_leg(self.plan.routes[index].trips[stop.trip - 1], left_s)
+    def _next_legs(self, rows: slice) -> list[str]:
+        stops = self.stops[rows]
+        following = self.stops[np.arange(rows.start + 1, rows.stop + 1) % len(self.stops)]
+        left_s = stops.elapsed_s + stops.dwell_s
+        times_s = following.elapsed_s - following.wait_s - left_s
+        goals = self.names.of_stops(following)
+        legs = list(map(_leg, goals, following.leg_m.tolist(), times_s.tolist()))
+        for row in np.flatnonzero((following.number == 1) | (following.trip != stops.trip)):
+            trip = self.plan.routes[stops.route_index[row]].trips[stops.trip[row] - 1]
+            legs[row] = _last_leg(trip, left_s.item(row))
+        return legs
 
 
 def _note_limits(folder_sizes: Sequence[int], pacman_count: int) -> None:

@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import ClassVar, TypeVar
+from itertools import chain
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pacroute.files.stamping import Cells, Part, batches
 from pacroute.formats.kml import looks
-from pacroute.formats.kml.adapter import Cells, Coordinate, KmlWriter, stamp_placemarks, xml_of
+from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
 from pacroute.formats.kml.balloons import Facts, balloons, summary_balloon
-from pacroute.formats.kml.facts import Data, PlanFacts, RouteStop, visits
+from pacroute.formats.kml.facts import Data, PlanFacts
 from pacroute.formats.kml.icons import IconAddress
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
-from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, clock_of, rounded
+from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, Stops, clock_of, rounded
 from pacroute.model.route import Event, Route
 from pacroute.model.scenery import BOUNDS, Scenery
 from pacroute.model.tracks import (
@@ -26,10 +28,7 @@ from pacroute.records.briefing import PinNames, left_out_reasons, leftover_codes
 from pacroute.records.trips import Stretch
 from pacroute.settings.table import WriteOptions
 
-_PINS_AT_ONCE = 2000  # bounds the memory that their columns take
 _BOUNDS_WIDTH_PX = 2
-
-_Item = TypeVar("_Item")
 
 
 class Layout(ABC):
@@ -42,7 +41,7 @@ class Layout(ABC):
         self, plan: Plan, kml: KmlWriter, options: WriteOptions, icon_address: IconAddress
     ) -> None:
         self.plan, self.kml, self.options, self.icon_address = plan, kml, options, icon_address
-        self.clock = clock_of(plan)
+        self.clock, self.stops = clock_of(plan), Stops.of(plan.routes)
         self.names = PinNames.of(plan.game.fruits, options)
         self._facts, self._shown_names = PlanFacts(plan), plan.game.fruits.shown_names
         scenery = Scenery.of(plan)
@@ -55,7 +54,7 @@ class Layout(ABC):
         self.tracks = [dense_track(each.trip) for each in self.stretches]
         self.route_totals, self.pacmans_told = self._facts.of_lines(self.stretches)
         self.pacman_titles = [f"Pacman {each.name}" for each in self.stretches]
-        self.route_balloons = balloons(self.pacman_titles, self.pacmans_told.facts)
+        self.route_balloons = balloons([self.pacman_titles], self.pacmans_told.facts)
         # Of the fruits, only those that get a pin.
         self.stop_counts = [0 if options.no_fruit else len(r.fruit_indices) for r in plan.routes]
         self.skipped = () if options.no_fruit else plan.skipped_fruits
@@ -78,8 +77,8 @@ class Layout(ABC):
         """All but those of the obstacles and the bounds."""
 
     @abstractmethod
-    def stamp_stops(self, some: Sequence[RouteStop], data: Data) -> Iterator[str]:
-        """The pins of these stops."""
+    def stamp_stops(self, rows: slice) -> list[str]:
+        """The pins of these rows of `stops`."""
 
     def write(self) -> None:
         """The whole document."""
@@ -97,28 +96,28 @@ class Layout(ABC):
             self._write_obstacles()
             self._write_bounds()
 
-    def route_lines(self) -> Iterator[str]:
+    def route_lines(self) -> list[str]:
         """An untimed line for each stretch."""
-        lines = [
+        lines = (
             [coordinates(part.lat, part.lon, part.alt) for part in split_at_date_line(track)]
             for track in self.tracks
-        ]
+        )
         return stamp_placemarks(
             [f"Route of {each.name}" for each in self.stretches],
-            [xml_of(self.kml.lines(parts, self.altitude_mode)) for parts in lines],
+            [[self.kml.lines(parts, self.altitude_mode) for parts in lines]],
             style_ids=self.style_ids("line"),
-            balloons_html=self.route_balloons,
+            balloon_html=self.route_balloons,
             data=self.route_data("route"),
         )
 
-    def style_ids(self, stem: str) -> Cells:
+    def style_ids(self, stem: str) -> list[str]:
         """One for each stretch."""
         return [f"{stem}-{each.route_index}" for each in self.stretches]
 
     def route_data(self, kind: str, with_totals: bool = True) -> Data:
         """The data of one placemark for each stretch."""
         totals = self.route_totals if with_totals else {}
-        return {"kind": [kind] * len(self.stretches), **totals, **self.pacmans_told.data}
+        return {"kind": kind, **totals, **self.pacmans_told.data}
 
     def end_pins(self, stretch: Stretch) -> Iterable[str]:
         """One if this stretch leads to its Pacman's end, and else none."""
@@ -132,67 +131,68 @@ class Layout(ABC):
             names,
             self.kml.points(place, self.altitude_mode),
             style_ids=[f"end-{index}"],
-            balloons_html=balloons(names, told.facts, links),
-            data={"kind": ["end"], **told.data},
+            balloon_html=balloons([names], told.facts, links),
+            data={"kind": "end", **told.data},
         )
 
     def stop_pins(self) -> Iterator[str]:
         """Those of all routes in turn. They are made together, as a route may have only a few."""
-        for some in _batches(() if self.options.no_fruit else visits(self.plan)):
-            data = {"kind": ["fruit"] * len(some), **self._facts.of_stops(some)}
-            yield from self.stamp_stops(some, data)
+        return chain.from_iterable(map(self.stamp_stops, self._batches(sum(self.stop_counts))))
 
-    def stop_names(self, some: Sequence[RouteStop]) -> Cells:
-        """The names of their placemarks."""
-        return [self.names.of_stop(v.stop.number, v.stop.fruit_index) for v in some]
+    def stop_data(self, stops: Stops) -> Data:
+        """The data of their placemarks, but for that of their fruits."""
+        return {"kind": "fruit", **self._facts.of_stops(stops)}
 
-    def eater_names(self, some: Sequence[RouteStop]) -> Cells:
+    def eater_names(self, stops: Stops) -> Cells:
         """Who makes each of these stops."""
-        return [self.plan.routes[visit.route_index].pacman.shown_name for visit in some]
+        return stops.of_routes([route.pacman.shown_name for route in self.plan.routes])
 
-    def trip_numbers(self, some: Sequence[RouteStop]) -> Cells:
+    def trip_numbers(self, stops: Stops) -> Cells:
         """`2 of 5` for each of these stops, if its Pacman makes several."""
-        counts = (len(self.plan.routes[visit.route_index].trips) for visit in some)
-        return [f"{v.stop.trip} of {n}" if n > 1 else "" for v, n in zip(some, counts, strict=True)]
+        counts = stops.of_routes([len(route.trips) for route in self.plan.routes])
+        trips = zip(stops.trip.tolist(), counts, strict=True)
+        return [f"{trip} of {count}" if count > 1 else None for trip, count in trips]
 
     def skipped_pins(self) -> Iterator[str]:
         """Those of the fruits that nobody eats."""
         reasons, codes = left_out_reasons(self.plan), leftover_codes(self.plan)
-        for indices in _batches(self.skipped):
-            count = len(indices)
-            why = {"reason": [codes[at] for at in indices]} if codes else {}
+        for some in (self.skipped[rows] for rows in self._batches(len(self.skipped))):
+            why = {"reason": [codes[at] for at in some]} if codes else {}
             yield from self.fruit_pins(
-                indices,
+                indices := np.array(some),
                 self.names.plain[indices].tolist(),
-                style_ids=["skipped"] * count,
-                data={"kind": ["skipped"] * count, **why},
-                facts=[("Left out", [reasons[at] for at in indices])],
+                style_ids="skipped",
+                data={"kind": "skipped", **why},
+                facts=[("Left out", [reasons[at] for at in some])],
             )
 
     def fruit_pins(
         self,
-        indices: list[int],
-        names: Cells,
+        indices: NDArray[np.int64],
+        names: Sequence[str],
         *,
-        style_ids: Cells,
+        style_ids: Part,
         data: Data,
         facts: Facts,
-        titles: Cells | None = None,
-        visible: tuple[Cells, Cells] | None = None,
-    ) -> Iterator[str]:
+        titles: Sequence[str] | None = None,
+        visible: tuple[Part, Part] | None = None,
+    ) -> list[str]:
         """Pins with these data and facts, and then the fruits' own."""
         fruits, own = self.plan.game.fruits, self._facts.of_fruits(indices)
         lat, lon, alt = fruits.lat[indices], fruits.lon[indices], fruits.alt[indices]
-        titles = titles or [f"Fruit {name}" for name in self._shown_names[indices].tolist()]
+        title = [titles] if titles else ["Fruit ", self._shown_names[indices].tolist()]
         links = list(map(map_link, lat.tolist(), lon.tolist())) if self.has_map_links else None
         return stamp_placemarks(
             names,
             self.kml.points(coordinates(lat, lon, alt), self.altitude_mode),
             style_ids=style_ids,
-            balloons_html=balloons(titles, facts + own.facts, links),
+            balloon_html=balloons(title, facts + own.facts, links),
             data=data | own.data,
             visible=visible,
         )
+
+    def _batches(self, pin_count: int) -> Iterator[slice]:
+        return batches(pin_count, len(self.plan.game.fruits.extra))
 
     def _define_styles(self) -> None:
         kml, address = self.kml, self.icon_address
@@ -227,16 +227,10 @@ class Layout(ABC):
                 self.kml.placemark(BOUNDS.title, edges, style_id="bounds", balloon_html=told)
 
 
-def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Sequence[Coordinate]:
+def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Places:
     """Places as they are written."""
-    return list(
-        zip(
-            _texts(lon, DEGREE_DECIMALS),
-            _texts(lat, DEGREE_DECIMALS),
-            _texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt),
-            strict=True,
-        )
-    )
+    heights = _texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt)
+    return Places(_texts(lon, DEGREE_DECIMALS), _texts(lat, DEGREE_DECIMALS), heights)
 
 
 def _texts(values: Floats, decimals: int) -> list[str]:
@@ -244,11 +238,5 @@ def _texts(values: Floats, decimals: int) -> list[str]:
     return [(form % value).rstrip("0").rstrip(".") for value in rounded(values, decimals)]
 
 
-def _on_ground(ring: Floats) -> Sequence[Coordinate]:
+def _on_ground(ring: Floats) -> Places:
     return coordinates(ring[:, 1], ring[:, 0], np.zeros(len(ring)))
-
-
-def _batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, _PINS_AT_ONCE)):
-        yield batch

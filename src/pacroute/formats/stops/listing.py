@@ -1,22 +1,22 @@
 """The stop list's rows, and its CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from pacroute.files.escaping import text_cell
-from pacroute.files.limits import LINE_CHARS
+from pacroute.files.escaping import text_cells
+from pacroute.files.stamping import batches
 from pacroute.formats.stops import STOP_COLUMNS, plain_name
-from pacroute.formats.table.writing import require_readable
-from pacroute.model.clock import clock_text
-from pacroute.model.plan import Plan, Stop, clock_of, stops
+from pacroute.formats.table.writing import Block, text_lines, too_long, unreadable_rows
+from pacroute.geometry.geodesic import Floats
+from pacroute.model.plan import Plan, Stops, clock_of
 from pacroute.model.route import Route
-from pacroute.model.rule_values import rule_cell
 from pacroute.records.briefing import names_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
-from pacroute.records.flatten import with_extra
+from pacroute.records.fields import Field
+from pacroute.records.flatten import extra_fields, rule_fields, with_extra
 from pacroute.settings.table import WriteOptions
 
 Cell = str | float | datetime | timedelta
@@ -27,8 +27,10 @@ _WORK_COLUMNS = ("wait_s", "begin", "trip_start", "trip_end")
 class Entry(NamedTuple):
     """One stop for people. `extra` has a cell for each of `extra_names`."""
 
-    stop: Stop
-    fruit_id: str
+    number: int
+    fruit_index: int
+    wait_s: float
+    leg_m: float
     name: str
     arrive: datetime | timedelta
     begin: datetime | timedelta
@@ -40,22 +42,24 @@ class Entry(NamedTuple):
 
 def entries(plan: Plan, route: Route) -> Iterator[Entry]:
     """A route's stops in order."""
-    fruits, eaten, clock = plan.game.fruits, route.fruit_indices, clock_of(plan)
-    made = list(stops(plan, route))
-    begins = clock.times([stop.elapsed_s for stop in made])
+    fruits, stops, clock = plan.game.fruits, Stops.of([route]), clock_of(plan)
+    eaten = stops.fruit_index
     extra = [cells[eaten].tolist() for cells in fruits.extra.values()]
     return map(
         Entry,
-        made,
-        fruits.ids[eaten].tolist(),
+        *(each.tolist() for each in (stops.number, eaten, stops.wait_s, stops.leg_m)),
         names_of(fruits, eaten).tolist(),
-        clock.times([s.elapsed_s - s.wait_s for s in made]) if plan.has_work_rules else begins,
-        begins,
-        clock.times([stop.elapsed_s + stop.dwell_s for stop in made]),
+        *map(clock.times, _times_s(plan, stops)),
         fruits.lat[eaten].tolist(),
         fruits.lon[eaten].tolist(),
-        ([cells[at] for cells in extra] for at in range(len(made))),
+        ([cells[at] for cells in extra] for at in range(len(stops))),
     )
+
+
+def _times_s(plan: Plan, stops: Stops) -> tuple[Floats, Floats, Floats]:
+    """When each is reached, begun and left."""
+    begin_s = stops.elapsed_s
+    return begin_s - stops.wait_s * plan.has_work_rules, begin_s, begin_s + stops.dwell_s
 
 
 def extra_names(plan: Plan, taken: Sequence[str]) -> list[str]:
@@ -71,37 +75,56 @@ def own_columns(plan: Plan) -> tuple[str, ...]:
 
 
 def stop_rows(plan: Plan) -> Iterator[list[Cell]]:
-    """The header, then each visit. A column `event` would make the list pass for routes."""
-    own, clock = own_columns(plan), clock_of(plan)
-    header = [*own, *extra_names(plan, (*own, "event"))]
-    has_labels = any(pacman.label for pacman in plan.game.pacmans)
-    last = {"pacman_label": ""} if has_labels else {}  # so that no other column moves
-    yield list(with_extra(dict.fromkeys(header), last, plain_name))
-    for route in plan.routes:
-        label = [route.pacman.shown_name] if has_labels else []
-        spans = [clock.times([trip.start_s, trip.end_s]) for trip in route.trips]
-        for stop, fruit_id, name, arrive, begin, leave, lat, lon, extra in entries(plan, route):
-            who = route.pacman.id, stop.trip, stop.number, fruit_id, name
-            row: list[Cell] = [*who, arrive, leave, stop.elapsed_s, stop.leg_m, lat, lon]
-            if plan.has_work_rules:
-                rules = (values[stop.fruit_index] for values in plan.game.fruits.rules.values())
-                row += [stop.wait_s, begin, *spans[stop.trip - 1]]
-                row += ["" if value is None else rule_cell(value) for value in rules]
-            yield [*row, *extra, *label]
+    """The header, then each visit."""
+    times = clock_of(plan).times
+    for block in _blocks(plan, lambda elapsed_s: Field.of_objects(times(elapsed_s))):
+        for row in zip(*(field.cells() for field in block), strict=True):
+            yield ["" if cell is None else cell for cell in row]
 
 
 def write_csv(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the list."""
-    for row in stop_rows(plan):
-        text = f"{','.join(cells := list(map(_csv_cell, row)))}\n"
-        if len(text) > LINE_CHARS.most:
-            require_readable(text, cells, cells[STOP_COLUMNS.index("name")], plan.game)
-        stream.write(text.encode())
+    texts = clock_of(plan).texts
+    for block in _blocks(plan, lambda elapsed_s: Field.full(texts(elapsed_s))):
+        columns = [field.texts(text_cells, _number_cell) for field in block]
+        lines = text_lines(columns)
+        for row in unreadable_rows(lines, columns):
+            raise too_long(columns[STOP_COLUMNS.index("name")][row], plan.game)
+        stream.write("".join(lines).encode())
 
 
-def _csv_cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return text_cell(cell)
-    if isinstance(cell, float):
-        return np.format_float_positional(cell, trim="0")
-    return str(cell) if isinstance(cell, int) else clock_text(cell)
+def _blocks(plan: Plan, on_clock: Callable[[Floats], Field]) -> Iterator[Block]:
+    """A column `event` would make the list pass for routes."""
+    own, stops = own_columns(plan), Stops.of(plan.routes)
+    header = [*own, *extra_names(plan, (*own, "event"))]
+    has_labels = any(pacman.label for pacman in plan.game.pacmans)
+    last = {"pacman_label": ""} if has_labels else {}  # so that no other column moves
+    yield [Field.full([name]) for name in with_extra(dict.fromkeys(header), last, plain_name)]
+    labels = [route.pacman.shown_name for route in plan.routes]
+    for rows in batches(len(stops), len(header)):
+        block = _block(plan, some := stops[rows], on_clock)
+        yield [*block, Field.full(some.of_routes(labels))] if has_labels else block
+
+
+def _block(plan: Plan, stops: Stops, on_clock: Callable[[Floats], Field]) -> Block:
+    fruits, eaten, routes = plan.game.fruits, stops.fruit_index, stops.of_routes(plan.routes)
+    arrive_s, begin_s, leave_s = _times_s(plan, stops)
+    block = [
+        Field.full([route.pacman.id for route in routes]),
+        *map(Field.full, (stops.trip, stops.number)),
+        *map(Field.of_texts, (fruits.ids[eaten], names_of(fruits, eaten))),
+        *map(on_clock, (arrive_s, leave_s)),
+        *map(Field.full, (begin_s, stops.leg_m, fruits.lat[eaten], fruits.lon[eaten])),
+    ]
+    if plan.has_work_rules:
+        trips = (r.trips[n - 1] for r, n in zip(routes, stops.trip.tolist(), strict=True))
+        spans_s = np.array([(trip.start_s, trip.end_s) for trip in trips]).T
+        block += [Field.full(stops.wait_s), *map(on_clock, (begin_s, *spans_s))]
+        block += rule_fields(fruits, eaten).values()
+    return [*block, *extra_fields(fruits, eaten).values()]
+
+
+def _number_cell(number: float) -> str:
+    """Every digit, and no exponent."""
+    text = repr(number)
+    return np.format_float_positional(number, trim="0") if "e" in text else text

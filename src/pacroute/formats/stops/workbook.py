@@ -108,11 +108,11 @@ def _route_rows(
         opening = trip.number, "", "Start", "", "", "", start, ""
         yield [*(sheet.cell(c, **looks) for c in opening), *sheet.place(pacman.lat, pacman.lon)]
         for entry in islice(coming, len(trip.fruit_indices)):
-            stop, _, name, arrive, begin, leave, lat, lon, extra = entry
-            wait = (timedelta(seconds=round(stop.wait_s)), begin) if stop.wait_s else ("", "")
-            leg = sheet.cell(stop.leg_m, number_format="#,##0")
-            own = trip.number, stop.number, name, arrive, *wait, leave, leg
-            yield [*own, *sheet.place(lat, lon), *users.cells(stop.fruit_index, extra)]
+            number, fruit_index, wait_s, leg_m, name, arrive, begin, leave, lat, lon, extra = entry
+            wait = (timedelta(seconds=round(wait_s)), begin) if wait_s else ("", "")
+            leg = sheet.cell(leg_m, number_format="#,##0")
+            own = trip.number, number, name, arrive, *wait, leave, leg
+            yield [*own, *sheet.place(lat, lon), *users.cells(fruit_index, extra)]
         if goal := trip.goal:
             leg = sheet.cell(last_leg_m(trip), number_format="#,##0")
             place = goal.position if goal.event == "end" else pacman.position

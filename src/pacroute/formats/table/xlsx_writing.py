@@ -3,16 +3,16 @@
 openpyxl would round numbers to 16 digits, cut long texts, and stamp the time and its version.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import BinaryIO
-from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl.utils import get_column_letter
 
-from pacroute.files.escaping import sheet_safe
+from pacroute.files.escaping import sheet_safe, xml_text
 from pacroute.files.limits import COLUMNS, SHEET_CELL_CHARS, SHEET_ROWS
-from pacroute.formats.table.writing import Cell, game_rows
+from pacroute.files.stamping import Part, escaped, stamped
+from pacroute.formats.table.writing import Block, game_blocks
 from pacroute.model.game import Game
 from pacroute.settings.table import WriteOptions
 
@@ -58,28 +58,35 @@ def is_our_game(workbook_part: bytes) -> bool:
     return workbook_part == (_DECLARATION + _FIXED_PARTS["xl/workbook.xml"]).encode()
 
 
-def _write_workbook(rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
+def _write_workbook(blocks: Iterable[Block], stream: BinaryIO) -> None:
     """Texts are stored as texts, so none of them is a formula."""
     with ZipFile(stream, "w") as archive:
         for name, xml in _FIXED_PARTS.items():
             archive.writestr(undated(name), _DECLARATION + xml)
         with archive.open(undated(_SHEET_PART), "w") as sheet:
             sheet.write(f'{_DECLARATION}<worksheet xmlns="{_SPREADSHEET}"><sheetData>'.encode())
-            for line, row in enumerate(rows, 1):
-                SHEET_ROWS.check(line)
-                COLUMNS.check(len(row))
-                cells = (_cell(cell, at, line) for at, cell in enumerate(row, 1) if cell != "")
-                sheet.write(f'<row r="{line}">{"".join(cells)}</row>'.encode())
+            lines = range(1, 1)
+            for block in blocks:
+                lines = range(lines.stop, lines.stop + len(block[0].given))
+                SHEET_ROWS.check(lines[-1])
+                COLUMNS.check(len(block))
+                sheet.write("".join(_rows(block, list(map(str, lines)))).encode())
             sheet.write(b"</sheetData></worksheet>")
 
 
-def _cell(cell: Cell, column: int, line: int) -> str:
-    place = f"{get_column_letter(column)}{line}"
-    if not isinstance(cell, str):
-        return f'<c r="{place}"><v>{cell!r}</v></c>'
-    SHEET_CELL_CHARS.check(len(cell))
-    text = escape(sheet_safe(cell), {"\r": "&#13;"})
-    return f'<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>'
+def _rows(block: Block, lines: list[str]) -> list[str]:
+    parts: list[Part] = ['<row r="', lines, '">']
+    for column, field in enumerate(block, 1):
+        opening = f'<c r="{get_column_letter(column)}'
+        contents = zip(lines, field.texts(_text_contents, "><v>{!r}</v>".format), strict=True)
+        parts.append([f'{opening}{line}"{xml}</c>' if xml else "" for line, xml in contents])
+    return stamped([*parts, "</row>"], len(lines))
+
+
+def _text_contents(texts: list[str]) -> list[str]:
+    SHEET_CELL_CHARS.check(max(map(len, texts), default=0))
+    safe = escaped(texts, lambda text: xml_text(sheet_safe(text)))
+    return [text and f' t="inlineStr"><is><t>{text}</t></is>' for text in safe]
 
 
 def undated(name: str) -> ZipInfo:
@@ -91,4 +98,4 @@ def undated(name: str) -> ZipInfo:
 
 def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
     """Write a game."""
-    _write_workbook(game_rows(game), stream)
+    _write_workbook(game_blocks(game), stream)
