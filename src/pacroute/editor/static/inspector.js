@@ -94,8 +94,23 @@ export function runInspector(store) {
     error.hidden = Boolean(piece) && !byId("fields").querySelector("[aria-invalid]");
   }
 
-  store.on("selection", show);
-  store.on("game", show);
+  const unheld = () =>
+    [...byId("fields").querySelectorAll("input")].filter(
+      (input) => store.selected && input.value !== input.defaultValue,
+    );
+  const markDraft = () => store.markDraft(unheld().length > 0);
+  store.drafts = {
+    send() {
+      for (const input of unheld()) input.dispatchEvent(new Event("change"));
+      store.inTurn(markDraft);
+    },
+    show: () => unheld()[0].focus(),
+  };
+  for (const type of ["input", "keydown"]) byId("fields").addEventListener(type, markDraft);
+  for (const topic of ["selection", "game"]) {
+    store.on(topic, show);
+    store.on(topic, markDraft);
+  }
   byId("delete").addEventListener("click", () => {
     byId("map").focus(); // the button is about to vanish
     store.inTurn(() => store.removeSelected());

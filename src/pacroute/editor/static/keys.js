@@ -86,6 +86,7 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     if (isTyping(event)) return isCommand ? everywhere[key] : null;
     if (isCommand) return everywhere[key] ?? history[key];
     if (event.altKey && !"[]".includes(key)) return null;
+    if (event.target.closest("[data-own-keys]")) return null;
     const isForMap = event.target === container && (key === "enter" || event.key in ARROWS);
     return isForMap ? onMapKey : plain[key];
   }
@@ -94,7 +95,7 @@ export function listenToKeys({ store, player, display, tools, messages }) {
   addEventListener(
     "keydown",
     (event) => {
-      if (event.cancelBubble || event.target.closest("dialog")) return;
+      if (event.cancelBubble || event.defaultPrevented || event.target.closest("dialog")) return;
       const action = actionFor(event);
       if (!action) return;
       event.preventDefault();

@@ -64,8 +64,7 @@ function goToTypedPlace(event) {
   byId("map").focus();
 }
 
-store.on("game", showFileState);
-store.on("saved", showFileState);
+for (const topic of ["game", "order", "saved"]) store.on(topic, showFileState);
 for (const action of ["undo", "redo", "clear"]) {
   byId(action).addEventListener("click", () => store.inTurn(() => store[action]()));
 }

@@ -14,6 +14,7 @@ export function listenToPointer({ store, player, display, tools }) {
 
   const release = () => {
     press = null;
+    tools.isPressed = false;
     map.dragging.enable();
   };
   const abandon = () => {
@@ -74,6 +75,7 @@ export function listenToPointer({ store, player, display, tools }) {
       if (event.button || event.target.closest(".leaflet-control")) return;
       const start = map.mouseEventToContainerPoint(event);
       press = { start, isDrag: false, drag: dragFrom(start, reachOf(event)) };
+      tools.isPressed = true;
       if (press.drag) map.dragging.disable();
     },
     { capture: true },

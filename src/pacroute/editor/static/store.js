@@ -13,6 +13,12 @@ export const isEmpty = (game) => KINDS.every((kind) => !game[kind].length);
 export class Store extends EventTarget {
   /** {kind, index} or null. */
   selection = null;
+  /** A plan's order of stops, or null. The history holds it, and never looks inside. */
+  order = null;
+  /** Whether a field shows typed text that the game does not hold. */
+  hasDraft = false;
+  /** The inspector's: `send()` checks what is typed, and `show()` leads to what is left of it. */
+  drafts;
   #past = [];
   #future = [];
   #committed;
@@ -35,7 +41,7 @@ export class Store extends EventTarget {
     return this.#future.length > 0;
   }
 
-  /** `topic` is "load", "game", "selection" or "saved". */
+  /** `topic` is "load", "game", "order", "selection", "draft" or "saved". */
   on(topic, listener) {
     this.addEventListener(topic, () => listener());
   }
@@ -47,10 +53,36 @@ export class Store extends EventTarget {
     return done;
   }
 
+  /** Whether the game holds all that was typed, once the edits are done. If not, that is shown. */
+  async whenSettled() {
+    this.drafts.send();
+    await this.inTurn(() => {});
+    if (this.hasDraft) this.drafts.show();
+    return !this.hasDraft;
+  }
+
+  markDraft(hasDraft) {
+    if (hasDraft === this.hasDraft) return;
+    this.hasDraft = hasDraft;
+    this.#announce("draft");
+  }
+
+  /** As one step of the history. */
+  setOrder(order) {
+    this.#remember();
+    this.replaceOrder(order);
+  }
+
+  /** With no step of the history. */
+  replaceOrder(order) {
+    this.order = order;
+    this.#announce("order");
+  }
+
   load(file, game) {
     this.file = file;
     [this.#past, this.#future, this.#saved] = [[], [], game];
-    this.#settle(game, null);
+    this.#settle(game, null, null);
     this.#announce("load");
   }
 
@@ -112,22 +144,33 @@ export class Store extends EventTarget {
 
   #travel(from, to) {
     if (!from.length) return;
-    to.push({ game: this.#committed, selection: this.selection });
-    const { game, selection } = from.pop();
-    this.#settle(game, selection);
+    to.push(this.#state);
+    const { game, selection, order } = from.pop();
+    this.#settle(game, selection, order);
+  }
+
+  get #state() {
+    return { game: this.#committed, selection: this.selection, order: this.order };
+  }
+
+  #remember() {
+    this.#past.push(this.#state);
+    if (this.#past.length > LONGEST_HISTORY) this.#past.shift();
+    this.#future = [];
   }
 
   #commit(game, selection) {
-    this.#past.push({ game: this.#committed, selection: this.selection });
-    if (this.#past.length > LONGEST_HISTORY) this.#past.shift();
-    this.#future = [];
-    this.#settle(game, selection);
+    this.#remember();
+    this.#settle(game, selection, this.order);
   }
 
-  #settle(game, selection) {
+  #settle(game, selection, order) {
+    const isReordered = order !== this.order;
+    this.order = order;
     this.game = this.#committed = game;
     this.selection = selection;
     this.#announce("game");
+    if (isReordered) this.#announce("order");
     this.#announce("selection");
   }
 

@@ -22,6 +22,8 @@ const HINTS = {
 
 export class Tools {
   current = "select";
+  /** Whether a button or a finger is down on the map. */
+  isPressed = false;
   #corners = [];
   #buttons = document.querySelectorAll("[data-tool]");
 
@@ -36,6 +38,12 @@ export class Tools {
 
   get isDrawing() {
     return this.#corners.length > 0;
+  }
+
+  /** While the user draws, drags or types, nothing else may touch the tool, selection or focus. */
+  get isBusy() {
+    const isInField = document.activeElement.matches("#fields input, #place");
+    return this.isDrawing || this.isPressed || this.store.hasDraft || isInField;
   }
 
   choose(tool) {
