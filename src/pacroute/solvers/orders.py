@@ -40,26 +40,48 @@ class Visit(NamedTuple):
     trip: str = ""
 
 
+class Draft(NamedTuple):
+    """A plan, and the rules that it breaks."""
+
+    plan: Plan
+    problems: list[PacrouteError]
+
+
 def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) -> Plan:
     """Each Pacman makes its visits in order, and stops short of each fruit as the greedy does."""
-    with recorded_warnings() as warnings:
-        play = playable(game, options)
-    orders = _checked_orders(game, visits)
-    terms = play.terms
-    trips = [_Planner(play, shift, orders[shift.pacman.id]).trips() for shift in terms.shifts]
-    plan = plan_of_trips(play.game, play.terrain, terms, trips, options)
-    if terms.is_plain and all(len(own) <= 1 for own in trips):
-        problems = uneaten(play, plan.skipped_fruits)
-    else:
-        trails = [_trail(route, orders[route.pacman.id]) for route in plan.routes]
-        problems = broken_rules(play._replace(terms=replace(terms, is_plain=False)), trails)
+    plan, problems = Drafter(game, options).draft(visits)
     for problem in problems:
-        if problem.code in ("trip-too-long", "too-late") and any(p.radius for p in game.pacmans):
-            problem.message += (
-                " A search also chooses where to touch each radius: its routes CSV keeps that."
-            )
         raise problem
-    return with_leftovers(replace(plan, warnings=tuple(warnings)), play)
+    return plan
+
+
+class Drafter:
+    """Times one order of visits after another. The ground is made ready once for all."""
+
+    def __init__(self, game: Game, options: PlanOptions) -> None:
+        with recorded_warnings() as warnings:
+            self._play = playable(game, options)
+        self._options, self._warnings = options, tuple(warnings)
+
+    def draft(self, visits: Iterable[Visit]) -> Draft:
+        """Raises only if the visits cannot be made at all."""
+        game, _, terrain, terms = play = self._play
+        orders = _checked_orders(game, visits)
+        trips = [_Planner(play, shift, orders[shift.pacman.id]).trips() for shift in terms.shifts]
+        plan = plan_of_trips(game, terrain, terms, trips, self._options)
+        if terms.is_plain and all(len(own) <= 1 for own in trips):
+            problems = list(uneaten(play, plan.skipped_fruits))
+        else:
+            trails = [_trail(route, orders[route.pacman.id]) for route in plan.routes]
+            strict = play._replace(terms=replace(terms, is_plain=False))
+            problems = list(broken_rules(strict, trails))
+        has_radii = any(pacman.radius for pacman in game.pacmans)
+        for problem in problems:
+            if has_radii and problem.code in ("trip-too-long", "too-late"):
+                problem.message += (
+                    " A search also chooses where to touch each radius: its routes CSV keeps that."
+                )
+        return Draft(with_leftovers(replace(plan, warnings=self._warnings), play), problems)
 
 
 def _checked_orders(game: Game, visits: Iterable[Visit]) -> dict[str, dict[int, Visit]]:
