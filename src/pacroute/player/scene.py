@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats, wrapped_deg
 from pacroute.geometry.map import Map
@@ -13,24 +14,36 @@ from pacroute.geometry.points import Position
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.game import zones_of
 from pacroute.model.obstacles import Obstacles, Outline
-from pacroute.model.plan import METRE_DECIMALS, SECOND_DECIMALS, Plan, clock_of, credit_of, rounded
-from pacroute.model.route import Event, Route
+from pacroute.model.plan import (
+    METRE_DECIMALS,
+    SECOND_DECIMALS,
+    Plan,
+    clock_of,
+    credit_of,
+    last_leg_m,
+    rounded,
+    stops,
+    trip_figures,
+)
+from pacroute.model.route import Event, Route, Trip
 from pacroute.model.scenery import BOUNDS, STREETS, Scenery, is_vast
 from pacroute.model.tracks import dense_track, from_time_zero, lulls_s
 from pacroute.model.wall_clock import WallClock
 from pacroute.player import data_url
-from pacroute.records.briefing import left_out_reasons
+from pacroute.records.briefing import left_out_reasons, names_of
 from pacroute.settings.backgrounds import NO_TILES, image_type, is_osm_server, shows_osm
 from pacroute.settings.table import Background, WriteOptions
 
 if TYPE_CHECKING:
     from shapely import MultiPolygon, Polygon
 
+Indices = NDArray[np.int64]
 
 _DEGREE_DECIMALS = 8  # about a millimetre
 _SCENERY_DECIMALS = 6
 _MOST_STREET_EDGES = 100_000  # about 1.5 MB, which a phone still pans
 _NOBODY = -1
+_STOP_FIELDS = ("trip", "wait_s", "dwell_s", "leg_m")
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 
@@ -43,25 +56,48 @@ _CELL_WIDTH_DEG, _MOST_COLUMNS = 2.0, 36
 def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     """The routes, the fruits as columns, and the obstacles' outlines. Each `id` is for people."""
     obstacles = None if is_vast(zones_of(plan.game)) else plan.game.obstacles  # they are scenery
+    shown = shown_fruits(plan, options)
     scene = {
         "makespan_s": round(plan.makespan, SECOND_DECIMALS),
         "distance_m": round(plan.distance_m, METRE_DECIMALS),
-        "routes": [_route(plan, route) for route in plan.routes],
-        "fruits": _fruits(plan, options),
+        "calendar": _calendar(plan),
+        "routes": [_route(plan, route, shown) for route in plan.routes],
+        "fruits": _fruits(plan, shown, options),
         "obstacles": None if obstacles is None else _obstacles(obstacles, obstacles.outlines()),
     }
     if plan.has_work_rules:
-        scene |= {"lulls_s": _spans_s(lulls_s(plan)), "calendar": _calendar(plan)}
+        scene["lulls_s"] = _spans_s(lulls_s(plan))
     return scene
 
 
+def shown_fruits(plan: Plan, options: WriteOptions) -> Indices:
+    """Those of the game that a scene has, in order. Under a split, the others' are not there."""
+    eaten = (route.fruit_indices for route in plan.routes)
+    shown = np.sort(np.concatenate([np.array(plan.skipped_fruits, np.int64), *eaten]))
+    return shown[:0] if options.no_fruit else shown
+
+
 def _calendar(plan: Plan) -> dict[str, Any] | None:
-    """The user's clock, as a WallClock that counts from 1970: a browser may lack the zone."""
+    """The user's clock, as a WallClock that counts from 1970: a browser may lack the zone.
+
+    It starts at the whole second, `part_s` before the plan does.
+    """
     if not (zone := clock_of(plan).zone):
         return None
-    wall = WallClock.of(plan.start_time, zone)
-    midnight_s = datetime.combine(plan.start_time.astimezone(zone), time(), UTC).timestamp()
-    return {"changes_s": wall.changes_s, "leads_s": [midnight_s + s for s in wall.leads_s]}
+    start = plan.start_time.replace(microsecond=0)
+    wall = WallClock.of(start, zone)
+    changes_s = [change_s for change_s in wall.changes_s if change_s <= plan.makespan + 1]
+    midnight_s = datetime.combine(start.astimezone(zone), time(), UTC).timestamp()
+    return {
+        "zone": str(zone),
+        "part_s": plan.start_time.microsecond / 1e6,
+        "changes_s": changes_s,
+        "leads_s": [midnight_s + lead_s for lead_s in wall.leads_s[: len(changes_s) + 1]],
+        "names": [
+            (start + timedelta(seconds=since_s)).astimezone(zone).tzname()
+            for since_s in (0, *changes_s)
+        ],
+    }
 
 
 def _spans_s(spans_s: Iterable[tuple[float, float]]) -> list[list[float]]:
@@ -80,7 +116,24 @@ def _work(route: Route) -> dict[str, Any]:
     }
 
 
-def _route(plan: Plan, route: Route) -> dict[str, Any]:
+def _trip(plan: Plan, trip: Trip) -> dict[str, Any]:
+    return {
+        **trip_figures(plan, trip),
+        "goal": goal.event if (goal := trip.goal) else None,
+        "last_leg_m": round(last_leg_m(trip), METRE_DECIMALS),
+    }
+
+
+def _stops(plan: Plan, route: Route, shown: Indices) -> dict[str, Any]:
+    """The stop list's numbers, as columns. `fruit` is an index into the scene's fruits."""
+    made = list(stops(plan, route)) if len(shown) else []
+    return {
+        "fruit": np.searchsorted(shown, [stop.fruit_index for stop in made]).tolist(),
+        **{name: [getattr(stop, name) for stop in made] for name in _STOP_FIELDS},
+    }
+
+
+def _route(plan: Plan, route: Route, shown: Indices) -> dict[str, Any]:
     track = from_time_zero(dense_track(route))
     return {
         "id": route.pacman.shown_name,
@@ -91,11 +144,13 @@ def _route(plan: Plan, route: Route) -> dict[str, Any]:
         "lat": rounded(track.lat, _DEGREE_DECIMALS),
         "lon": rounded(track.lon, _DEGREE_DECIMALS),
         "elapsed_s": rounded(track.elapsed_s, SECOND_DECIMALS),
+        "trips": [_trip(plan, trip) for trip in route.trips if not trip.is_idle],
+        "stops": _stops(plan, route, shown),
         **(_work(route) if plan.has_work_rules else {}),
     }
 
 
-def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
+def _fruits(plan: Plan, shown: Indices, options: WriteOptions) -> dict[str, Any]:
     """In the game's order. `stop` counts from 1 along the eater's route."""
     fruits = plan.game.fruits
     eater = np.full(len(fruits), _NOBODY)
@@ -104,21 +159,17 @@ def _fruits(plan: Plan, options: WriteOptions) -> dict[str, Any]:
         eaten = route.fruit_indices
         eater[eaten], eaten_s[eaten] = index, route.eat_times_s
         stop[eaten] = np.arange(len(eaten)) + 1
-    is_shown = eater != _NOBODY
-    is_shown[list(plan.skipped_fruits)] = True
-    is_shown &= not options.no_fruit
     columns = {
         "color": FRUIT_COLOR,
-        "id": fruits.shown_names[is_shown].tolist(),
-        "lat": rounded(fruits.lat[is_shown], _DEGREE_DECIMALS),
-        "lon": rounded(fruits.lon[is_shown], _DEGREE_DECIMALS),
-        "eater": eater[is_shown].tolist(),
-        "eaten_s": rounded(eaten_s[is_shown], SECOND_DECIMALS),
-        "stop": stop[is_shown].tolist() if options.split else None,
+        "id": names_of(fruits, shown).tolist(),
+        "lat": rounded(fruits.lat[shown], _DEGREE_DECIMALS),
+        "lon": rounded(fruits.lon[shown], _DEGREE_DECIMALS),
+        "eater": eater[shown].tolist(),
+        "eaten_s": rounded(eaten_s[shown], SECOND_DECIMALS),
+        "stop": stop[shown].tolist() if options.split else None,
     }
-    if plan.has_work_rules and plan.skipped_fruits:
-        reasons = left_out_reasons(plan)
-        columns["reason"] = [reasons.get(at) for at in np.flatnonzero(is_shown).tolist()]
+    if reasons := left_out_reasons(plan):
+        columns["reason"] = [reasons.get(at) for at in shown.tolist()]
     return columns
 
 

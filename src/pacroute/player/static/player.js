@@ -27,6 +27,7 @@ export class Player {
     this.backdrop = new Backdrop(this.stage);
     this.legend = new Legend(byId("legend"), () => this.stage.repaint());
     this.transport = new Transport(() => this.stage.requestFrame());
+    this.legend.onChoose = (entry) => this.goTo(entry);
     const { map } = this.stage;
     map.on("projection", () => this.#lay(this.board.scene));
     map.on("mousemove", ({ containerPoint }) => this.#describe(containerPoint));
@@ -38,8 +39,11 @@ export class Player {
     addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  showPlan(scene) {
-    this.#show(scene, true);
+  /** Another plan of the same game leaves the lists and the clock as they are. */
+  showPlan(scene, { isSameGame = false } = {}) {
+    const { time_s } = this.transport;
+    this.#show(scene, true, isSameGame);
+    if (isSameGame) this.transport.seek(time_s);
   }
 
   /** A scene in which nobody moves. */
@@ -70,13 +74,22 @@ export class Player {
     this.stage.fit(column("lat", 0), column("lon", 1));
   }
 
+  /** Show the place and the time of an entry of the lists. */
+  goTo(entry) {
+    const time_s = entry.begin_s ?? entry.time_s;
+    this.legend.mark(entry);
+    this.transport.pause();
+    if (time_s !== undefined) this.transport.seek(time_s);
+    this.stage.goTo(entry, this.stage.view.zoom);
+  }
+
   pick(pixel, reach) {
     return this.board.pick(this.stage.view, pixel, reach, this.transport.time_s);
   }
 
-  #show(scene, isPlan) {
+  #show(scene, isPlan, isSameGame = false) {
     this.#isPlan = isPlan;
-    this.legend.show(isPlan ? scene : null);
+    this.legend.show(isPlan ? scene : null, isSameGame);
     this.transport.reset(isPlan ? scene.makespan_s : null, scene.lulls_s);
     this.#lay(scene);
     const needed = projectionFor([scene.fruits.lat, ...scene.routes.map(({ lat }) => lat)].flat());

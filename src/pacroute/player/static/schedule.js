@@ -1,21 +1,39 @@
-// What a Pacman is doing at a time, and that time in words, in a plan with rules of real work.
+// Times in words, on the user's clock if the scene has a calendar, and what a Pacman does at one.
 import { countUpTo } from "player/track.js";
-import { clock } from "player/units.js";
+import { clock, fullClock, wholeSeconds } from "player/units.js";
 
-const ON_THE_WALL = new Intl.DateTimeFormat("en-GB", {
+const DAY = new Intl.DateTimeFormat("en-GB", {
   weekday: "short",
   day: "numeric",
   month: "short",
-  hour: "2-digit",
-  minute: "2-digit",
   timeZone: "UTC",
 });
 
-/** On the user's clock if the scene has a calendar, and else the time spent. */
-export function moment({ calendar }, time_s) {
-  if (!calendar) return clock(time_s);
-  const lead_s = calendar.leads_s[countUpTo(calendar.changes_s, time_s)];
-  return ON_THE_WALL.format(1000 * Math.round(time_s + lead_s));
+/** What the clock on the wall shows, as a Date in UTC; and its zone, if that changes on the way. */
+function onTheWall({ part_s, changes_s, leads_s, names }, time_s) {
+  const whole_s = wholeSeconds(time_s + part_s);
+  const era = countUpTo(changes_s, whole_s);
+  const zone = changes_s.length ? ` ${names[era]}` : "";
+  return { date: new Date(1000 * (whole_s + leads_s[era])), zone };
+}
+
+/** Such as "Sun 31 Mar". Empty without a calendar. */
+export function dayOf({ calendar }, time_s) {
+  return calendar ? DAY.format(onTheWall(calendar, time_s).date).replace(",", "") : "";
+}
+
+/** As in the stop list: 09:34:28, or the time spent. It names its day if `known_s` is on another. */
+export function timeOf(scene, time_s, known_s = time_s) {
+  if (!scene.calendar) return fullClock(time_s);
+  const { date, zone } = onTheWall(scene.calendar, time_s);
+  const time = date.toISOString().slice(-13, -5) + zone;
+  const isSameDay = known_s === time_s || dayOf(scene, known_s) === dayOf(scene, time_s);
+  return isSameDay ? time : moment(scene, time_s);
+}
+
+/** Such as "Sun 31 Mar, 09:34:28", or the time spent. */
+export function moment(scene, time_s) {
+  return scene.calendar ? `${dayOf(scene, time_s)}, ${timeOf(scene, time_s)}` : clock(time_s);
 }
 
 /** The index of the first of the sorted [from, to] that is not over, or -1. */

@@ -22,7 +22,7 @@ export class Transport {
     this.#onChange = onChange;
     byId("play").addEventListener("click", () => this.play());
     byId("pause").addEventListener("click", () => this.pause());
-    this.#slider.addEventListener("input", () => this.#seek(this.#slider.valueAsNumber));
+    this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
     // No frames come while the tab is hidden, and that time should not count.
     document.addEventListener("visibilitychange", () => (this.#lastTick_ms = performance.now()));
   }
@@ -39,12 +39,12 @@ export class Transport {
     this.#pace.replaceChildren(...paces.map((value) => element("option", { value }, label(value))));
     this.#pace.value = paces.find((pace) => busy_s / pace <= USUAL_SHOW_S);
     this.pause();
-    this.#seek(0);
+    this.seek(0);
   }
 
   play() {
     if (!this.#end_s) return;
-    if (this.time_s >= this.#end_s) this.#seek(0);
+    if (this.time_s >= this.#end_s) this.seek(0);
     this.#lastTick_ms = performance.now();
     this.#setPlaying(true);
   }
@@ -57,7 +57,7 @@ export class Transport {
   tick() {
     if (!this.isPlaying) return;
     const now_ms = performance.now();
-    this.#seek(this.#timeAfter((now_ms - this.#lastTick_ms) / 1000));
+    this.seek(this.#timeAfter((now_ms - this.#lastTick_ms) / 1000));
     this.#lastTick_ms = now_ms;
     if (this.time_s >= this.#end_s) this.pause();
   }
@@ -78,7 +78,7 @@ export class Transport {
     this.#onChange();
   }
 
-  #seek(time_s) {
+  seek(time_s) {
     this.time_s = this.#slider.value = Math.min(time_s, this.#end_s);
     this.#slider.style.setProperty("--share", this.#end_s ? this.time_s / this.#end_s : 0);
     this.#slider.ariaValueText = clock(this.time_s);

@@ -17,15 +17,27 @@ export const distance = (length_m) =>
     ? `${whole(length_m)} m`
     : `${(length_m < 1e6 ? tenths : whole)(length_m / 1000)} km`;
 
+/** A half goes to the even second, as in the stop list. */
+export function wholeSeconds(time_s) {
+  const up_s = Math.round(time_s);
+  return up_s - time_s === 0.5 && up_s % 2 ? up_s - 1 : up_s;
+}
+
 function split(time_s) {
-  const total_s = Math.round(time_s);
+  const total_s = wholeSeconds(time_s);
   return [Math.floor(total_s / 3600), Math.floor(total_s / 60) % 60, total_s % 60];
+}
+
+/** Such as 0:04:27, which nobody takes for a time of day. */
+export function fullClock(time_s) {
+  const [h, min, s] = split(time_s);
+  return `${h}:${twoDigits(min)}:${twoDigits(s)}`;
 }
 
 /** Such as 4:27 or 1:04:27. */
 export function clock(time_s) {
   const [h, min, s] = split(time_s);
-  return h ? `${h}:${twoDigits(min)}:${twoDigits(s)}` : `${min}:${twoDigits(s)}`;
+  return h ? fullClock(time_s) : `${min}:${twoDigits(s)}`;
 }
 
 /** Such as 4 min 27 s. */
