@@ -43,7 +43,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         given = await read_json(request)
 
         def work(progress: Progress) -> Json:
-            return answer(partial(workshop.solve, given, progress), given)
+            return answer(partial(workshop.plans.solve, given, progress), given)
 
         return StreamingResponse(report_lines(request, work), media_type="application/x-ndjson")
 

@@ -1,25 +1,20 @@
 """What the page asks for. Files come and go as bytes, and a request's file name is only a label."""
 
 from base64 import b64decode, b64encode
-from collections import OrderedDict
 from dataclasses import replace
-from secrets import token_hex
-from threading import Lock
 
 from pacroute.editor.document import document_of, game_of, piece_json, piece_of
 from pacroute.editor.fields import typed_in
 from pacroute.editor.ground import FixedGround
+from pacroute.editor.plans import Plans
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.geometry.points import Position
 from pacroute.model.game import Game, zones_of
-from pacroute.model.plan import Plan
-from pacroute.player.scene import backdrop_of, scene_of
+from pacroute.player.scene import backdrop_of
 from pacroute.records.doubts import warn_of_doubtful_places
 from pacroute.records.flatten import Json
-from pacroute.run.job import run_job
 from pacroute.run.opening import parse_game, parse_zones
 from pacroute.run.saving import render
-from pacroute.services import Progress
 from pacroute.settings.table import (
     Background,
     JobOptions,
@@ -29,8 +24,6 @@ from pacroute.settings.table import (
     chosen,
 )
 from pacroute.settings.values import InputFile
-
-_MOST_PLANS = 8
 
 
 def open_game(request: Json) -> Json:
@@ -83,11 +76,10 @@ class Workshop:
 
     def __init__(self, options: JobOptions, ground: FixedGround) -> None:
         self._options, self._ground = options, ground
-        self._plans: OrderedDict[str, Plan] = OrderedDict()
-        self._lock = Lock()
+        self.plans = Plans(self.job_of)
 
-    def solve(self, request: Json, progress: Progress) -> Json:
-        """Solve the game, and keep the plan for downloads."""
+    def job_of(self, request: Json) -> tuple[Game, JobOptions]:
+        """A request's game, on its ground and with its team, and how it is to be solved."""
         given, solving = typed_in(SolveOptions, request["rules"]), self._options.solving
         if given["optimize"] and not given["effort"]:
             given["time_limit"] = solving.time_limit
@@ -96,19 +88,11 @@ class Workshop:
         colors = {name: color for name, color in solving.colors.items() if name in ids}
         options = chosen(JobOptions, {**given, "colors": colors, "seed": solving.seed})
         warn_of_doubtful_places(game)
-        plan = run_job(self._ground.under(game), options, progress=progress).plan
-        key = token_hex(8)
-        with self._lock:
-            self._plans[key] = plan
-            if len(self._plans) > _MOST_PLANS:
-                self._plans.popitem(last=False)
-        return {"plan": key, "scene": scene_of(plan, WriteOptions()), "summary": plan.summary()}
+        return self._ground.under(game), options
 
     def export(self, request: Json) -> Json:
         """The file that `pacroute solve` would write."""
-        plan = self._plans.get(request["plan"])
-        if plan is None:
-            raise PacrouteError("no-plan", "The server no longer has this plan. Solve again.")
+        plan = self.plans[request["plan"]]
         options = replace(self._options.writing, background=self._background_in(request))
         return {"data": b64encode(render(plan, request["format"], options)).decode()}
 

@@ -10,7 +10,8 @@ const GHOST_COLOR = "#aab4d4";
 const STALE_COLOR = "#8290bd";
 const MOST_DASHED_POINTS = 3000;
 
-export class Display {
+/** Fires "plan" whenever `plan` or `isFresh` may have changed. */
+export class Display extends EventTarget {
   /** {game, scene} of the latest plan, or null. */
   plan = null;
   /** The zone being drawn, as {places, isBox}, or null. */
@@ -20,6 +21,7 @@ export class Display {
   #staleLines = null;
 
   constructor(store, player) {
+    super();
     [this.#store, this.#player] = [store, player];
     player.drawUnder = (context, view) => this.#drawUnder(context, view);
     player.drawOver = (context, view) => this.#drawOver(context, view);
@@ -74,6 +76,7 @@ export class Display {
     const obstacles = { ...pageData.zone_style, polygons: game.zone.map(polygonOf) };
     if (this.isFresh) this.#player.showPlan({ ...this.plan.scene, obstacles });
     else this.#player.showStill({ ...stillScene(game), obstacles });
+    this.dispatchEvent(new Event("plan"));
   }
 
   #drawUnder(context, view) {

@@ -4,6 +4,7 @@ import { Player } from "player/player.js";
 import { counted } from "player/units.js";
 import { BackgroundForm } from "editor/background.js";
 import { Display } from "editor/display.js";
+import { runExporting } from "editor/exporting.js";
 import { runGround } from "editor/ground.js";
 import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
@@ -13,6 +14,7 @@ import { parsePlace } from "editor/pieces.js";
 import { listenToPointer } from "editor/pointer.js";
 import { runSaving } from "editor/saving.js";
 import { failure } from "editor/server.js";
+import { Settings } from "editor/settings.js";
 import { runSolving } from "editor/solving.js";
 import { KINDS, Store, TITLES, isEmpty } from "editor/store.js";
 import { Tools } from "editor/tools.js";
@@ -27,9 +29,11 @@ const display = new Display(store, player);
 const messages = new Messages(store, display);
 const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
+parts.settings = new Settings(parts);
 parts.background = new BackgroundForm(parts);
 runInspector(store);
 runGround(parts);
+runExporting(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
 

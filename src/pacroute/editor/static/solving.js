@@ -1,10 +1,9 @@
-// The Solve button and what follows it: progress, the two makespans, and downloads.
-import { byId, pageData } from "player/dom.js";
+// The Solve button and what follows it: progress, and the two makespans.
+import { byId } from "player/dom.js";
 import { clock, seconds } from "player/units.js";
-import { download, formatOption } from "editor/downloads.js";
-import { ask, askToSolve, filledIn } from "editor/server.js";
+import { askToSolve } from "editor/server.js";
 
-export function runSolving({ store, display, tools, messages, background }) {
+export function runSolving({ store, display, tools, messages, settings }) {
   const form = byId("rules");
   let running = null;
   let optimised = null;
@@ -22,7 +21,7 @@ export function runSolving({ store, display, tools, messages, background }) {
   }
 
   function skipUnreachable() {
-    form.elements.skip_unreachable.checked = form.querySelector("details").open = true;
+    settings.turnOn("skip_unreachable");
     solve();
   }
 
@@ -34,8 +33,8 @@ export function runSolving({ store, display, tools, messages, background }) {
     messages.clear();
     showProgress({ task: "Starting", share: 0 });
     swap("solve", "working", "cancel");
-    const rules = rulesIn(form);
-    const answer = await askToSolve({ game, file, rules }, showProgress, own.signal);
+    const terms = settings.forSolving();
+    const answer = await askToSolve({ game, file, ...terms }, showProgress, own.signal);
     running = null;
     swap("working", "solve", "solve");
     if (!answer) return;
@@ -43,7 +42,7 @@ export function runSolving({ store, display, tools, messages, background }) {
       tools.choose("select");
       if (store.game === game) store.select(null);
       display.setPlan({ game, file, key: answer.plan, scene: answer.scene });
-      compare(game, rules, answer.summary);
+      compare(game, terms.rules, answer.summary);
       showState();
       // At phone width the map may be scrolled away.
       document.querySelector("main").scrollIntoView({ block: "nearest" });
@@ -61,59 +60,22 @@ export function runSolving({ store, display, tools, messages, background }) {
     showMakespans(greedy_makespan_s ?? makespan_s, optimised?.makespan_s, "optimize" in rules);
   }
 
-  async function downloadPlan() {
-    const { key, file } = display.plan;
-    const format = byId("plan-format").value;
-    const answer = await ask("export", { plan: key, format, background: background.chosen });
-    messages.show(answer);
-    // Named apart from the game, which may be saved in the same format.
-    const ending = `${format === "csv" ? "routes" : "plan"}.${format}`;
-    const { is_mission } = pageData.formats.plan.find(({ name }) => name === format);
-    if (answer.data !== undefined)
-      download(answer.data, file, is_mission ? `${format}.zip` : ending);
-  }
-
   function showState() {
     byId("plan").hidden = !display.plan;
     byId("plan").classList.toggle("stale", !display.isFresh);
     byId("stale").hidden = !display.plan || display.isFresh;
-    byId("download").disabled = byId("plan-format").disabled = !display.isFresh;
   }
 
-  fillIn(form, pageData.rules);
-  byId("plan-format").append(...pageData.formats.plan.map(formatOption));
-  byId("plan-format").value = "kml";
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     solve();
   });
   byId("cancel").addEventListener("click", () => running?.abort());
-  byId("download").addEventListener("click", downloadPlan);
   store.on("game", showState);
   store.on("load", () => {
     running?.abort();
     showState();
   });
-}
-
-/** Show the settings that the command was given. The server keeps a time limit itself. */
-function fillIn(form, { optimize, effort, time_limit, ...rules }) {
-  if (optimize) form.elements.optimize.value = "on";
-  if (effort || time_limit) {
-    const label = effort ? `As given (${effort})` : `For ${time_limit} s`;
-    form.elements.effort.add(new Option(label, effort ?? "", true, true));
-  }
-  for (const [name, value] of Object.entries(rules)) {
-    const field = form.elements[name];
-    if (!field) continue;
-    field[field.type === "checkbox" ? "checked" : "value"] = value;
-    field.closest("details")?.setAttribute("open", "");
-  }
-}
-
-function rulesIn(form) {
-  const { effort, ...rules } = filledIn(form);
-  return rules.optimize ? { ...rules, effort } : rules;
 }
 
 /** Show one element in place of another, and hand the focus on if that one had it. */
