@@ -5,6 +5,7 @@ from itertools import repeat
 from string import Formatter
 from typing import Any, cast
 
+import numpy as np
 from numpy.typing import NDArray
 
 Part = str | Sequence[str]
@@ -74,3 +75,28 @@ def number_texts(numbers: NDArray[Any], form: Callable[[Any], str] = repr) -> li
     if len(bits) > 1 and (bits == bits[0]).all():
         return [form(numbers.item(0))] * len(bits)
     return list(map(form, numbers.tolist()))
+
+
+def decimal_texts(numbers: NDArray[np.float64], decimals: int, fewest: int = 0) -> list[str]:
+    """Rounded to so many decimals, of which zeros at the end go, down to the `fewest`.
+
+    All their digits are worked out together, a row for each place.
+    """
+    scaled = np.rint(numbers * 10.0**decimals).astype(np.int64)
+    sizes = np.abs(scaled)
+    point = max(len(str(sizes.max(initial=0))) - decimals, 1)
+    heads = sizes // 10 ** np.arange(point + decimals)[::-1, None]  # the digits up to each place
+    digits = (heads - heads // 10 * 10).astype(np.uint8)
+    is_shown = heads > 0
+    is_shown[point:] = np.logical_or.accumulate(digits[: point - 1 : -1])[::-1]
+    is_shown[point - 1 : point + fewest] = True
+    characters = (digits + ord("0")) * is_shown
+    minus, dot, space = np.frombuffer(b"-. ", np.uint8)
+    rows = (
+        minus * (scaled < 0),
+        characters[:point],
+        dot * is_shown[point],
+        characters[point:],
+        space.repeat(len(scaled)),
+    )
+    return np.vstack(rows).T.tobytes().replace(b"\0", b"").decode().split()

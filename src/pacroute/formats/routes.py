@@ -11,14 +11,21 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.escaping import text_cells
-from pacroute.files.stamping import Cells, batches, number_texts
+from pacroute.files.stamping import Cells, batches, decimal_texts
 from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.table.writing import text_lines
 from pacroute.geometry.geodesic import odometer_m
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
 from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
-from pacroute.model.plan import ROUTE_COLUMNS, Plan, route_columns
+from pacroute.model.plan import (
+    DEGREE_DECIMALS,
+    METRE_DECIMALS,
+    ROUTE_COLUMNS,
+    SECOND_DECIMALS,
+    Plan,
+    route_columns,
+)
 from pacroute.model.route import NO_FRUIT, Event, Waypoints
 from pacroute.model.rules import Rules
 from pacroute.records.numbers import parse_decimal
@@ -35,10 +42,10 @@ _NUMBERS = {
     "elapsed_s": Range("time", "seconds, from 0 up", 0),
     "distance_m": Range("distance", "metres, from 0 up", 0),
 }
-_NUMBER_FORMS = {
-    "step": "%d",
-    **dict.fromkeys(("lat", "lon"), "%.9f"),
-    **dict.fromkeys(("alt", "elapsed_s", "distance_m"), "%.3f"),
+_DECIMALS = {
+    "elapsed_s": SECOND_DECIMALS,
+    **dict.fromkeys(("lat", "lon"), DEGREE_DECIMALS),
+    **dict.fromkeys(("alt", "distance_m"), METRE_DECIMALS),
 }
 _WHEN_EMPTY = {"alt": 0.0, "distance_m": math.nan}
 _EVENTS = {event.name.lower(): event for event in Event}
@@ -54,11 +61,12 @@ def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
 
 
 def _texts(columns: dict[str, Any]) -> list[Cells]:
-    for name, form in _NUMBER_FORMS.items():
-        columns[name] = number_texts(columns[name], form.__mod__)
+    for name, decimals in _DECIMALS.items():
+        columns[name] = decimal_texts(columns[name], decimals, fewest=decimals)
     for name in ("pacman_id", "fruit_id"):
         columns[name] = text_cells([cell or "" for cell in columns[name]])
-    columns["fruit_index"] = [None if at is None else str(at) for at in columns["fruit_index"]]
+    for name in ("step", "fruit_index"):
+        columns[name] = ["" if number is None else str(number) for number in columns[name]]
     return list(columns.values())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -195,7 +196,7 @@ def route_columns(plan: Plan, route: Route, rows: slice = slice(None)) -> dict[s
     columns = (
         [route.pacman.id] * len(points),
         [route.color] * len(points),
-        np.arange(steps.start, steps.stop),
+        list(steps),
         time_stamps(plan.start_time, points.elapsed_s),
         milliseconds(points.elapsed_s) / 1000,
         as_written(points.lat, DEGREE_DECIMALS),
@@ -249,8 +250,9 @@ class Stops:
         waits_s = stays_s(at_s, gone_m)[eats - 1] * (event[eats - 1] == Event.WAIT)
 
         def counted(is_counted: Bools) -> NDArray[np.int64]:
-            before: NDArray[np.int64] = np.append(0, np.cumsum(is_counted))
-            return before[eats + 1] - before[firsts][route_index]
+            before = np.append(0, np.cumsum(is_counted))
+            counts: NDArray[np.int64] = before[eats + 1] - before[firsts][route_index]
+            return counts
 
         return cls(
             route_index=route_index,
@@ -274,6 +276,13 @@ class Stops:
     def of_routes(self, of_each_route: Sequence[_Item]) -> list[_Item]:
         """For each stop, what its route has."""
         return [of_each_route[index] for index in self.route_index.tolist()]
+
+
+def stops(plan: Plan, route: Route) -> Iterator[Any]:
+    """A route's Stops, one by one."""
+    columns = vars(Stops.of([route]))
+    for row in zip(*(column.tolist() for column in columns.values()), strict=True):
+        yield SimpleNamespace(**dict(zip(columns, row, strict=True)))
 
 
 def last_leg_m(trip: Trip) -> float:

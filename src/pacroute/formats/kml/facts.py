@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.files.stamping import Cells, number_texts
+from pacroute.files.stamping import Cells, decimal_texts, number_texts
 from pacroute.formats.kml.balloons import Facts
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.clock import time_stamps
@@ -121,9 +121,9 @@ class PlanFacts:
             "end_time": time_stamps(start_time, stops.leave_s) if is_left_later else times,
             "arrive": texts(begin_s - stops.wait_s) if stops.wait_s.any() else begins,
             "leave": texts(begin_s + stops.dwell_s) if stops.dwell_s.any() else begins,
-            "elapsed_s": number_texts(begin_s),
+            "elapsed_s": decimal_texts(begin_s, SECOND_DECIMALS, fewest=1),
             "dwell_s": number_texts(stops.dwell_s),
-            "leg_m": number_texts(stops.leg_m),
+            "leg_m": decimal_texts(stops.leg_m, METRE_DECIMALS, fewest=1),
         }
         if self._plan.has_work_rules:
             data |= {"trip": number_texts(stops.trip), "wait_s": number_texts(stops.wait_s)}

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.files.stamping import Cells, Part, batches
+from pacroute.files.stamping import Cells, Part, batches, decimal_texts
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
 from pacroute.formats.kml.balloons import Facts, balloons, summary_balloon
@@ -16,7 +16,7 @@ from pacroute.formats.kml.facts import Data, PlanFacts
 from pacroute.formats.kml.icons import IconAddress
 from pacroute.geometry.geodesic import Floats
 from pacroute.model.colors import FRUIT_COLOR
-from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, Stops, clock_of, rounded
+from pacroute.model.plan import DEGREE_DECIMALS, METRE_DECIMALS, Plan, Stops, clock_of
 from pacroute.model.route import Event, Route
 from pacroute.model.scenery import BOUNDS, Scenery
 from pacroute.model.tracks import (
@@ -229,13 +229,8 @@ class Layout(ABC):
 
 def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Places:
     """Places as they are written."""
-    heights = _texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt)
-    return Places(_texts(lon, DEGREE_DECIMALS), _texts(lat, DEGREE_DECIMALS), heights)
-
-
-def _texts(values: Floats, decimals: int) -> list[str]:
-    form = f"%.{decimals}f"
-    return [(form % value).rstrip("0").rstrip(".") for value in rounded(values, decimals)]
+    heights = decimal_texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt)
+    return Places(decimal_texts(lon, DEGREE_DECIMALS), decimal_texts(lat, DEGREE_DECIMALS), heights)
 
 
 def _on_ground(ring: Floats) -> Places:
