@@ -3,8 +3,8 @@
 import re
 
 _FORMULA = re.compile(r"'*[=+@-]")
-_FORMULA_AFTER_SPACE = re.compile(f" {_FORMULA.pattern}")
 _PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_FORMULA_IN_LIST = re.compile(f",(?={_FORMULA.pattern})(?!{_PLAIN_NUMBER.pattern},)")
 # Semicolons and tabs too: a spreadsheet in another locale would start a new cell there.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
@@ -28,9 +28,9 @@ def text_cell(text: str) -> str:
 
 def text_cells(texts: list[str]) -> list[str]:
     """`text_cell` for a column. Most need nothing, which one look at all their text shows."""
-    whole = " ".join(["", *texts])
-    is_plain = not (_NEEDS_QUOTES.search(whole) or _FORMULA_AFTER_SPACE.search(whole))
-    return texts if is_plain else list(map(text_cell, texts))
+    if _NEEDS_QUOTES.search("".join(texts)) or _FORMULA_IN_LIST.search(f",{','.join(texts)},"):
+        return list(map(text_cell, texts))
+    return texts
 
 
 def without_formula_guard(cell: str) -> str:

@@ -17,6 +17,7 @@ Cells = Sequence[str | None]
 Escape = Callable[[str], str]
 """Works on a text wherever it stands in a longer one, and leaves a backtick as it is."""
 
+
 _MOST_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 2000, 100_000
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.escaping import text_cells
-from pacroute.files.stamping import Cells, batches, decimal_texts
+from pacroute.files.stamping import Cells, decimal_texts
 from pacroute.formats.plan_rows import PlanRows
 from pacroute.formats.table.writing import text_lines
 from pacroute.geometry.geodesic import odometer_m
@@ -55,9 +55,8 @@ _MOST_ERRORS = 100  # past it, the file is for another game
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the routes."""
     stream.write(f"{','.join(ROUTE_COLUMNS)}\n".encode())
-    for route in plan.routes:
-        for rows in batches(len(route.waypoints)):
-            stream.write("".join(text_lines(_texts(route_columns(plan, route, rows)))).encode())
+    for columns in route_columns(plan):
+        stream.write("".join(text_lines(_texts(columns))).encode())
 
 
 def _texts(columns: dict[str, Any]) -> list[Cells]:

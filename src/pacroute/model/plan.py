@@ -16,7 +16,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.model.arrays import Bools
 from pacroute.model.clock import Clock, milliseconds, time_stamps
 from pacroute.model.game import Game, OnMap
-from pacroute.model.route import EVENT_NAMES, NO_FRUIT, Event, Route, Trip, stays_s
+from pacroute.model.route import EVENT_NAMES, NO_FRUIT, Event, Route, Trip, Waypoints
 from pacroute.model.rules import DEFAULT_START_TIME, Rules
 
 ROUTE_COLUMNS = (
@@ -28,6 +28,7 @@ METRE_DECIMALS = SECOND_DECIMALS = 3
 
 _Item = TypeVar("_Item")
 
+_ROWS_AT_ONCE = 2000
 _RULES_OF_WORK = ("max_time", "trips", "turnaround", "every", "end", "capacity", "fly_at")
 
 
@@ -92,11 +93,9 @@ class Plan(OnMap):
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The routes CSV's rows as tuples of ROUTE_COLUMNS, rounded as in the file."""
-        for route in self.routes:
-            columns = route_columns(self, route).values()
-            yield from zip(
-                *(c if isinstance(c, list) else c.tolist() for c in columns), strict=True
-            )
+        for columns in route_columns(self):
+            lists = (each if isinstance(each, list) else each.tolist() for each in columns.values())
+            yield from zip(*lists, strict=True)
 
     def to_records(self) -> list[dict[str, Any]]:
         """The routes CSV's rows, for `pandas.DataFrame`: numbers as numbers, None for empty."""
@@ -187,27 +186,35 @@ def rounded(values: Floats, decimals: int) -> list[float]:
     return numbers
 
 
-def route_columns(plan: Plan, route: Route, rows: slice = slice(None)) -> dict[str, Any]:
-    """Some of a route's rows by ROUTE_COLUMNS: arrays of rounded numbers, and lists."""
-    steps = range(len(route.waypoints))[rows]
-    points = route.waypoints.between(steps.start, steps.stop)
-    fruits = [None if index == NO_FRUIT else index for index in points.fruit_index.tolist()]
-    ids = iter(plan.game.fruits.ids[points.fruit_index[points.fruit_index != NO_FRUIT]].tolist())
-    columns = (
-        [route.pacman.id] * len(points),
-        [route.color] * len(points),
-        list(steps),
-        time_stamps(plan.start_time, points.elapsed_s),
-        milliseconds(points.elapsed_s) / 1000,
-        as_written(points.lat, DEGREE_DECIMALS),
-        as_written(points.lon, DEGREE_DECIMALS),
-        as_written(points.alt, METRE_DECIMALS),
-        [EVENT_NAMES[event] for event in points.event.tolist()],
-        [None if index is None else next(ids) for index in fruits],
-        fruits,
-        as_written(points.distance_m, METRE_DECIMALS),
-    )
-    return dict(zip(ROUTE_COLUMNS, columns, strict=True))
+def route_columns(plan: Plan) -> Iterator[dict[str, Any]]:
+    """The rows in batches, by ROUTE_COLUMNS: arrays of rounded measures, and lists."""
+    counts = np.array([len(route.waypoints) for route in plan.routes], int)
+    owners, firsts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - counts
+    steps = np.arange(len(owners)) - firsts[owners]
+    whole = Waypoints.joined([route.waypoints for route in plan.routes])
+    for start in range(0, len(whole), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        points = whole.between(rows.start, rows.stop)
+        routes = [plan.routes[index] for index in owners[rows].tolist()]
+        has_fruit = points.fruit_index != NO_FRUIT
+        ids, indices = np.full((2, len(points)), None)
+        indices[has_fruit] = eaten = points.fruit_index[has_fruit]
+        ids[has_fruit] = plan.game.fruits.ids[eaten]
+        columns = (
+            [route.pacman.id for route in routes],
+            [route.color for route in routes],
+            steps[rows].tolist(),
+            time_stamps(plan.start_time, points.elapsed_s),
+            milliseconds(points.elapsed_s) / 1000,
+            as_written(points.lat, DEGREE_DECIMALS),
+            as_written(points.lon, DEGREE_DECIMALS),
+            as_written(points.alt, METRE_DECIMALS),
+            [EVENT_NAMES[event] for event in points.event.tolist()],
+            ids.tolist(),
+            indices.tolist(),
+            as_written(points.distance_m, METRE_DECIMALS),
+        )
+        yield dict(zip(ROUTE_COLUMNS, columns, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -233,21 +240,16 @@ class Stops:
     @classmethod
     def of(cls, routes: Sequence[Route]) -> "Stops":
         """All of them, route by route."""
-
-        def joined(name: str, dtype: type = float) -> NDArray[Any]:
-            return np.concatenate(
-                [np.zeros(0, dtype), *(getattr(r.waypoints, name) for r in routes)]
-            )
-
-        event, at_s, gone_m = joined("event", np.int8), joined("elapsed_s"), joined("distance_m")
+        points = Waypoints.joined([route.waypoints for route in routes])
+        event, at_s = points.event, points.elapsed_s
         firsts = np.cumsum([0, *(len(route.waypoints) for route in routes)])
         is_eat, is_start = event == Event.EAT, event == Event.START
         eats = np.flatnonzero(is_eat)
         route_index = np.searchsorted(firsts, eats, side="right") - 1
         leaves = eats + (np.append(event, Event.HOME)[eats + 1] == Event.LEAVE)
         marks = np.flatnonzero(is_start | is_eat)
-        legs_m = np.diff(gone_m[marks], prepend=0)[is_eat[marks]]
-        waits_s = stays_s(at_s, gone_m)[eats - 1] * (event[eats - 1] == Event.WAIT)
+        legs_m = np.diff(points.distance_m[marks], prepend=0)[is_eat[marks]]
+        waits_s = points.stays_s[eats - 1] * (event[eats - 1] == Event.WAIT)
 
         def counted(is_counted: Bools) -> NDArray[np.int64]:
             before = np.append(0, np.cumsum(is_counted))
@@ -257,7 +259,7 @@ class Stops:
         return cls(
             route_index=route_index,
             number=counted(is_eat),
-            fruit_index=joined("fruit_index", np.int64)[eats],
+            fruit_index=points.fruit_index[eats],
             trip=counted(is_start),
             exact_s=at_s[eats],
             elapsed_s=milliseconds(at_s[eats]) / 1000,

@@ -1,7 +1,7 @@
 """One Pacman's part of a plan: its timed points, held as columns, and the legs between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -70,6 +70,19 @@ class Waypoints(LazySequence[Waypoint]):
     def __len__(self) -> int:
         return len(self.lat)
 
+    @classmethod
+    def joined(cls, runs: Sequence["Waypoints"]) -> "Waypoints":
+        """One run after another. Work on their columns then costs nothing for each run."""
+        types = {"event": np.int8, "fruit_index": np.int64}
+        return cls(
+            **{
+                name: np.concatenate(
+                    [np.zeros(0, types.get(name)), *(vars(run)[name] for run in runs)]
+                )
+                for name in (each.name for each in fields(cls))
+            }
+        )
+
     def between(self, first: int, past: int) -> "Waypoints":
         """A run of them, which shares these arrays."""
         return Waypoints(**{name: column[first:past] for name, column in vars(self).items()})
@@ -77,12 +90,7 @@ class Waypoints(LazySequence[Waypoint]):
     @property
     def stays_s(self) -> Floats:
         """How long it stands at each before the next: a wait, a dwell, or a rest at home."""
-        return stays_s(self.elapsed_s, self.distance_m)
-
-
-def stays_s(elapsed_s: Floats, distance_m: Floats) -> Floats:
-    """`Waypoints.stays_s`, from those two columns."""
-    return np.append(np.diff(elapsed_s) * (np.diff(distance_m) < _STILL_M), 0.0)
+        return np.append(np.diff(self.elapsed_s) * (np.diff(self.distance_m) < _STILL_M), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)

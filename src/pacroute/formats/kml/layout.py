@@ -230,7 +230,8 @@ class Layout(ABC):
 def coordinates(lat: Floats, lon: Floats, alt: Floats) -> Places:
     """Places as they are written."""
     heights = decimal_texts(alt, METRE_DECIMALS) if alt.any() else ["0"] * len(alt)
-    return Places(decimal_texts(lon, DEGREE_DECIMALS), decimal_texts(lat, DEGREE_DECIMALS), heights)
+    degrees = decimal_texts(np.append(lon, lat), DEGREE_DECIMALS)
+    return Places(degrees[: len(lon)], degrees[len(lon) :], heights)
 
 
 def _on_ground(ring: Floats) -> Places:
