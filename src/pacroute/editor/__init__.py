@@ -54,6 +54,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         _route("/zones", open_zones),
         _route("/check", check_piece),
         _route("/save", save_game),
+        _route("/reorder", workshop.plans.reorder),
         _route("/export", workshop.export),
         _route("/backdrop", workshop.backdrop),
         _route("/ground", ground.near),

@@ -92,7 +92,7 @@ class Workshop:
 
     def export(self, request: Json) -> Json:
         """The file that `pacroute solve` would write."""
-        plan = self.plans[request["plan"]]
+        plan = self.plans.named_in(request)
         options = replace(self._options.writing, background=self._background_in(request))
         return {"data": b64encode(render(plan, request["format"], options)).decode()}
 

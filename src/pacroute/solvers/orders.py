@@ -46,13 +46,22 @@ class Draft(NamedTuple):
     plan: Plan
     problems: list[PacrouteError]
 
+    def sound_plan(self) -> Plan:
+        """Raises the first problem."""
+        for problem in self.problems:
+            raise problem
+        return self.plan
+
 
 def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) -> Plan:
     """Each Pacman makes its visits in order, and stops short of each fruit as the greedy does."""
-    plan, problems = Drafter(game, options).draft(visits)
-    for problem in problems:
-        raise problem
-    return plan
+    draft = Drafter(game, options).draft(visits)
+    for problem in draft.problems:
+        if problem.code in ("trip-too-long", "too-late") and any(p.radius for p in game.pacmans):
+            problem.message += (
+                " A search also chooses where to touch each radius: its routes CSV keeps that."
+            )
+    return draft.sound_plan()
 
 
 class Drafter:
@@ -60,12 +69,12 @@ class Drafter:
 
     def __init__(self, game: Game, options: PlanOptions) -> None:
         with recorded_warnings() as warnings:
-            self._play = playable(game, options)
+            self.play = playable(game, options)
         self._options, self._warnings = options, tuple(warnings)
 
     def draft(self, visits: Iterable[Visit]) -> Draft:
         """Raises only if the visits cannot be made at all."""
-        game, _, terrain, terms = play = self._play
+        game, _, terrain, terms = play = self.play
         orders = _checked_orders(game, visits)
         trips = [_Planner(play, shift, orders[shift.pacman.id]).trips() for shift in terms.shifts]
         plan = plan_of_trips(game, terrain, terms, trips, self._options)
@@ -75,12 +84,6 @@ class Drafter:
             trails = [_trail(route, orders[route.pacman.id]) for route in plan.routes]
             strict = play._replace(terms=replace(terms, is_plain=False))
             problems = list(broken_rules(strict, trails))
-        has_radii = any(pacman.radius for pacman in game.pacmans)
-        for problem in problems:
-            if has_radii and problem.code in ("trip-too-long", "too-late"):
-                problem.message += (
-                    " A search also chooses where to touch each radius: its routes CSV keeps that."
-                )
         return Draft(with_leftovers(replace(plan, warnings=self._warnings), play), problems)
 
 

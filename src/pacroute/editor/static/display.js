@@ -1,4 +1,4 @@
-// What the player shows: the plan while it is fresh, else the game, with the editor's own marks.
+// What the player shows: the plan while it is current, else the game, with the editor's own marks.
 import { byId, pageData } from "player/dom.js";
 import { Polygon } from "player/obstacles.js";
 import { INK, circle, drawRing, paint } from "player/shapes.js";
@@ -10,14 +10,14 @@ const GHOST_COLOR = "#aab4d4";
 const STALE_COLOR = "#8290bd";
 const MOST_DASHED_POINTS = 3000;
 
-/** Fires "plan" whenever `plan` or `isFresh` may have changed. */
+/** Fires "plan" whenever `plan`, `isCurrent` or `isFresh` may have changed. */
 export class Display extends EventTarget {
-  /** {game, scene} of the latest plan, or null. */
-  plan = null;
   /** The zone being drawn, as {places, isBox}, or null. */
   sketch = null;
   #store;
   #player;
+  #terms;
+  #shown = {};
   #staleLines = null;
 
   constructor(store, player) {
@@ -25,22 +25,38 @@ export class Display extends EventTarget {
     [this.#store, this.#player] = [store, player];
     player.drawUnder = (context, view) => this.#drawUnder(context, view);
     player.drawOver = (context, view) => this.#drawOver(context, view);
-    store.on("game", () => this.#refresh());
+    for (const topic of ["game", "order", "draft"]) store.on(topic, () => this.#refresh());
     store.on("selection", () => player.stage.requestFrame());
-    store.on("load", () => {
-      this.setPlan(null);
-      player.fit();
-    });
+    store.on("load", () => player.fit());
   }
 
+  /**
+   * The latest plan, or null. `game` and `terms` are what it was made for, `request` names it to
+   * the server, and `broken` has the rules that it breaks, which it may if `isByHand`.
+   */
+  get plan() {
+    return this.#store.order;
+  }
+
+  /** Whether the plan is for the game and the settings that the page shows. */
+  get isCurrent() {
+    const { game, hasDraft } = this.#store;
+    return this.plan?.game === game && !hasDraft && JSON.stringify(this.plan.terms) === this.#terms;
+  }
+
+  /** Whether the plan may be handed out. */
   get isFresh() {
-    return this.plan?.game === this.#store.game;
+    return this.isCurrent && !this.plan.broken.length;
   }
 
-  setPlan(plan) {
-    [this.plan, this.#staleLines] = [plan, null];
-    this.#refresh();
-    if (this.isFresh && this.#hidesDetours()) this.#player.fit();
+  /** The settings that the page shows. */
+  setTerms(terms) {
+    this.#terms = JSON.stringify(terms);
+    if (this.plan) this.#refresh();
+  }
+
+  frameDetours() {
+    if (this.#hidesDetours()) this.#player.fit();
   }
 
   /** Whether the map shows all of the game, but not its routes, which may go far round a coast. */
@@ -71,25 +87,30 @@ export class Display extends EventTarget {
   }
 
   #refresh() {
-    const { game } = this.#store;
-    // A plan's scene lacks the game's own zones if a coast lies among them.
-    const obstacles = { ...pageData.zone_style, polygons: game.zone.map(polygonOf) };
-    if (this.isFresh) this.#player.showPlan({ ...this.plan.scene, obstacles });
-    else this.#player.showStill({ ...stillScene(game), obstacles });
+    const [{ game }, before] = [this.#store, this.#shown];
+    const plan = this.isCurrent ? this.plan : null;
+    if (game !== before.game || plan !== before.plan) {
+      this.#shown = { game, plan };
+      // A plan's scene lacks the game's own zones if a coast lies among them.
+      const obstacles = { ...pageData.zone_style, polygons: game.zone.map(polygonOf) };
+      const isSameGame = Boolean(before.plan && (plan?.isByHand || before.plan.isByHand));
+      if (plan) this.#player.showPlan({ ...plan.scene, obstacles }, { isSameGame });
+      else this.#player.showStill({ ...stillScene(game), obstacles });
+    } else this.#player.stage.repaint(); // a stale plan may have come or gone
     this.dispatchEvent(new Event("plan"));
   }
 
   #drawUnder(context, view) {
     const { game } = this.#store;
-    if (this.plan && !this.isFresh && !isEmpty(game)) this.#drawStaleRoutes(context, view);
+    if (this.plan && !this.isCurrent && !isEmpty(game)) this.#drawStaleRoutes(context, view);
     for (const ghost of game.ghost) drawGhost(context, view.pixel(ghost));
   }
 
   #drawStaleRoutes(context, view) {
-    const { projection } = view;
-    if (this.#staleLines?.projection !== projection) {
-      const lines = this.plan.scene.routes.map(({ lat, lon }) => projection.points(lat, lon));
-      this.#staleLines = { projection, lines };
+    const [{ projection }, { routes }] = [view, this.plan.scene];
+    if (this.#staleLines?.projection !== projection || this.#staleLines.routes !== routes) {
+      const lines = routes.map(({ lat, lon }) => projection.points(lat, lon));
+      this.#staleLines = { projection, routes, lines };
     }
     const { lines } = this.#staleLines;
     if (lines.reduce((sum, { x }) => sum + x.length, 0) > MOST_DASHED_POINTS) return;

@@ -7,9 +7,9 @@ export function runExporting({ display, messages, background }) {
   const chooser = byId("plan-format");
 
   async function downloadPlan() {
-    const { key, file } = display.plan;
+    const { request, file } = display.plan;
     const format = chooser.value;
-    const answer = await ask("export", { plan: key, format, background: background.chosen });
+    const answer = await ask("export", { ...request, format, background: background.chosen });
     messages.show(answer);
     // Named apart from the game, which may be saved in the same format.
     const ending = `${format === "csv" ? "routes" : "plan"}.${format}`;
