@@ -9,7 +9,7 @@ import pytest
 
 import pacroute
 from pacroute import Fruit, Game, Pacman
-from pacroute.formats.kml import layout
+from pacroute.files import stamping
 from tests.support.command import PROJECT
 from tests.support.games import HARD_GAMES, game_of
 from tests.support.kml import (
@@ -134,7 +134,7 @@ def test_a_fruit_that_is_left_out_says_why(itinerary):
 def test_the_size_of_a_batch_of_pins_changes_no_byte(itinerary, name, monkeypatch):
     plan = with_skipped(pacroute.solve(HARD_GAMES[name], dwell=5))
     whole = written(plan, "kml", itinerary=itinerary)
-    monkeypatch.setattr(layout, "_PINS_AT_ONCE", 1)
+    monkeypatch.setattr(stamping, "_MOST_ROWS_AT_ONCE", 1)
     assert written(plan, "kml", itinerary=itinerary) == whole
 
 
