@@ -174,23 +174,25 @@ def _with_unit(number: str, unit: str) -> str:
 
 def plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
     """A whole column at once, or None if some cell needs a closer look."""
-    values = np.empty(len(texts))
+    values = np.full(len(texts), np.nan)
     for start in range(0, len(texts), _CELLS_AT_ONCE):
         part = slice(start, start + _CELLS_AT_ONCE)
-        if (numbers := _floats(texts[part].tolist(), decimal_marks)) is None:
+        cells, is_filled = texts[part], texts[part].astype(bool)
+        filled = cells if is_filled.all() else cells[is_filled]
+        if (numbers := _floats(filled.tolist(), decimal_marks)) is None:
             return None
-        values[part] = numbers
+        values[part][is_filled] = numbers
     return None if np.isinf(values).any() else values
 
 
 def _floats(cells: list[str], decimal_marks: str) -> Floats | None:
     joined = "\n".join(cells)
     strange = joined.encode().translate(None, f"0123456789+-eE\n{decimal_marks}".encode())
-    if strange or joined.count("\n") >= len(cells):
+    if strange or joined.count("\n") >= max(len(cells), 1):
         return None
     if "," in joined:
         cells = joined.replace(",", ".").split("\n")
     try:
-        return np.fromiter(map(float, [cell or "nan" for cell in cells]), float, len(cells))
+        return np.fromiter(map(float, cells), float, len(cells))
     except ValueError:
         return None

@@ -51,8 +51,8 @@ class Table:
         remaining, count = iter(rows), 0
         while batch := list(islice(remaining, _ROWS_AT_ONCE)):
             batch_lines, batch_cells = zip(*batch, strict=True)
-            lines.append(np.array(batch_lines))
-            widths.append(np.array(list(map(len, batch_cells))))
+            lines.append(np.fromiter(batch_lines, np.intp, len(batch)))
+            widths.append(np.fromiter(map(len, batch_cells), np.intp, len(batch)))
             for index, cells in enumerate(zip_longest(*batch_cells, fillvalue="")):
                 if any(cells):
                     part = np.array(list(map(str.strip, cells)), TEXT)
@@ -76,7 +76,7 @@ class Table:
 
     def filled(self, index: int) -> Mask:
         """Which rows have something in a column."""
-        return np.asarray(self.column(index) != "")
+        return self.column(index).astype(bool)
 
     def name(self, index: int) -> str:
         """A column's name, which is empty beyond the header."""

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, compress, islice, tee
 
 from pacroute.errors import PacrouteError, warn
 from pacroute.files.limits import COLUMNS, LINE_CHARS, ROWS
@@ -35,7 +35,8 @@ class TextRows(Iterator[Row]):
     def __init__(
         self, data: bytes, score: Score, encoding: str | None = None, file: str | None = None
     ) -> None:
-        ROWS.check(max(data.count(b"\n"), data.count(b"\r\n") or data.count(b"\r")) - SEARCHED_ROWS)
+        returns = (data.count(b"\r\n") or data.count(b"\r")) if b"\r" in data else 0
+        ROWS.check(max(data.count(b"\n"), returns) - SEARCHED_ROWS)
         # The limit is the whole process's, so it is only ever raised.
         csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARS.most))
         refuse_packed(data, "not-a-table")
@@ -48,8 +49,8 @@ class TextRows(Iterator[Row]):
         if '"' in text and not (self.delimiter == "\t" and _has_no_quoting(text, top[start])):
             self._rows = _rows_with_quotes(lines, start + 1, self.delimiter, file)
         else:
-            rows = enumerate(_reader(lines, self.delimiter, has_quoting=False), start + 1)
-            self._rows = (row for row in rows if any(row[1]))
+            rows, same = tee(_reader(lines, self.delimiter, has_quoting=False))
+            self._rows = compress(enumerate(rows, start + 1), map(any, same))
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
