@@ -13,6 +13,7 @@ from pacroute.errors import PacrouteError, quoted
 from pacroute.files.limits import NESTING
 
 _SPACE = re.compile(r"[ \t\r\n\x1e]*")  # the last one starts each text of a sequence (RFC 8142)
+_COMMA = re.compile(rf"{_SPACE.pattern}+,{_SPACE.pattern}+(?![\]}}])")  # before one more entry
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -47,6 +48,7 @@ class JsonScanner:
                 raise self._expected("a name in double quotes")
             name = self._value()
             self._expect(":")
+            self._peek()
             if name == "features" and self._peek() == "[":
                 yield from self._items()
                 members.append((name, []))
@@ -56,13 +58,17 @@ class JsonScanner:
 
     def _items(self) -> Iterator[tuple[int, Any]]:
         for _ in self._entries("[", "]"):
-            yield self._current_line(), self._value()
+            value = self._value()
+            yield self._line, value
 
     def _entries(self, opening: str, closing: str) -> Iterator[None]:
-        """Pause at each entry, for the caller to read it."""
+        """Pause at the start of each entry, for the caller to read it."""
         self._expect(opening)
         while self._peek() != closing:
             yield
+            while comma := _COMMA.match(self._text, self._at):
+                self._at = comma.end()
+                yield
             if self._peek() != closing:
                 self._expect(",")
         self._at += 1
@@ -105,7 +111,6 @@ class JsonScanner:
         return json.JSONDecodeError(f"expecting {what}", self._text, at or self._at)
 
     def _current_line(self) -> int:
-        self._peek()
         self._line += self._text.count("\n", self._counted_to, self._at)
         self._counted_to = self._at
         return self._line

@@ -1,40 +1,65 @@
-"""XML as a stream of small trees that know their lines.
+"""XML as a stream of elements, many at a time, that know their lines.
 
 Expat never opens a file or a connection by itself, and with no DTD there are no entities to
 expand. Prefixes are not resolved, since Earth opens files that forget to declare them.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
 from xml.parsers import expat
 
+import numpy as np
+
 from pacroute.errors import PacrouteError, quoted
-from pacroute.files.escaping import from_xml_safe
-from pacroute.files.limits import NESTING, OPEN_ELEMENTS
+from pacroute.files.limits import OPEN_ELEMENTS
+from pacroute.files.xml_table import NONE, ElementLog, ElementTable
+from pacroute.model.arrays import Bools, Indices, Objects, objects
 from pacroute.settings.table import named
 
 _CHUNK_CHARS = 1 << 20
 
 
-class Node:
-    """An element. `tag` is without its `prefix`, and the root's `depth` is 0.
+class Node(NamedTuple):
+    """One element, for what is too rare or too varied to be read as a column."""
 
-    Nodes inside a wanted one have no `parent`, so that no tree waits for the garbage collector.
-    """
+    table: ElementTable
+    at: int
 
-    __slots__ = ("attributes", "children", "depth", "line", "parent", "pieces", "prefix", "tag")
+    @property
+    def tag(self) -> str:
+        """Its name, without the prefix."""
+        return self.table.tags[self.table.codes[self.at]]  # type: ignore[no-any-return]
 
-    def __init__(self, name: str, attributes: dict[str, str], line: int, depth: int) -> None:
-        self.prefix, _, self.tag = name.rpartition(":")
-        self.attributes, self.line, self.depth = attributes, line, depth
-        self.parent: Node | None = None
-        self.children: list[Node] = []
-        self.pieces: list[str | Node] = []
+    @property
+    def line(self) -> int:
+        """Where it begins."""
+        return int(self.table.lines[self.at])
+
+    @property
+    def serial(self) -> int:
+        """How many elements begin before it in the file."""
+        return int(self.table.serials[self.at])
+
+    @property
+    def depth(self) -> int:
+        """The root's is 0."""
+        return int(self.table.depths[self.at])
+
+    @property
+    def parent(self) -> "Node | None":
+        """The element round it."""
+        at = int(self.table.parents[self.at])
+        return None if at == NONE else Node(self.table, at)
+
+    @property
+    def children(self) -> list["Node"]:
+        """Those right within it, but for the wanted and the skipped ones."""
+        return [Node(self.table, at) for at in self.table.children(self.at)]
 
     @property
     def text(self) -> str:
         """All the text within, without padding."""
-        text = self._raw_text().strip()
-        return from_xml_safe(text) if "_x" in text else text
+        return self.table.text(self.at)
 
     def find_all(self, tag: str) -> list["Node"]:
         """The children with this tag."""
@@ -50,112 +75,141 @@ class Node:
             yield child
             yield from child.descendants()
 
-    def _raw_text(self) -> str:
-        return "".join([p if isinstance(p, str) else p._raw_text() for p in self.pieces])
+
+class Nodes:
+    """Some elements, as columns. `rows` tells for each which of the numbered ones it lies in."""
+
+    def __init__(self, table: ElementTable, at: Indices, rows: Indices | None = None) -> None:
+        self._table, self.at = table, at
+        self.rows = np.arange(len(at)) if rows is None else rows
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __iter__(self) -> Iterator[Node]:
+        return (Node(self._table, at) for at in self.at.tolist())
+
+    def __getitem__(self, chosen: Bools | Indices | slice) -> "Nodes":
+        return Nodes(self._table, self.at[chosen], self.rows[chosen])
+
+    def __or__(self, other: "Nodes") -> "Nodes":
+        """Both, in the file's order."""
+        at, rows = np.append(self.at, other.at), np.append(self.rows, other.rows)
+        return Nodes(self._table, at, rows)[np.argsort(at, kind="stable")]
+
+    def numbered(self) -> "Nodes":
+        """The same, each as a row of its own."""
+        return Nodes(self._table, self.at)
+
+    @property
+    def lines(self) -> Indices:
+        """Where each begins."""
+        return self._table.lines[self.at]
+
+    def tags(self, worded: Callable[[str], str] = str) -> Objects:
+        """Their names without prefixes, or what a function makes of those."""
+        return objects(map(worded, self._table.tags))[self._table.codes[self.at]]
+
+    def are(self, *tags: str) -> Bools:
+        """Which have one of these tags."""
+        return self._table.among(self._table.tags, tags, self.at)
+
+    def have_prefix(self, *prefixes: str) -> Bools:
+        """Which have one of these prefixes."""
+        return self._table.among(self._table.prefixes, prefixes, self.at)
+
+    def have_children(self) -> Bools:
+        """Which have elements within them."""
+        return self._table.has_children[self.at]
+
+    def attribute(self, name: str) -> Objects:
+        """Its value in each, or None."""
+        found = self._table.attributes
+        return objects([found[at].get(name) for at in self.at.tolist()])
+
+    def texts(self) -> Objects:
+        """All the text within each, without padding."""
+        return self._table.texts(self.at)
+
+    def text_of(self, tag: str) -> Objects:
+        """For each, the text of its first child with this tag, if there is one."""
+        found = self.numbered().children(tag)
+        rows, firsts = np.unique(found.rows, return_index=True)
+        texts = np.full(len(self), "", object)
+        texts[rows] = found[firsts].texts()
+        return texts
+
+    def parents(self) -> "Nodes":
+        """The element round each. The root stands for its own."""
+        return Nodes(self._table, self._table.parents[self.at].clip(0), self.rows)
+
+    def children(self, *tags: str) -> "Nodes":
+        """Those with these tags, or all, in the file's order; no wanted or skipped ones."""
+        row_of = np.full(len(self._table) + 1, NONE)  # the last place is that of NONE
+        row_of[self.at] = self.rows
+        rows = row_of[self._table.holders]
+        at = np.flatnonzero(rows != NONE)
+        found = Nodes(self._table, at, rows[at])
+        return found[found.are(*tags)] if tags else found
+
+    def opened(self, is_holder: Callable[["Nodes"], Bools]) -> "Nodes":
+        """These, with each holder replaced by its children, at any depth."""
+        if not (holds := is_holder(self)).any():
+            return self
+        return self[~holds] | self[holds].children().opened(is_holder)
 
 
 def read_nodes(
     text: str,
-    roots: Collection[str],
+    roots: Sequence[str],
     wanted: Collection[str],
     skipped: Collection[str] = (),
-    is_wanted_too: Callable[[Node], bool] = lambda node: False,
-) -> Iterator[Node]:
-    """Yield each element whose tag is `wanted`. Its parent does not keep it, which saves memory.
+    are_wanted_too: Callable[[Nodes], Bools] | None = None,
+) -> Iterator[Nodes]:
+    """Yield the elements whose tag is `wanted`, in the order in which they end, and forget them.
 
     roots: the tags that the outermost element may have; the first names the format.
     skipped: tags of elements to pass over, with all that is within them.
-    is_wanted_too: judges by its content an element that lies in no wanted one.
+    are_wanted_too: judges by their content the elements that lie in no wanted one.
     """
-    trees = _Trees(roots, wanted, skipped, is_wanted_too, text)
+    # XML allows nothing before its declaration, but pasted text often has a blank line.
+    start = len(text) - len(text.lstrip())
+    log = ElementLog(blank_lines=text.count("\n", 0, start))
+
+    def sorted_out() -> ElementTable:
+        table = log.table()
+        _require_root(table, roots)
+        table.skip(skipped)
+        table.want(wanted)
+        if are_wanted_too and len(others := table.outside_wanted()):
+            table.want_too(others[are_wanted_too(Nodes(table, others))])
+        for at in np.flatnonzero(table.held_counts() > OPEN_ELEMENTS.most)[:1]:
+            raise OPEN_ELEMENTS.error(int(table.lines[at]))
+        return table
+
     try:
-        for start in range(trees.start, len(text), _CHUNK_CHARS):
-            trees.parser.Parse(text[start : start + _CHUNK_CHARS], False)
-            yield from trees.take()
-        trees.parser.Parse("", True)
+        for at in range(start, len(text), _CHUNK_CHARS):
+            log.parser.Parse(text[at : at + _CHUNK_CHARS], False)
+            if log.is_worth_a_table():
+                yield Nodes(table := sorted_out(), table.finished())
+                log.keep_unfinished(table)
+        log.parser.Parse("", True)
     except expat.ExpatError as error:
+        sorted_out()  # a fault that comes earlier in the file is the one to tell
         message = (
             f"This is not well-formed XML ({expat.ErrorString(error.code)}). "
             "Mend it here, or export the file again."
         )
-        line = error.lineno + trees.blank_lines
+        line = error.lineno + log.blank_lines
         raise PacrouteError("bad-xml", message, line=line, column=error.offset + 1) from None
-    yield from trees.take()
+    if log.has_news():
+        yield Nodes(table := sorted_out(), table.finished())
 
 
-class _Trees:
-    def __init__(
-        self,
-        roots: Collection[str],
-        wanted: Collection[str],
-        skipped: Collection[str],
-        is_wanted_too: Callable[[Node], bool],
-        text: str,
-    ) -> None:
-        self._roots, self._wanted, self._skipped = roots, wanted, skipped
-        self._is_wanted_too = is_wanted_too
-        # XML allows nothing before its declaration, but pasted text often has a blank line.
-        self.start = len(text) - len(text.lstrip())
-        self.blank_lines = text.count("\n", 0, self.start)
-        self._open: list[tuple[Node, int]] = []  # each with the count of nodes held before it
-        self._held = self._skipped_depth = self._wanted_depth = 0
-        self._done: list[Node] = []
-        self.parser = expat.ParserCreate("utf-8")
-        self.parser.buffer_text = True
-        self.parser.StartDoctypeDeclHandler = self._refuse_dtd
-        self.parser.StartElementHandler = self._begin
-        self.parser.EndElementHandler = self._end
-        self.parser.CharacterDataHandler = self._add_text
-
-    def take(self) -> list[Node]:
-        done, self._done = self._done, []
-        return done
-
-    def _refuse_dtd(self, name: str, system: str | None, public: str | None, inner: bool) -> None:
-        if system or public or inner:
-            message = "This XML has a DTD, whose entities are never read. Remove the <!DOCTYPE>."
-            line = self.parser.CurrentLineNumber + self.blank_lines
-            raise PacrouteError("xml-dtd", message, line=line)
-
-    def _begin(self, name: str, attributes: dict[str, str]) -> None:
-        line = self.parser.CurrentLineNumber + self.blank_lines
-        if len(self._open) + self._skipped_depth >= NESTING.most:
-            raise NESTING.error(line)
-        if self._skipped_depth:
-            self._skipped_depth += 1
-            return
-        node = Node(name, attributes, line, len(self._open))
-        if not self._open and node.tag not in self._roots:
-            message = (
-                f"This is no {next(iter(self._roots)).upper()}: its outermost element is "
-                f"{quoted(name)}. Give the right file, or name its format with {named('format')}."
-            )
-            raise PacrouteError("wrong-format", message, line=line)
-        if node.tag in self._skipped:
-            self._skipped_depth = 1
-            return
-        if self._open and not self._wanted_depth:
-            node.parent = self._open[-1][0]
-        self._wanted_depth += node.tag in self._wanted
-        self._open.append((node, self._held))
-        self._held += 1
-        if self._held > OPEN_ELEMENTS.most:
-            raise OPEN_ELEMENTS.error(line)
-
-    def _end(self, name: str) -> None:
-        if self._skipped_depth:
-            self._skipped_depth -= 1
-            return
-        node, held_before = self._open.pop()
-        parent = self._open[-1][0] if self._open else None
-        if node.tag in self._wanted or (node.parent and self._is_wanted_too(node)):
-            self._wanted_depth -= node.tag in self._wanted
-            self._done.append(node)
-            self._held = held_before
-        elif parent:
-            parent.children.append(node)
-            parent.pieces.append(node)
-
-    def _add_text(self, text: str) -> None:
-        if not self._skipped_depth:
-            self._open[-1][0].pieces.append(text)
+def _require_root(table: ElementTable, roots: Sequence[str]) -> None:
+    if len(table) and (root := Node(table, 0)).tag not in roots:
+        message = (
+            f"This is no {roots[0].upper()}: its outermost element is {quoted(table.names[0])}. "
+            f"Give the right file, or name its format with {named('format')}."
+        )
+        raise PacrouteError("wrong-format", message, line=root.line)

@@ -3,27 +3,32 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
+from sys import intern
 from typing import Any
 
+import numpy as np
 from pyproj.crs import is_wkt
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.files.json_objects import JsonScanner
 from pacroute.files.limits import CORNERS, NESTING, ROWS
 from pacroute.files.text import decode_document
+from pacroute.model.arrays import objects
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.records.features import AddLine, Feature, Rings, Vertex
-from pacroute.records.literals import Literals
+from pacroute.records.entries import Entries
+from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex
+from pacroute.records.literals import JsonText, as_cells
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
 from pacroute.settings.table import ReadOptions
 
-_PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
+_NESTED = frozenset({list, dict})
+_ABSENT = object()
 
 _WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
 # Only WKT or a registered code is passed on: PROJ would match any other word to some system's name.
@@ -32,21 +37,20 @@ _CODE = re.compile(r"\b(EPSG|ESRI|OGC)[:/](?:[0-9.]*[:/])?([0-9]+|CRS[0-9]+)\b")
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a text. `--crs` outranks the system that the text names."""
-    literals = Literals()
-    features, crs = _features(data, file, options.encoding, literals)
+    features, literal_columns, crs = _features(data, file, options.encoding)
     options = replace(options, crs=options.crs or _checked_system(crs))
     if _is_in_degrees(options.crs) and not (options.swap_lat_lon or options.ignore_polygons):
         settle_long_edges(features, file)
-    game = game_from_features(features, file, options, may_be_empty=True)
-    return game.with_source(replace(game.source, literal_columns=literals.columns()))
+    game = game_from_features([features], file, options, may_be_empty=True)
+    return game.with_source(replace(game.source, literal_columns=literal_columns))
 
 
 def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a text."""
-    features, crs = _features(data, file, None, Literals())
+    features, _, crs = _features(data, file, None)
     if _is_in_degrees(crs := _checked_system(crs)):
         settle_long_edges(features, file)
-    return zones_from_features(features, file, crs)
+    return zones_from_features([features], file, crs)
 
 
 def read_lines(data: bytes, file: str, add: AddLine) -> str | None:
@@ -80,24 +84,103 @@ def _is_in_degrees(crs: str | None) -> bool:
 
 
 def _features(
-    data: bytes, file: str, encoding: str | None, literals: Literals
-) -> tuple[list[Feature], str | None]:
-    """The features, and the name of their coordinate system if the file gives a foreign one."""
-    features: list[Feature] = []
-    systems: set[str | None] = set()
-    corners = 0
+    data: bytes, file: str, encoding: str | None
+) -> tuple[Features, dict[str, Set[str]], str | None]:
+    """The features, their literal columns, and their coordinate system if it is a foreign one."""
+    found, systems = _Collector(), set[str | None]()
     for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
         try:
             systems |= _named_systems(_typed(item))
             if item["type"] != "FeatureCollection":
-                CORNERS.check(corners := corners + _count_corners(item.get("geometry", item)))
-                features.append(_feature_of(item, line, literals))
+                found.add(item, line)
             elif item.get("features") != []:
                 raise _not_geojson("This FeatureCollection has no list of features of its own.")
-            ROWS.check(len(features))
         except PacrouteError as error:
             raise error.at(line=line) from None
-    return features, _only_system(systems)
+    return *found.features(), _only_system(systems)
+
+
+class _Collector:
+    """Takes each feature apart into columns, so that its objects can die young."""
+
+    def __init__(self) -> None:
+        self._lines: list[int] = []
+        self._widths: list[int] = []
+        self._keys: list[str] = []
+        self._values: list[Any] = []
+        self._file_ids: list[Any] = []
+        self._names: dict[int, str] = {}
+        self._plan_rows: list[int] = []
+        self._shapes, self._corners = Shapes(), 0
+
+    def add(self, item: dict[str, Any], line: int) -> None:
+        row = len(self._lines)
+        self._corners += _count_corners(item.get("geometry", item))
+        CORNERS.check(self._corners)
+        if item["type"] != "Feature":
+            item = {"geometry": item}
+        properties = item.get("properties") or {}
+        if not isinstance(properties, dict):
+            raise _not_geojson(f"The properties {quoted(properties)} are no object.")
+        self._lines.append(line)
+        self._widths.append(len(properties))
+        self._file_ids.append(_flat(item.get("id")))
+        self._keys += map(intern, properties)  # the parser makes them anew for each feature
+        values = properties.values()
+        self._values += values if _NESTED.isdisjoint(map(type, values)) else map(_flat, values)
+        if "pacman_id" in properties and properties.get("kind") in ("route", "start"):
+            self._plan_rows.append(row)
+        first_point = len(self._shapes.points)
+        if (geometry := item.get("geometry")) is not None:
+            is_above_ground = properties.get("altitudeMode") == "relativeToGround"  # GDAL, from KML
+            self._add_geometry(row, geometry, is_above_ground, depth=1)
+        if "google_maps_url" in properties:
+            self._mend_saved_place(row, first_point, properties.get("location"))
+        ROWS.check(row + 1)
+
+    def features(self) -> tuple[Features, dict[str, Set[str]]]:
+        count = len(self._lines)
+        rows = np.arange(count)
+        cells, literal_columns = as_cells(
+            Entries.of(rows.repeat(self._widths), self._keys, self._values)
+        )
+        features = Features(self._lines, cells, self._shapes)
+        file_ids, _ = as_cells(Entries.of(rows, ["id"] * count, self._file_ids))
+        features.file_ids = objects(map(str, file_ids.values.tolist()))
+        features.names[list(self._names)] = objects(self._names.values())
+        features.shows_plan[self._plan_rows] = True
+        return features, literal_columns
+
+    def _mend_saved_place(self, row: int, first_point: int, location: Any) -> None:
+        """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
+        if isinstance(location, dict) and isinstance(name := location.get("name"), str):
+            self._names[row] = name.strip()
+        if self._shapes.points[first_point:] == [(row, 0, 0, 0, False)]:
+            self._shapes.points.pop()
+            self._shapes.add_unused(row, "unlocated place")
+
+    def _add_geometry(self, row: int, geometry: Any, is_above_ground: bool, depth: int) -> None:
+        NESTING.check(depth)
+        shapes, members = self._shapes, geometry if isinstance(geometry, dict) else {}
+        match members.get("type"), members.get("coordinates", _ABSENT):
+            case "Point" | "MultiPoint" | "Polygon" | "MultiPolygon", [] | None:
+                pass  # an empty geometry, which the standard lets stand for none
+            case "Point", position if position is not _ABSENT:
+                shapes.points.append((row, *_point(position), is_above_ground))
+            case "MultiPoint", positions if positions is not _ABSENT:
+                ROWS.check(len(_listed(positions)))
+                shapes.points += [(row, *_point(each), is_above_ground) for each in positions]
+            case "Polygon", rings if rings is not _ABSENT:
+                shapes.add_polygons(row, filter(any, [_rings(rings)]))
+            case "MultiPolygon", polygons if polygons is not _ABSENT:
+                shapes.add_polygons(row, filter(any, map(_rings, _listed(polygons))))
+            case "LineString" | "MultiLineString", _:
+                shapes.add_unused(row, "line")
+            case "GeometryCollection", _ if "geometries" in members:
+                for part in _listed(members["geometries"]):
+                    self._add_geometry(row, part, is_above_ground, depth + 1)
+            case _:
+                raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
 
 
 def _typed(item: Any) -> dict[str, Any]:
@@ -114,6 +197,8 @@ def _only_system(systems: set[str | None]) -> str | None:
 
 def _count_corners(geometry: Any) -> int:
     """Counting is far quicker than making them."""
+    if isinstance(geometry, dict) and geometry.get("type") == "Point":  # patterns are slow
+        return 0
     match geometry:
         case {"type": "Polygon", "coordinates": list(rings)}:
             return sum(len(ring) for ring in rings if isinstance(ring, list))
@@ -122,44 +207,8 @@ def _count_corners(geometry: Any) -> int:
     return 0
 
 
-def _feature_of(item: dict[str, Any], line: int, literals: Literals) -> Feature:
-    if item["type"] != "Feature":
-        item = {"geometry": item}
-    properties = item.get("properties") or {}
-    if not isinstance(properties, dict):
-        raise _not_geojson(f"The properties {quoted(properties)} are no object.")
-    literals.add(properties)
-    feature = Feature(
-        line=line,
-        file_id=str(_cell(item.get("id"))),
-        cells={name: _cell(value) for name, value in properties.items()},
-        is_plan=properties.keys() >= _PLAN_PROPERTIES and properties["kind"] in ("route", "start"),
-    )
-    if item.get("geometry") is not None:
-        _add_geometry(feature, item["geometry"], depth=1)
-    if properties.get("altitudeMode") == "relativeToGround":  # GDAL, coming from KML
-        feature.points = [point._replace(is_above_ground=True) for point in feature.points]
-    if "google_maps_url" in properties:
-        _mend_saved_place(feature, properties.get("location"))
-    return feature
-
-
-def _mend_saved_place(feature: Feature, location: Any) -> None:
-    """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
-    if isinstance(location, dict) and isinstance(name := location.get("name"), str):
-        feature.name = name.strip()
-    if feature.points == [_vertex([0, 0])]:
-        feature.points = []
-        feature.unused.append("unlocated place")
-
-
-def _cell(value: Any) -> str | float:
-    """A fraction stays a number. Other values become their JSON text, with every digit."""
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    return value if isinstance(value, float) else _as_json(value)
+def _flat(value: Any) -> Any:
+    return JsonText(_as_json(value)) if type(value) in _NESTED else value
 
 
 def _check_nesting(value: Any, depth: int) -> None:
@@ -167,33 +216,6 @@ def _check_nesting(value: Any, depth: int) -> None:
         NESTING.check(depth)
         for part in value.values() if isinstance(value, dict) else value:
             _check_nesting(part, depth + 1)
-
-
-def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
-    NESTING.check(depth)
-    match geometry:
-        case {
-            "type": "Point" | "MultiPoint" | "Polygon" | "MultiPolygon",
-            "coordinates": [] | None,
-        }:
-            pass  # an empty geometry, which the standard lets stand for none
-        case {"type": "Point", "coordinates": position}:
-            feature.add_point(_point(position))
-        case {"type": "MultiPoint", "coordinates": positions}:
-            ROWS.check(len(_listed(positions)))
-            for position in positions:
-                feature.add_point(_point(position))
-        case {"type": "Polygon", "coordinates": rings}:
-            feature.polygons += filter(any, [_rings(rings)])
-        case {"type": "MultiPolygon", "coordinates": polygons}:
-            feature.polygons += filter(any, map(_rings, _listed(polygons)))
-        case {"type": "LineString" | "MultiLineString"}:
-            feature.unused.append("line")
-        case {"type": "GeometryCollection", "geometries": parts}:
-            for part in _listed(parts):
-                _add_geometry(feature, part, depth + 1)
-        case _:
-            raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
 
 
 def _rings(rings: Any) -> Rings:
@@ -207,9 +229,15 @@ def _listed(value: Any) -> list[Any]:
     return value
 
 
-def _point(position: Any) -> Vertex:
+def _point(position: Any) -> tuple[float, float, float]:
     """With NaN for a coordinate that it lacks, as where a table's cell was empty."""
     match position:
+        case [x, y] if type(x) is type(y) is float and math.isfinite(x + y):
+            return x, y, 0.0
+        case [x, y, height] if type(x) is type(y) is type(height) is float and math.isfinite(
+            x + y + height
+        ):
+            return x, y, height
         case []:
             return Vertex(math.nan, math.nan)
         case [x, y, *_] if _is_lacking(x) or _is_lacking(y):
@@ -261,12 +289,14 @@ def _named_systems(item: dict[str, Any]) -> set[str | None]:
     """
     systems: set[str | None] = set()
     for holder in (item, item.get("geometry")):
-        match holder:
-            case {"crs": {"properties": {"name": str(name)}} | str(name)}:
+        if not (isinstance(holder, dict) and "crs" in holder):
+            continue
+        match holder["crs"]:
+            case {"properties": {"name": str(name)}} | str(name):
                 systems.add(None if name.upper().endswith(_WGS84_ENDINGS) else name)
-            case {"crs": {"type": "EPSG", "properties": {"code": code}}}:
+            case {"type": "EPSG", "properties": {"code": code}}:
                 systems.add(f"EPSG:{code}")
-            case {"crs": crs} if crs:
+            case crs if crs:
                 message = f"The crs {quoted(crs)} has no name. Export the file in EPSG:4326."
                 raise PacrouteError("bad-crs", message)
     return systems

@@ -1,7 +1,9 @@
 """Read-only arrays, and sequences that make their items from them on demand."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -11,6 +13,8 @@ Item = TypeVar("Item")
 
 TEXT = np.dtypes.StringDType()
 Bools = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Objects = NDArray[Any]  # of Python's own texts and numbers
 Texts = NDArray[Any]  # of TEXT
 
 
@@ -19,6 +23,24 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     array = np.array(values, dtype=dtype)
     array.flags.writeable = False
     return array
+
+
+def objects(values: Iterable[Any]) -> Objects:
+    """An array of these very objects."""
+    return np.fromiter(values, object)
+
+
+def coded(values: Sequence[Item]) -> tuple[list[Item], Indices]:
+    """The distinct values in the order in which they come, and where each stands among those."""
+    code_of: dict[Item, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(code_of.__getitem__, values), np.intp, len(values))
+    return list(code_of), codes
+
+
+def mapped(function: Callable[[Any], Any], values: Objects) -> Objects:
+    """What a function makes of each. It is called once for each distinct value."""
+    distinct, codes = coded(values.tolist())
+    return objects(map(function, distinct))[codes]
 
 
 class LazySequence(Sequence[Item]):

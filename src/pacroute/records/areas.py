@@ -11,7 +11,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.model.obstacles import Box, Corners, Zone
 from pacroute.model.pieces import WEIGHT
-from pacroute.records.features import Feature, keys_with_role
+from pacroute.records.features import Area, keys_with_role
 from pacroute.records.flatten import BOX
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.mappings import cell_text
@@ -23,7 +23,7 @@ _SAME_CORNER_DEG = 1e-9  # other programs round the last digits
 
 
 def read_zones(
-    features: Sequence[Feature], file: str, options: ReadOptions, *, may_be_flawed: bool = False
+    features: Sequence[Area], file: str, options: ReadOptions, *, may_be_flawed: bool = False
 ) -> list[Zone]:
     """One for each polygon. Heights are dropped: a zone blocks at every altitude."""
     drawn = [(each.line, ring) for each in features for rings in each.polygons for ring in rings]
@@ -41,7 +41,7 @@ def read_zones(
     ]
 
 
-def _zones(feature: Feature, rings: Iterator[Floats], file: str, may_be_flawed: bool) -> list[Zone]:
+def _zones(feature: Area, rings: Iterator[Floats], file: str, may_be_flawed: bool) -> list[Zone]:
     """A feature's zones, all with its name. It takes its own `rings`, as rows of (lon, lat)."""
     cells = {key: text for key, cell in feature.cells.items() if (text := cell_text(cell))}
     for key in keys_with_role(cells, "type"):
@@ -68,13 +68,12 @@ def _zones(feature: Feature, rings: Iterator[Floats], file: str, may_be_flawed: 
     return drawn
 
 
-def is_area(feature: Feature) -> bool:
-    """Whether it has a polygon, or is one of our boxes that has no area to draw."""
-    is_bare = not (feature.points or feature.unused)
-    return bool(feature.polygons) or (is_bare and _box(feature.cells.get(BOX)) is not None)
+def is_box(cell: object) -> bool:
+    """Whether it holds a `B` row, which may have no area to draw."""
+    return _box(cell) is not None
 
 
-def _take_name(feature: Feature, cells: dict[str, str]) -> str:
+def _take_name(feature: Area, cells: dict[str, str]) -> str:
     if feature.name:
         return feature.name
     keys = keys_with_role(cells, "id") + keys_with_role(cells, "name", LOOSE)

@@ -1,11 +1,15 @@
-"""One thing on a map as its file has it, and which of its cells say what it is."""
+"""The things on a map as their file has them, in columns, and which cells say what they are."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pacroute.model.arrays import Indices, Objects, coded, objects
+from pacroute.records.entries import Entries
 from pacroute.records.flatten import GDAL_PREFIX, STYLE_NAMES
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.names import EXACT, meaning
@@ -14,14 +18,12 @@ from pacroute.records.names import EXACT, meaning
 class Vertex(NamedTuple):
     """Longitude and latitude, or a projection's east and north. No range is checked yet.
 
-    Unless it `is_above_ground`, the height is above sea level, and so no altitude.
     A point with half a position has NaN for the other half.
     """
 
     x: float
     y: float
     height: float = 0.0
-    is_above_ground: bool = False
 
 
 Rings = list[list[Vertex]]
@@ -30,56 +32,134 @@ Rings = list[list[Vertex]]
 AddLine = Callable[[Iterable[tuple[float, float]], Mapping[str, object], int], None]
 """Takes a line's (x, y), its cells, and the line of the file that it stands in."""
 
+POINT = np.dtype(
+    [("row", np.intp), ("x", float), ("y", float), ("height", float), ("is_above_ground", bool)]
+)
+"""A Vertex of the feature in a row. Unless it is above ground, its height is no altitude."""
 
-@dataclass(kw_only=True, slots=True)
-class Feature:
-    """A GeoJSON feature, a placemark or a waypoint.
+Points = NDArray[np.void]
 
-    name: what KML and GPX show beside it; GeoJSON has no such thing.
-    file_id: GeoJSON's own `id`, which programs mostly fill with a counter or a hash.
-    folder: the name of the KML folder that holds it.
-    unused: the kinds of its parts that no game can hold, such as `line`.
-    is_plan: whether it shows that the file is one of our own plans.
+
+def points_of(*columns: Any) -> Points:
+    """From a column, or one value, for each of POINT's fields."""
+    points = np.empty(len(columns[0]), POINT)
+    for name, column in zip(POINT.names or (), columns, strict=True):
+        points[name] = column
+    return points
+
+
+@dataclass(slots=True)
+class Shapes:
+    """The geometries of some features, each under its feature's row.
+
+    points: the fields of each POINT.
+    unused: the kinds of the parts that no game can hold, such as `line`.
     """
 
+    points: list[tuple[int, float, float, float, bool]] = field(default_factory=list)
+    polygons: dict[int, list[Rings]] = field(default_factory=dict)
+    unused: dict[int, list[str]] = field(default_factory=dict)
+
+    def add_polygons(self, row: int, polygons: Iterable[Rings]) -> None:
+        """Give a feature some more."""
+        for rings in polygons:
+            self.polygons.setdefault(row, []).append(rings)
+
+    def add_unused(self, row: int, kind: str) -> None:
+        """Note a part that is left out."""
+        self.unused.setdefault(row, []).append(kind)
+
+
+class Features:
+    """GeoJSON's features, placemarks or waypoints: a row for each.
+
+    names: what KML and GPX show beside each; None in GeoJSON, which has no such thing.
+    file_ids: GeoJSON's own `id`, which programs mostly fill with a counter or a hash.
+    folders: the name of the KML folder that holds each.
+    shows_plan: which show that the file is one of our own plans.
+    """
+
+    def __init__(
+        self,
+        lines: Sequence[int] | Indices,
+        cells: Entries | None = None,
+        shapes: Shapes | None = None,
+        points: Points | None = None,
+    ) -> None:
+        """`points` stand in for those of the shapes, where a reader has them as columns."""
+        shapes = shapes or Shapes()
+        points = np.array(shapes.points, POINT) if points is None else points
+        self.lines = np.asarray(lines, np.intp)
+        self.cells = Entries.of([], [], []) if cells is None else cells
+        # One with no coordinate at all is an empty geometry, which stands for none.
+        points = points[~(np.isnan(points["x"]) & np.isnan(points["y"]))]
+        self.points = points[np.argsort(points["row"], kind="stable")]
+        self.polygons, self.unused = shapes.polygons, shapes.unused
+        self.names: Objects = np.full(len(lines), None)
+        self.file_ids, self.folders = np.full((2, len(lines)), "", object)
+        self.shows_plan = np.zeros(len(lines), bool)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Features"]) -> "Features":
+        """One after the other. The parts are used up."""
+        parts = [cls([]), *parts]
+        shapes, start = Shapes(), 0
+        for part in parts:
+            part.cells.rows[:] += start
+            part.points["row"] += start
+            shapes.polygons |= {start + row: own for row, own in part.polygons.items()}
+            shapes.unused |= {start + row: own for row, own in part.unused.items()}
+            start += len(part)
+
+        def column(name: str) -> NDArray[Any]:
+            return np.concatenate([getattr(part, name) for part in parts])
+
+        cells = Entries.joined([part.cells for part in parts])
+        whole = cls(column("lines"), cells, shapes, column("points"))
+        for name in ("names", "file_ids", "folders", "shows_plan"):
+            setattr(whole, name, column(name))
+        return whole
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def point_counts(self) -> Indices:
+        """How many each has."""
+        return np.bincount(self.points["row"], minlength=len(self))
+
+    def area(self, row: int) -> "Area":
+        """One of them, to be read as a zone."""
+        return Area(
+            line=int(self.lines[row]),
+            name=self.names[row],
+            file_id=self.file_ids[row],
+            folder=self.folders[row],
+            cells=self.cells.of_row(row),
+            polygons=self.polygons.get(row, []),
+        )
+
+
+class Area(NamedTuple):
+    """A feature with polygons, or one of our boxes."""
+
     line: int
-    name: str | None = None
-    file_id: str = ""
-    folder: str = ""
-    cells: dict[str, Any] = field(default_factory=dict)
-    points: list[Vertex] = field(default_factory=list)
-    polygons: list[Rings] = field(default_factory=list)
-    unused: list[str] = field(default_factory=list)
-    is_plan: bool = False
-
-    def add_point(self, point: Vertex) -> None:
-        """One with no coordinate at all is an empty geometry, which stands for none."""
-        if not (math.isnan(point.x) and math.isnan(point.y)):
-            self.points.append(point)
-
-    def add_cell(self, name: str, text: str) -> None:
-        """`add_cells` for one."""
-        self.add_cells([(name, text)])
-
-    def add_cells(self, names_and_texts: Iterable[tuple[str, str]]) -> None:
-        """XML may repeat a name. Then its different texts are joined."""
-        later: dict[str, list[str]] = {}
-        for name, text in names_and_texts:
-            if text and not self.cells.get(name):
-                self.cells[name] = text
-            elif text and (name in later or text != self.cells[name]):
-                later.setdefault(name, []).append(text)
-        for name, texts in later.items():
-            self.cells[name] = "; ".join([str(self.cells[name]), *texts])
+    name: str | None
+    file_id: str
+    folder: str
+    cells: dict[str, Any]
+    polygons: list[Rings]
 
 
-def without_programs_marks(cells: dict[str, Any]) -> dict[str, Any]:
+def without_programs_marks(cells: Entries) -> Entries:
     """Without the styling, and with the names that they had before GDAL read them from our GPX."""
-    return {
-        key if (bare := _before_gdal(key)) in cells else bare: cell
-        for key, cell in cells.items()
-        if key not in STYLE_NAMES
-    }
+    keys, codes = coded(cells.keys.tolist())
+    if (bare_keys := list(map(_before_gdal, keys))) != keys:
+        code_of = {key: code for code, key in enumerate(keys)}
+        rivals = np.array([code_of.get(bare, len(keys)) for bare in bare_keys])[codes]
+        starts = cells.rows * (len(keys) + 1)
+        is_taken = np.isin(starts + rivals, starts + codes)
+        cells = cells._replace(keys=np.where(is_taken, cells.keys, objects(bare_keys)[codes]))
+    return cells.where(np.array([key not in STYLE_NAMES for key in keys], bool)[codes])
 
 
 def _before_gdal(key: str) -> str:

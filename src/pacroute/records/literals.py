@@ -1,34 +1,59 @@
 """Cells hold text. GeoJSON's numbers, booleans, lists and objects get their types back here."""
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
+from types import NoneType
 from typing import Any
 
+import numpy as np
+
+from pacroute.model.arrays import coded, objects
+from pacroute.records.entries import Entries
 from pacroute.records.names import extra_name
 
+
+class JsonText(str):
+    """The JSON of a list or an object, which takes far less memory than they do."""
+
+    __slots__ = ()
+
+
 _JSON_STARTS = (*"-0123456789[{", "true", "false")
+_CELL_OF: dict[type, Callable[[Any], str | float]] = {
+    str: str.strip,
+    JsonText: str,
+    int: str,
+    bool: lambda flag: "true" if flag else "false",
+    float: lambda number: number if number == number else "",
+    NoneType: lambda _: "",
+}
 
 
-class Literals:
-    """Gathers `Source.literal_columns` from a file's properties."""
+def as_cells(properties: Entries) -> tuple[Entries, dict[str, Set[str]]]:
+    """The cells of some properties, and their `Source.literal_columns`.
 
-    def __init__(self) -> None:
-        self._names: set[str] = set()
-        self._strings: dict[str, set[str]] = defaultdict(set)
+    A fraction stays a number. Other values become their JSON text, with every digit. The columns
+    are those that had other values than strings, each with its strings that look like such.
+    """
+    types, codes = coded(list(map(type, properties.values.tolist())))
+    values = properties.values.copy()
+    for code, kind in enumerate(types):
+        is_of_kind = codes == code
+        values[is_of_kind] = objects(map(_CELL_OF.get(kind, _as_json), values[is_of_kind].tolist()))
+    cells = properties._replace(values=values)
+    is_literal = np.array([kind not in (str, NoneType) for kind in types], bool)[codes]
+    strings: dict[str, set[str]] = {
+        key: set() for key in dict.fromkeys(cells.keys[is_literal].tolist())
+    }
+    others = cells.where(~is_literal & cells.have_key(lambda _: strings))
+    for key, text in zip(others.keys.tolist(), others.values.tolist(), strict=True):
+        if text.startswith(_JSON_STARTS):
+            strings[key].add(text)
+    return cells, {extra_name(key): texts for key, texts in strings.items()}
 
-    def add(self, properties: Mapping[str, Any]) -> None:
-        """Take note of one feature's."""
-        for name, value in properties.items():
-            if not isinstance(value, str):
-                if value is not None:
-                    self._names.add(name)
-            elif (text := value.strip()).startswith(_JSON_STARTS):
-                self._strings[name].add(text)
 
-    def columns(self) -> dict[str, Set[str]]:
-        """Each column that had other values than strings, with its strings that look like such."""
-        return {extra_name(name): self._strings[name] for name in self._names}
+def _as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def with_literals(cells: Mapping[str, Any], columns: Mapping[str, Set[str]]) -> Mapping[str, Any]:

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from pacroute.errors import warn
-from pacroute.records.features import Feature, Vertex
+from pacroute.records.features import Features, Vertex
 
 # A zone with a shorter edge than this across the date line is surely meant to lie there.
 _SURELY_ACROSS_DEG = 30
 
 
-def settle_long_edges(features: Iterable[Feature], file: str) -> None:
+def settle_long_edges(features: Features, file: str) -> None:
     """Give each band round the globe its area, and warn of the first edge that is in doubt."""
     doubtful = []
-    for feature in features:
-        for rings in feature.polygons:
+    for row, polygons in features.polygons.items():
+        for rings in polygons:
             lons = [corner.x for ring in rings for corner in ring]
             if max(lons, default=0) - min(lons, default=0) <= 180:
                 continue
             if _is_band(rings[0]):
                 rings[0] = _with_short_edges(rings[0])
             doubtful += [
-                (feature.line, start.x, end.x)
+                (int(features.lines[row]), start.x, end.x)
                 for ring in rings
                 for start, end in _edges(ring)
                 if 180 < _span_deg(start, end) <= 360 - _SURELY_ACROSS_DEG

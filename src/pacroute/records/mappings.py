@@ -4,24 +4,25 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.model.game import Game
-from pacroute.model.obstacles import Zone
 from pacroute.model.pieces import clean_text
 from pacroute.model.rule_values import rule_cell
 from pacroute.records.assembly import game_from_table
 from pacroute.records.doubts import warn_of_doubtful_places
 from pacroute.records.layout import Layout
 from pacroute.records.names import as_extra, extra_key, meaning
-from pacroute.records.table import Table
+from pacroute.records.table import Table, selection
 from pacroute.settings.table import ReadOptions, chosen
 
 _PLACE_ROLES = ("lat", "lon", "north/south", "east/west")
+_FLOATS = (float, np.floating)
 _LARGEST_EXACT_WHOLE = 2**53
 
 
@@ -30,8 +31,7 @@ def game_from_keywords(records: Any, keywords: Mapping[str, Any]) -> Game:
     options = chosen(ReadOptions, keywords)
     if hasattr(records, "to_dict"):  # iterating over a DataFrame would give its column names
         records, options = _frame_records(records, options)
-    rows = list(records)
-    game = game_from_records(rows, options, lines=range(1, len(rows) + 1))
+    game = game_from_records(records, options)
     warn_of_doubtful_places(game)
     return game
 
@@ -60,44 +60,63 @@ def _has_foreign_points(frame: Any) -> bool:
     return all(shape.geom_type == "Point" for shape in frame.geometry if shape)
 
 
-def game_from_records(
-    records: Iterable[Mapping[Any, Any]],
-    options: ReadOptions,
-    *,
-    file: str | None = None,
-    lines: Sequence[int] = (),
-    zones: Sequence[Zone] = (),
-) -> Game:
-    """The game in some records. `lines` has the line of each, where the format has lines."""
+def game_from_records(records: Iterable[Mapping[Any, Any]], options: ReadOptions) -> Game:
+    """The game in some records, which messages count from 1."""
     rows = list(records)
     for row in rows:
         if not isinstance(row, Mapping):
             message = f"{quoted(row)} is no record. Give a mapping from column names to values."
-            raise PacrouteError("not-a-table", message, file)
+            raise PacrouteError("not-a-table", message)
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
-    if not rows:
+    every_row = np.arange(len(rows))
+    columns = ((every_row, [row.get(key) for row in rows]) for key in keys)
+    table = table_of_values(keys, columns, every_row + 1, options)
+    return game_from_table(table, options)
+
+
+def table_of_values(
+    keys: Sequence[Any],
+    columns: Iterable[tuple[Indices, Sequence[Any]]],
+    lines: Indices,
+    options: ReadOptions,
+) -> Table:
+    """Each key's column is the rows that have it, and their values."""
+    if not len(lines):
         keys = list(dict.fromkeys(["lat", "lon", *options.columns.values()]))
-    header = (0, [cell_text(key) for key in keys])
-    ruled = Layout(header[1], options).rule_indices
-    columns = [(key, rule_text if at in ruled else cell_text) for at, key in enumerate(keys)]
-    cells = ([text(row.get(key)) for key, text in columns] for row in rows)
-    table = Table.of(header, zip(chain(lines, repeat(0)), cells, strict=False))
-    return game_from_table(table, options, file, zones)
+    header = [cell_text(key) for key in keys]
+    ruled = Layout(header, options).rule_indices
+    filled: dict[int, Texts] = {}
+    for at, (rows, values) in enumerate(columns):
+        text_of = rule_text if at in ruled else cell_text
+        texts = [it.strip() if type(it) is str and it.isascii() else text_of(it) for it in values]
+        if any(texts):
+            filled[at] = np.zeros(len(lines), TEXT)
+            filled[at][selection(rows)] = np.array(texts, TEXT)
+    widths = np.full(len(lines), len(header))
+    return Table(
+        header=header,
+        header_line=None,
+        columns=filled,
+        lines=lines,
+        widths=widths,
+        delimiter="",
+        titles=(),
+    )
 
 
-def point_record(
-    properties: Mapping[str, Any], *, lat: Any, lon: Any, alt: Any = None
-) -> dict[str, Any]:
+def point_record(properties: Mapping[str, Any], *, lat: Any, lon: Any) -> dict[str, Any]:
     """The record of a point whose geometry, not a property such as `lat`, says where it is."""
-    record = {"lat": lat, "lon": lon} if alt is None else {"lat": lat, "lon": lon, "alt": alt}
-    for name, value in properties.items():
-        role = meant.role if (meant := meaning(name)) else None
-        if role in ("x", "y"):
-            name = as_extra(name)  # under --crs these would outrank the geometry
-        elif role in _PLACE_ROLES or (role in ("alt", "alt unit") and alt is not None):
-            name = extra_key(name)
-        record[name] = value
-    return record
+    cells = {key_beside_point(name, has_alt=False): value for name, value in properties.items()}
+    return {"lat": lat, "lon": lon, **cells}
+
+
+def key_beside_point(name: str, has_alt: bool) -> str:
+    """The key under which a property does not compete with its point's geometry."""
+    role = meant.role if (meant := meaning(name)) else None
+    if role in ("x", "y"):
+        return as_extra(name)  # under --crs these would outrank the geometry
+    is_rival = role in _PLACE_ROLES or (has_alt and role in ("alt", "alt unit"))
+    return extra_key(name) if is_rival else name
 
 
 def rule_text(value: Any) -> str:
@@ -107,12 +126,14 @@ def rule_text(value: Any) -> str:
 
 def cell_text(value: Any) -> str:
     """A value as a table would show it. None, NaN, and pandas' NA and NaT are empty."""
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
-        return ""
-    if isinstance(value, float | np.floating):
+    if isinstance(value, str):
+        return clean_text(value)
+    if isinstance(value, _FLOATS):
         # One gap in a column of whole numbers turns all of them into floats, ids too.
         is_whole = value.is_integer() and abs(float(value)) < _LARGEST_EXACT_WHOLE
         return "" if value != value else f"{value:.0f}" if is_whole else str(value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
     if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
         return value.date().isoformat()
     if isinstance(value, date | time):

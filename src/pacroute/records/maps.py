@@ -1,24 +1,32 @@
 """From a file's features to a Game, or to zones. Whatever is left out is reported."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from pacroute.errors import PacrouteError, note, quoted, warn
 from pacroute.files.limits import CORNERS, ROWS
+from pacroute.model.arrays import Bools, mapped
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.records.areas import is_area, read_zones
+from pacroute.records.areas import is_box, read_zones
+from pacroute.records.assembly import game_from_table
+from pacroute.records.entries import Entries
 from pacroute.records.features import (
-    Feature,
+    Area,
+    Features,
     folder_kind,
     keys_with_role,
     stated_kind,
     without_programs_marks,
 )
-from pacroute.records.kinds import Kind
-from pacroute.records.mappings import game_from_records
-from pacroute.records.pins import pin_rows
+from pacroute.records.flatten import BOX
+from pacroute.records.kinds import Kind, kind_of
+from pacroute.records.mappings import table_of_values
+from pacroute.records.pins import pin_columns
 from pacroute.settings.table import ReadOptions, named
 
 _LINK_REMEDY = "Links are not followed: in My Maps, export without 'Keep data up to date'."
@@ -28,10 +36,12 @@ LeftOut = list[tuple[str, int]]
 
 
 def game_from_features(
-    features: Iterable[Feature], file: str, options: ReadOptions, *, may_be_empty: bool
+    parts: Iterable[Features], file: str, options: ReadOptions, *, may_be_empty: bool
 ) -> Game:
     """Points are Pacmans and fruits, and polygons are zones."""
-    pins, areas, left_out = _sort(features, refuse_plan=True, keep_unplaced=options.skip_incomplete)
+    features = Features.joined(_checked(parts, refuse_plan=True))
+    is_pin, areas, left_out = _sort(features, keep_unplaced=options.skip_incomplete)
+    pins = np.count_nonzero(is_pin)
     remedy = "Give each place as a point, and each zone as a polygon."
     if not (pins or areas or left_out or may_be_empty):
         raise PacrouteError("nothing-to-read", f"This holds no place. {remedy}", file)
@@ -42,20 +52,20 @@ def game_from_features(
     _report(left_out, remedy, file, is_all=not pins and not areas)
     _warn_of_unasked_zones(areas, file)
     zones = read_zones(areas, file, options)
-    rows = list(pin_rows(pins, file, options))
-    lines = [line for line, _ in rows]
-    if len(pins) > 1 and len(set(lines)) == 1:
-        lines = []  # in a file of one line, messages count the points instead
-    records = (record for _, record in rows)
-    return game_from_records(records, options, file=file, lines=lines, zones=zones)
+    lines, cells = pin_columns(features, is_pin, file, options)
+    del features  # so that each column's values are freed as it becomes text
+    if pins > 1 and (lines == lines[0]).all():
+        lines[:] = 0  # in a file of one line, messages count the points instead
+    keys = list(cells)
+    columns = ((own.rows, own.values.tolist()) for own in map(cells.pop, keys))
+    return game_from_table(table_of_values(keys, columns, lines, options), options, file, zones)
 
 
-def zones_from_features(
-    features: Iterable[Feature], file: str, crs: str | None = None
-) -> list[Zone]:
+def zones_from_features(parts: Iterable[Features], file: str, crs: str | None = None) -> list[Zone]:
     """Every polygon. Such a file may hold a whole coast, with flaws where nobody goes."""
-    pins, areas, left_out = _sort(features, refuse_plan=False)
-    left_out += [("point", pin.line) for pin in pins]
+    features = Features.joined(_checked(parts, refuse_plan=False))
+    is_pin, areas, left_out = _sort(features)
+    left_out += [("point", line) for line in features.lines[is_pin].tolist()]
     _report(left_out, "Draw each zone as a polygon.", file, is_all=not areas)
     return read_zones(areas, file, ReadOptions(crs=crs), may_be_flawed=True)
 
@@ -71,40 +81,64 @@ def in_degrees(options: ReadOptions, file: str) -> ReadOptions:
     return replace(options, crs=None)
 
 
-def _sort(
-    features: Iterable[Feature], refuse_plan: bool, keep_unplaced: bool = False
-) -> tuple[list[Feature], list[Feature], LeftOut]:
-    """The pins, the areas and the rest. With `keep_unplaced`, an empty feature is a pin."""
-    pins, areas, left_out = [], [], []
+def _checked(parts: Iterable[Features], refuse_plan: bool) -> Iterator[Features]:
+    """Each part is judged as it comes, so that the rest of a wrong file is never read."""
     count = corners = 0
-    for feature in features:
-        count += len(feature.points) or 1
-        ROWS.check(count, feature.line)
-        if feature.is_plan and refuse_plan:
-            message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
-            raise PacrouteError("not-a-game", message, line=feature.line)
-        feature.cells = without_programs_marks(feature.cells)
-        unused = feature.unused
-        if is_area(feature):
-            corners += sum(len(ring) for rings in feature.polygons for ring in rings)
-            CORNERS.check(corners, feature.line)
-            areas.append(feature)
-            unused += ["label point"] * len(feature.points)
-        elif feature.points or (not unused and _is_meant_as_place(feature, keep_unplaced)):
-            pins.append(feature)
-        elif not unused:
-            unused = ["empty feature"]
-        left_out += [(what, feature.line) for what in unused]
-    return pins, areas, left_out
+    for part in parts:
+        counts = count + part.point_counts().clip(1).cumsum()
+        sizes = np.zeros(len(part), np.intp)
+        for row, polygons in part.polygons.items():
+            sizes[row] = sum(len(ring) for rings in polygons for ring in rings)
+        sizes = corners + sizes.cumsum()
+        is_plan = part.shows_plan & refuse_plan
+        for row in np.flatnonzero((counts > ROWS.most) | is_plan | (sizes > CORNERS.most))[:1]:
+            ROWS.check(counts[row], line := int(part.lines[row]))
+            if is_plan[row]:
+                message = (
+                    "This is a plan that pacroute wrote, not a game. Give the game's own file."
+                )
+                raise PacrouteError("not-a-game", message, line=line)
+            raise CORNERS.error(line)
+        count, corners = counts.max(initial=count), sizes.max(initial=corners)
+        yield part
 
 
-def _is_meant_as_place(feature: Feature, by_default: bool) -> bool:
-    """Whether a feature with no geometry is more than a note, a legend or an empty zone."""
-    cells = feature.cells
-    if stated_kind(cells) == Kind.BOX:
-        return False
-    is_typed = stated_kind(cells) < Kind.UNSAID
-    return bool(by_default or is_typed or "address" in cells or keys_with_role(cells, "lat"))
+def _sort(features: Features, keep_unplaced: bool = False) -> tuple[Bools, list[Area], LeftOut]:
+    """Which are pins, the areas, and the rest. With `keep_unplaced`, an empty feature is a pin."""
+    features.cells = without_programs_marks(features.cells)
+    point_counts = features.point_counts()
+    is_bare = point_counts == 0
+    is_bare[[*features.polygons, *features.unused]] = False
+    of_bare = features.cells.where(is_bare[features.cells.rows])
+    boxes = of_bare.where(of_bare.keys == BOX)
+    area_rows = sorted(
+        [*features.polygons, *boxes.rows[mapped(is_box, boxes.values).astype(bool)].tolist()]
+    )
+    is_place = _are_meant_as_places(of_bare, len(features), keep_unplaced)
+    is_pin = (point_counts > 0) | (is_bare & is_place)
+    is_pin[area_rows] = is_bare[area_rows] = False
+
+    unused = {row: ["empty feature"] for row in np.flatnonzero(is_bare & ~is_pin).tolist()}
+    unused |= features.unused
+    for row in area_rows:
+        unused[row] = unused.get(row, []) + ["label point"] * point_counts[row]
+    lines = features.lines
+    left_out = [(what, int(lines[row])) for row in sorted(unused) for what in unused[row]]
+    return is_pin, [features.area(row) for row in area_rows], left_out
+
+
+def _are_meant_as_places(cells: Entries, count: int, by_default: bool) -> Bools:
+    """Which features with no geometry are more than a note, a legend or an empty zone."""
+    types = cells.where(cells.have_key(partial(keys_with_role, role="type")))
+    types = types.where(types.values.astype(bool))
+    rows, firsts = np.unique(types.rows, return_index=True)
+    kinds = np.full(count, Kind.UNSAID)
+    kinds[rows] = mapped(lambda word: kind_of(str(word)), types.values[firsts])
+    is_place = (kinds < Kind.UNSAID) | by_default
+    is_place[cells.rows[cells.have_key(lambda keys: ["address", *keys_with_role(keys, "lat")])]] = (
+        True
+    )
+    return np.asarray(is_place & (kinds != Kind.BOX))
 
 
 def _report(left_out: LeftOut, remedy: str, file: str, is_all: bool) -> None:
@@ -119,11 +153,11 @@ def _report(left_out: LeftOut, remedy: str, file: str, is_all: bool) -> None:
     warn("ignored-feature", f"Left out: {listed}. {remedy}", file, line)
 
 
-def _is_called_zone(area: Feature) -> bool:
+def _is_called_zone(area: Area) -> bool:
     return Kind.BOX in (stated_kind(area.cells), folder_kind(area.folder))
 
 
-def _note_ignored_zones(areas: list[Feature]) -> None:
+def _note_ignored_zones(areas: list[Area]) -> None:
     if any(map(_is_called_zone, areas)):
         note(
             f"{named('ignore_polygons')} leaves out the polygons that are marked as zones too. "
@@ -131,7 +165,7 @@ def _note_ignored_zones(areas: list[Feature]) -> None:
         )
 
 
-def _warn_of_unasked_zones(areas: list[Feature], file: str) -> None:
+def _warn_of_unasked_zones(areas: list[Area], file: str) -> None:
     """A polygon among pins may as well be the outline of the survey."""
     unasked = [area for area in areas if not _is_called_zone(area)]
     if unasked:

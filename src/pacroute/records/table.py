@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import Indices as Indices
 from pacroute.settings.row import names_flags
 
 Row = tuple[int, Sequence[str]]
 """A line's number, or 0 where there is none, and its cells."""
 
-Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _LINES_NAMED = 5

@@ -1,25 +1,34 @@
 """A game from the waypoints of GPX 1.0 or 1.1."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, repeat
+
+import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.files.limits import ROWS
 from pacroute.files.text import decode_document
-from pacroute.files.xml_nodes import Node, read_nodes
+from pacroute.files.xml_nodes import Nodes, read_nodes
 from pacroute.formats.gpx.elements import CREATOR, PREFIX, column_name
+from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import mapped
 from pacroute.model.game import Game
-from pacroute.records.features import AddLine, Feature, Vertex
+from pacroute.records.entries import Entries
+from pacroute.records.features import AddLine, Features, Shapes, points_of
 from pacroute.records.flatten import TYPE_WORDS
 from pacroute.records.kinds import Kind, kind_of
 from pacroute.records.maps import game_from_features, in_degrees
 from pacroute.records.names import as_extra, meaning
-from pacroute.records.pins import has_speed
+from pacroute.records.pins import speed_keys
 from pacroute.settings.table import ReadOptions
 
 _WANTED = frozenset({"wpt", "rtept", "rte", "trk"})
 # A recorded track's points, those that Garmin puts between a route's, and its display switch.
 _SKIPPED = frozenset({"trkpt", "rpt", "DisplayMode"})
+_LINES = {"rte": "route", "trk": "track"}
+_AXES = ("lon", "lat")
 _TABLE_PREFIXES = (PREFIX, "ogr")
 _OUR_MARK = f'creator="{CREATOR}"'
 _GARMIN_TYPE = "user"  # BaseCamp gives it to every waypoint
@@ -30,108 +39,133 @@ def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     text = decode_document(data, file, options.encoding)
     features = _features(text, file)
     if "type" not in options.columns:
-        _keep_free_types_as_extra(features)
+        features.cells = _with_free_types_as_extra(features.cells)
     is_ours = _OUR_MARK in text
-    return game_from_features(features, file, in_degrees(options, file), may_be_empty=is_ours)
+    return game_from_features([features], file, in_degrees(options, file), may_be_empty=is_ours)
 
 
 def read_lines(data: bytes, file: str, add: AddLine) -> None:
     """Add every route, and every segment of a track."""
     segments: list[list[tuple[float, float]]] = [[]]
     wanted = {"trkpt", "rtept", "trkseg", "trk", "rte"}
-    for count, node in enumerate(read_nodes(decode_document(data, file, None), ("gpx",), wanted)):
-        ROWS.check(count, node.line)
-        if node.tag.endswith("pt"):
-            segments[-1].append((_degrees(node, "lon"), _degrees(node, "lat")))
-        elif node.tag == "trkseg":
-            segments.append([])
-        else:
+    for nodes in _counted(read_nodes(decode_document(data, file, None), ("gpx",), wanted)):
+        is_point = nodes.are("trkpt", "rtept")
+        points = zip(*_positions(nodes[is_point]).tolist(), strict=True)
+        lines, start = nodes[~is_point], 0
+        for row, node in zip(lines.rows.tolist(), lines, strict=True):
+            segments[-1] += islice(points, row - start)
+            start = row + 1
+            if node.tag == "trkseg":
+                segments.append([])
+                continue
             for segment in segments:
                 add(segment, {field.tag: field.text for field in node.descendants()}, node.line)
             segments = [[]]
+        segments[-1] += points
 
 
-def _keep_free_types_as_extra(features: list[Feature]) -> None:
+def _counted(parts: Iterable[Nodes]) -> Iterator[Nodes]:
+    count = 0
+    for nodes in parts:
+        for line in nodes.lines[ROWS.most + 1 - count :][:1].tolist():
+            raise ROWS.error(line)
+        count += len(nodes)
+        yield nodes
+
+
+def _with_free_types_as_extra(cells: Entries) -> Entries:
     """GPX's type is any text. Among such as Summit, a Vehicle or a Ghost is just one more."""
-    typed = [feature for feature in features if "type" in feature.cells]
-    words = {feature.cells["type"].lower() for feature in typed}
-    free = {word for word in words if kind_of(word) in (Kind.UNKNOWN, Kind.BOX)}
-    ours = () if words.isdisjoint((TYPE_WORDS["P"], TYPE_WORDS["F"])) else TYPE_WORDS.values()
-    for feature in typed if free else ():
-        word = feature.cells["type"].lower()
-        if word in free or not (word in ours or has_speed(feature.cells)):
-            feature.cells[as_extra("type")] = feature.cells.pop("type")
+    typed = np.flatnonzero(cells.keys == "type")
+    words = mapped(str.lower, cells.values[typed])
+    distinct = set(words.tolist())
+    if not (free := {word for word in distinct if kind_of(word) in (Kind.UNKNOWN, Kind.BOX)}):
+        return cells
+    ours = () if distinct.isdisjoint((TYPE_WORDS["P"], TYPE_WORDS["F"])) else TYPE_WORDS.values()
+    has_speed = np.isin(cells.rows[typed], cells.rows[cells.have_key(speed_keys)])
+    is_free, is_ours = (mapped(own.__contains__, words).astype(bool) for own in (free, set(ours)))
+    return cells.moved_to_ends(typed[is_free | ~(is_ours | has_speed)], as_extra("type"))
 
 
-def _features(text: str, file: str) -> list[Feature]:
+def _features(text: str, file: str) -> Features:
     """The waypoints or, in a file that has none, the points of the routes."""
-    found: dict[str, list[Feature]] = {tag: [] for tag in _WANTED}
-    for count, node in enumerate(read_nodes(text, ("gpx",), _WANTED, _SKIPPED)):
-        ROWS.check(count, node.line)
-        found[node.tag].append(
-            _route_or_track(node) if node.tag in ("rte", "trk") else _place(node)
-        )
+    found: dict[str, list[Features]] = {tag: [] for tag in _WANTED}
+    for nodes in _counted(read_nodes(text, ("gpx",), _WANTED, _SKIPPED)):
+        for tag in dict.fromkeys(nodes.tags().tolist()):
+            own = nodes[nodes.are(tag)].numbered()
+            found[tag].append(_lines(own, _LINES[tag]) if tag in _LINES else _places(own))
     lines = found["rte"] + found["trk"]
-    if found["wpt"] or not found["rtept"] or any(line.is_plan for line in lines):
-        return found["wpt"] + lines
+    if found["wpt"] or not found["rtept"] or any(each.shows_plan.any() for each in lines):
+        return Features.joined(found["wpt"] + lines)
     message = "There are no waypoints, so the routes' points are read instead, in no fixed order."
-    warn("route-points", f"{message} Save them as waypoints.", file, found["rtept"][0].line)
-    return found["rtept"] + found["trk"]
+    first_line = int(found["rtept"][0].lines[0])
+    warn("route-points", f"{message} Save them as waypoints.", file, first_line)
+    return Features.joined(found["rtept"] + found["trk"])
 
 
-def _route_or_track(node: Node) -> Feature:
-    return Feature(
-        line=node.line,
-        unused=["route" if node.tag == "rte" else "track"],
-        is_plan=bool(node.parent and node.parent.attributes.get("creator") == CREATOR),
+def _lines(nodes: Nodes, kind: str) -> Features:
+    features = Features(
+        nodes.lines, shapes=Shapes(unused={row: [kind] for row in range(len(nodes))})
     )
+    features.shows_plan[:] = nodes.parents().attribute("creator") == CREATOR
+    return features
 
 
-def _place(node: Node) -> Feature:
-    names = [each.text for each in node.find_all("name") if each.prefix not in _TABLE_PREFIXES]
-    feature = Feature(line=node.line, name=names[-1] if names else "")
-    feature.add_point(Vertex(_degrees(node, "lon"), _degrees(node, "lat")))
-    feature.add_cells(_cells(node))
-    return feature
+def _places(nodes: Nodes) -> Features:
+    children = nodes.children()
+    features = Features(
+        nodes.lines, _cells(children), points=points_of(nodes.rows, *_positions(nodes), 0, False)
+    )
+    names = children[children.are("name") & ~children.have_prefix(*_TABLE_PREFIXES)][::-1]
+    rows, lasts = np.unique(names.rows, return_index=True)
+    features.names[:] = ""
+    features.names[rows] = names[lasts].texts()
+    return features
 
 
-def _cells(place: Node) -> Iterator[tuple[str, str]]:
-    for child in place.children:
-        if child.prefix in _TABLE_PREFIXES:  # GPSBabel lifts these out of `extensions`
-            yield column_name(child.tag), child.text
-        elif child.tag == "type":
-            yield "type", "" if child.text == _GARMIN_TYPE else child.text
-        elif child.tag == "link":
-            yield "link", child.attributes.get("href", "")
-        elif child.tag == "extensions":
-            yield from _extensions(child)
-        elif child.tag != "name":
-            yield from _as_extra(child)
+def _cells(children: Nodes) -> Entries:
+    """pacroute and GDAL put a table's cells right in `extensions`, and GPSBabel lifts them out.
+
+    All else is a device's own: its `speed` or a geocache's `type` says nothing about the game.
+    """
+    is_lifted = children.have_prefix(*_TABLE_PREFIXES)
+    own = children[~is_lifted]
+    types, links, extensions = (
+        own[own.are("type")],
+        own[own.are("link")],
+        own[own.are("extensions")].children(),
+    )
+    is_deep = extensions.have_children()
+    table = children[is_lifted] | extensions[~is_deep]
+    others = own[~own.are("type", "link", "extensions", "name")] | extensions[is_deep]
+    others = others.opened(Nodes.have_children)
+    words, addresses = types.texts(), links.attribute("href")
+    cells = Entries.joined(
+        [
+            Entries(table.rows, table.tags(column_name), table.texts()),
+            Entries(types.rows, types.tags(), np.where(words == _GARMIN_TYPE, "", words)),
+            Entries(links.rows, links.tags(), addresses),
+            Entries(others.rows, others.tags(_extra_key), others.texts()),
+        ]
+    )
+    return cells.where(np.concatenate([table.at, types.at, links.at, others.at]).argsort()).merged()
 
 
-def _extensions(extensions: Node) -> Iterator[tuple[str, str]]:
-    """pacroute and GDAL put a table's cells right here. What lies deeper is a device's own."""
-    for node in extensions.children:
-        if node.children:
-            yield from _as_extra(node)
-        else:
-            yield column_name(node.tag), node.text
+def _extra_key(tag: str) -> str:
+    return as_extra(tag) if meaning(tag) else tag
 
 
-def _as_extra(node: Node) -> Iterator[tuple[str, str]]:
-    """A receiver's `speed` or a geocache's `type` says nothing about the game."""
-    for leaf in _leaves(node):
-        yield as_extra(leaf.tag) if meaning(leaf.tag) else leaf.tag, leaf.text
+def _positions(nodes: Nodes) -> Floats:
+    """A row of longitudes and one of latitudes, with NaN where one is not given."""
+    texts = np.array([nodes.attribute(name) for name in _AXES])
+    with suppress(ValueError):
+        if np.isfinite(degrees := texts.astype(float)).all():
+            return degrees
+    closer = zip(texts.T.tolist(), nodes.lines.tolist(), strict=True)
+    return np.transpose([list(map(_degrees, pair, _AXES, repeat(line))) for pair, line in closer])
 
 
-def _leaves(node: Node) -> Iterator[Node]:
-    return (part for part in (node, *node.descendants()) if not part.children)
-
-
-def _degrees(node: Node, name: str) -> float:
-    """NaN if it is not given."""
-    text = node.attributes.get(name, "")
-    if text.strip().lower() in ("", "nan"):
+def _degrees(text: str | None, name: str, line: int) -> float:
+    if not text or text.strip().lower() in ("", "nan"):
         return math.nan
     try:
         degrees = float(text.replace(",", "."))
@@ -139,5 +173,5 @@ def _degrees(node: Node, name: str) -> float:
         degrees = math.nan
     if not math.isfinite(degrees):
         message = f"The {name} {quoted(text)} is not a number. Give degrees, such as 48.5."
-        raise PacrouteError("not-a-number", message, line=node.line, column=name)
+        raise PacrouteError("not-a-number", message, line=line, column=name)
     return degrees

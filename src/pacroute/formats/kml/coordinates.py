@@ -3,21 +3,42 @@
 import math
 import re
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+
+import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.limits import CORNERS
-from pacroute.files.xml_nodes import Node
-from pacroute.records.features import Rings, Vertex
+from pacroute.files.xml_nodes import Node, Nodes
+from pacroute.records.features import Points, Rings, Vertex, points_of
 
 _MOST_COMMAS_IN_TUPLE = 3
 _GAP = re.compile(r"(?<![\s,])\s++(?!,)")  # between two tuples
 _FEWEST_TUPLES_IN_RING = 4
+_ABOVE_GROUND = "relativeToGround"
 _NO_NUMBER = frozenset({"", "nan"})  # as a template leaves an empty cell
 
 
-def point(node: Node) -> Vertex:
-    """A Point's place, with NaN for a coordinate that it lacks."""
+def plain_points(nodes: Nodes) -> Points | None:
+    """All these Points at once, or None if one of them needs a closer look."""
+    found = nodes.numbered().children("coordinates")
+    if not np.array_equal(found.rows, np.arange(len(nodes))):
+        return None
+    texts = found.texts().tolist()
+    commas = np.fromiter(map(str.count, texts, repeat(",")), np.intp, len(texts))
+    if not ((commas == 1) | (commas == 2)).all():
+        return None
+    numbers = np.array(_numbers(",".join(texts).split(",")))
+    if not (len(numbers) and np.isfinite(numbers).all()):
+        return None
+    lasts = (commas + 1).cumsum() - 1
+    firsts, heights = lasts - commas, np.where(commas == 2, numbers[lasts], 0)
+    are_above_ground = nodes.text_of("altitudeMode") == _ABOVE_GROUND
+    return points_of(nodes.rows, numbers[firsts], numbers[firsts + 1], heights, are_above_ground)
+
+
+def point(node: Node) -> tuple[float, float, float, bool]:
+    """A Point's Vertex, with NaN for a coordinate that it lacks, and whether it is above ground."""
     texts = _tuples(node) or [","]
     if len(texts) > 1:
         raise _bad_coordinates(node.text_of("coordinates"), node.line)
@@ -25,9 +46,8 @@ def point(node: Node) -> Vertex:
     if not _NO_NUMBER.isdisjoint(parts[:2]):
         known = _vertex(",".join("0" if part in _NO_NUMBER else part for part in parts), node.line)
         x, y = (math.nan if parts[at] in _NO_NUMBER else known[at] for at in (0, 1))
-        return Vertex(x, y)
-    x, y, height, _ = _vertex(texts[0], _line(node))
-    return Vertex(x, y, height, node.text_of("altitudeMode") == "relativeToGround")
+        return x, y, 0.0, False
+    return *_vertex(texts[0], _line(node)), node.text_of("altitudeMode") == _ABOVE_GROUND
 
 
 def line_points(node: Node) -> list[tuple[float, float]]:
@@ -92,7 +112,7 @@ def _line(geometry: Node) -> int:
 
 def _numbers(parts: list[str]) -> list[float]:
     try:
-        return [float(part) for part in parts]
+        return list(map(float, parts))
     except ValueError:
         return []
 

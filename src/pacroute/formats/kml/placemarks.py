@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from html import escape
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
 
 from pacroute.files.escaping import from_xml_safe
-from pacroute.files.xml_nodes import Node, read_nodes
+from pacroute.files.xml_nodes import Node, Nodes, read_nodes
 from pacroute.formats.kml import coordinates
-from pacroute.formats.kml.balloons import balloon
-from pacroute.records.features import AddLine, Feature, folder_kind
+from pacroute.model.arrays import Bools, Objects, mapped, objects
+from pacroute.records.entries import Entries
+from pacroute.records.features import AddLine, Features, Points, Shapes, folder_kind
 from pacroute.records.kinds import Kind
 
-FollowLink = Callable[[str], Iterator[Feature] | None]
+FollowLink = Callable[[str], Iterator[Features] | None]
 """Takes a NetworkLink's address, and gives the features there if they are at hand."""
 
 _ROOTS = ("kml", "Document", "Folder", "Placemark")
@@ -38,6 +43,7 @@ _UNUSED = {
     "MultiTrack": "track",
     "Model": "3D model",
 }
+_NO_PLACEMARKS = {"NetworkLink": "network link", "PhotoOverlay": "photo"}
 _PLACING = frozenset({"Point", "Polygon", "MultiGeometry", "address", *_UNUSED})
 # All else in a placemark of a file's own Schema is one of that schema's fields.
 _OWN_TO_KML = frozenset(
@@ -46,101 +52,136 @@ _OWN_TO_KML = frozenset(
 _PLAN_STYLE = re.compile(r"#(pacman|line)-\d+")
 
 
-def kml_features(text: str, follow: FollowLink = lambda address: None) -> Iterator[Feature]:
+def kml_features(text: str, follow: FollowLink = lambda address: None) -> Iterator[Features]:
     """Every placemark, shown or hidden, in any folder."""
-    name_of = cache(lambda folder: folder.text_of("name"))  # so that its placemarks share one text
-    for node in read_nodes(text, _ROOTS, _WANTED, _SKIPPED, _is_placed):
-        if node.tag == "NetworkLink":
-            address = next((part.text for part in node.descendants() if part.tag == "href"), "")
-            yield from follow(address) or [Feature(line=node.line, unused=["network link"])]
-        elif node.tag == "PhotoOverlay":
-            yield Feature(line=node.line, unused=["photo"])
-        elif not node.tag.endswith("Overlay"):
-            yield _placemark(node, _folder(node, name_of))
+    folders = _Folders()
+    for found in read_nodes(text, _ROOTS, _WANTED, _SKIPPED, _are_placed):
+        is_image = mapped(lambda tag: tag.endswith("Overlay"), found.tags()).astype(bool)
+        nodes, start = found[~is_image | found.are(*_NO_PLACEMARKS)].numbered(), 0
+        links = nodes[nodes.are("NetworkLink")]
+        for row, link in zip(links.rows.tolist(), links, strict=True):
+            address = next((part.text for part in link.descendants() if part.tag == "href"), "")
+            if (linked := follow(address)) is not None:
+                yield _features(nodes[start:row].numbered(), folders)
+                yield from linked
+                start = row + 1
+        yield _features(nodes[start:].numbered(), folders)
 
 
 def add_lines(text: str, add: AddLine) -> None:
     """Add every path and every recorded track."""
-    for placemark in read_nodes(text, _ROOTS, {"Placemark"}, _SKIPPED - {"coord"}):
-        for node in placemark.descendants():
-            if node.tag in ("LineString", "Track"):
-                add(coordinates.line_points(node), dict(_fields(placemark)), node.line)
+    for placemarks in read_nodes(text, _ROOTS, {"Placemark"}, _SKIPPED - {"coord"}):
+        cells = _fields(placemarks)
+        for row, placemark in enumerate(placemarks):
+            for node in placemark.descendants():
+                if node.tag in ("LineString", "Track"):
+                    add(coordinates.line_points(node), cells.of_row(row), node.line)
 
 
-def _is_placed(node: Node) -> bool:
-    """A photo, or a placemark that an older Earth imported and named after its Schema."""
-    is_listed = node.tag not in _ROOTS and node.parent and node.parent.tag in _ROOTS
-    return bool(is_listed) and any(child.tag in _PLACING for child in node.children)
+def _are_placed(nodes: Nodes) -> Bools:
+    """Photos, and the placemarks that an older Earth imported and named after their Schema."""
+    listed = nodes[~nodes.are(*_ROOTS) & nodes.parents().are(*_ROOTS)]
+    return np.isin(nodes.rows, listed.children(*_PLACING).rows)
 
 
-def _placemark(node: Node, folder: str) -> Feature:
-    feature = Feature(line=node.line, name=node.text_of("name"), folder=folder)
-    _add_geometries(feature, node)
-    feature.add_cells(_fields(node))
-    texts = [(child.tag, child.text) for child in node.children if child.tag in _TEXT_FIELDS]
-    feature.add_cells([(tag, text) for tag, text in texts if not _is_own_balloon(text, feature)])
-    feature.is_plan = bool(feature.unused and _PLAN_STYLE.fullmatch(node.text_of("styleUrl")))
-    return feature
+def _features(nodes: Nodes, folders: "_Folders") -> Features:
+    if not len(nodes):
+        return Features([])
+    is_placemark = ~nodes.are(*_NO_PLACEMARKS)
+    placemarks, others = nodes[is_placemark], nodes[~is_placemark]
+    shapes, points = _geometries(placemarks)
+    features = Features(nodes.lines, _cells(placemarks), shapes, points)
+    features.names[is_placemark] = placemarks.text_of("name")
+    features.folders[is_placemark] = folders.of(placemarks)
+    drawn = nodes[np.fromiter(shapes.unused, np.intp)]
+    features.shows_plan[drawn.rows] = mapped(_PLAN_STYLE.fullmatch, drawn.text_of("styleUrl"))
+    for row, tag in zip(others.rows.tolist(), others.tags(), strict=True):
+        shapes.add_unused(row, _NO_PLACEMARKS[tag])
+    return features
 
 
-def _is_own_balloon(text: str, feature: Feature) -> bool:
+def _cells(placemarks: Nodes) -> Entries:
+    data = _fields(placemarks).merged()
+    fields = placemarks.children(*_TEXT_FIELDS)
+    texts = Entries(fields.rows, fields.tags(), fields.texts())
+    texts = texts.where(~_are_own_balloons(texts, data))
+    return Entries.joined([data, texts]).merged() if len(texts.rows) else data
+
+
+def _are_own_balloons(texts: Entries, data: Entries) -> Bools:
     """A game that we wrote repeats its data there, under a name that may have changed since."""
-    title, end_of_title, _ = text.partition("</b>")
-    if not title.startswith("<b>"):
-        return False
-    facts = balloon("", feature.cells.items()).partition("</b>")[2]
-    return bool(facts) and text == title + end_of_title + facts
+    below_titles = objects(
+        [text.partition("</b>")[2] if text.startswith("<b>") else "" for text in texts.values]
+    )
+    if not (is_own := below_titles.astype(bool)).any():
+        return is_own
+    labels = mapped(lambda key: f"<br>{escape(key)}: ", data.keys)
+    facts = (labels + mapped(escape, data.values)).tolist()
+    starts, stops = data.rows.searchsorted([texts.rows, texts.rows + 1]).tolist()
+    is_own &= below_titles == objects(
+        ["".join(facts[a:b]) for a, b in zip(starts, stops, strict=True)]
+    )
+    return is_own
 
 
-def _folder(node: Node, name_of: Callable[[Node], str]) -> str:
-    """The nearest folder whose name says what it holds, or else simply the nearest.
+class _Folders:
+    """Keeps their names, so that a folder's placemarks share one text."""
 
-    GDAL writes a layer as a Folder, or as a Document inside the file's own.
-    """
-    names, holder = [], node.parent
-    while holder:
-        if holder.tag == "Folder" or holder.depth > 1:
-            names.append(name_of(holder))
-        holder = holder.parent
-    telling = [name for name in names if folder_kind(name) not in (Kind.UNKNOWN, Kind.FRUIT)]
-    return next(iter(telling or names), "")
+    def __init__(self) -> None:
+        self._names: dict[int, str] = {}
 
+    def of(self, placemarks: Nodes) -> Objects:
+        parents = placemarks.parents()
+        _, firsts, codes = np.unique(parents.at, return_index=True, return_inverse=True)
+        return objects(map(self._telling_name, parents[firsts]))[codes]
 
-def _fields(placemark: Node) -> Iterator[tuple[str, str]]:
-    for child in placemark.children:
-        if child.tag == "ExtendedData":
-            yield from _data(child)
-        elif placemark.tag != "Placemark" and not (child.children or child.tag in _OWN_TO_KML):
-            yield child.tag, child.text
+    def _telling_name(self, holder: Node | None) -> str:
+        """The nearest folder whose name says what it holds, or else simply the nearest.
 
-
-def _data(holder: Node) -> Iterator[tuple[str, str]]:
-    for node in holder.children:
-        name = from_xml_safe(node.attributes.get("name", node.tag))
-        if node.tag == "Data":
-            yield name, node.text_of("value")
-        elif node.children:
-            yield from _data(node)
-        else:
-            yield name, node.text
+        GDAL writes a layer as a Folder, or as a Document inside the file's own.
+        """
+        names = []
+        while holder:
+            if holder.tag in _WANTED:
+                return ""
+            if holder.tag == "Folder" or holder.depth > 1:
+                if holder.serial not in self._names:
+                    self._names[holder.serial] = holder.text_of("name")
+                names.append(self._names[holder.serial])
+            holder = holder.parent
+        telling = [name for name in names if folder_kind(name) not in (Kind.UNKNOWN, Kind.FRUIT)]
+        return next(iter(telling or names), "")
 
 
-def _add_geometries(feature: Feature, placemark: Node) -> None:
-    polygons = []
-    for node in _parts(placemark):
-        if node.tag == "Point":
-            feature.add_point(coordinates.point(node))
-        elif node.tag == "Polygon":
-            polygons.append(node)
-        elif node.tag in _UNUSED:
-            feature.unused.append(_UNUSED[node.tag])
-    if polygons:
-        feature.polygons = coordinates.polygons(polygons)
+def _fields(placemarks: Nodes) -> Entries:
+    """What they have under ExtendedData, and the fields of a file's own Schema."""
+    data = placemarks.children("ExtendedData").children()
+    data = data.opened(lambda nodes: nodes.have_children() & ~nodes.are("Data"))
+    own = placemarks[~placemarks.are("Placemark")].children()
+    own = own[~(own.have_children() | own.are("ExtendedData", *_OWN_TO_KML))]
+    is_data, names = data.are("Data"), data.attribute("name")
+    names = mapped(from_xml_safe, np.where(np.equal(names, np.array(None)), data.tags(), names))
+    texts = np.empty(len(data), object)
+    texts[is_data], texts[~is_data] = data[is_data].text_of("value"), data[~is_data].texts()
+    cells = Entries.joined(
+        [Entries(data.rows, names, texts), Entries(own.rows, own.tags(), own.texts())]
+    )
+    return cells.where(np.lexsort((np.append(data.at, own.at), cells.rows)))
 
 
-def _parts(node: Node) -> Iterator[Node]:
-    for child in node.children:
-        if child.tag == "MultiGeometry":
-            yield from _parts(child)
-        else:
-            yield child
+def _geometries(placemarks: Nodes) -> tuple[Shapes, Points | None]:
+    parts = placemarks.children().opened(lambda nodes: nodes.are("MultiGeometry"))
+    points, shapes = coordinates.plain_points(parts[parts.are("Point")]), Shapes()
+    others = parts[parts.are("Polygon", *_UNUSED) | (parts.are("Point") & (points is None))]
+    others = others[np.argsort(others.rows, kind="stable")]
+    for row, own in groupby(zip(others.rows.tolist(), others, strict=True), itemgetter(0)):
+        polygons = []
+        for _, node in own:
+            if node.tag == "Point":
+                shapes.points.append((row, *coordinates.point(node)))
+            elif node.tag == "Polygon":
+                polygons.append(node)
+            else:
+                shapes.add_unused(row, _UNUSED[node.tag])
+        shapes.add_polygons(row, coordinates.polygons(polygons))
+    return shapes, points

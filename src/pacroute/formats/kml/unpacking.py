@@ -15,7 +15,7 @@ from pacroute.files.text import decode_document
 from pacroute.formats.kml.placemarks import add_lines, kml_features
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.records.features import AddLine, Feature
+from pacroute.records.features import AddLine, Features
 from pacroute.records.maps import game_from_features, in_degrees, zones_from_features
 from pacroute.settings.table import ReadOptions
 
@@ -46,7 +46,7 @@ def read_lines(data: bytes, file: str, add: AddLine) -> None:
         add_lines(kmz.text(name), add)
 
 
-def _file_features(data: bytes, file: str, encoding: str | None) -> tuple[Iterator[Feature], bool]:
+def _file_features(data: bytes, file: str, encoding: str | None) -> tuple[Iterator[Features], bool]:
     """The features, and whether pacroute wrote them."""
     if not data.startswith(b"PK"):  # the bytes decide: people rename KML to KMZ, and back
         text = decode_document(data, file, encoding)
@@ -78,7 +78,7 @@ class _Kmz:
         self._most_ring_commas.check(self._ring_commas)
         return text
 
-    def all_features(self, main: str, text: str) -> Iterator[Feature]:
+    def all_features(self, main: str, text: str) -> Iterator[Features]:
         """The main document's, and those of the documents inside that it links to."""
         yield from self._features(main, text, depth=0)
         if self.unread:
@@ -88,11 +88,11 @@ class _Kmz:
             )
             warn("ignored-feature", message, self._file)
 
-    def _features(self, name: str, text: str, depth: int) -> Iterator[Feature]:
+    def _features(self, name: str, text: str, depth: int) -> Iterator[Features]:
         """Each document is read once, so links in a circle end."""
         NESTING.check(depth)
 
-        def follow(address: str) -> Iterator[Feature] | None:
+        def follow(address: str) -> Iterator[Features] | None:
             for spelling in (address, unquote(address)):
                 target = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelling))
                 if target in self.unread:
