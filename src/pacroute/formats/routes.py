@@ -5,18 +5,27 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.files.escaping import text_cell
+from pacroute.files.escaping import text_cells
+from pacroute.files.stamping import Cells, batches, decimal_texts
 from pacroute.formats.plan_rows import PlanRows
+from pacroute.formats.table.writing import text_lines
 from pacroute.geometry.geodesic import odometer_m
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE, Range
 from pacroute.model.arrays import frozen
 from pacroute.model.game import Game
-from pacroute.model.plan import ROUTE_COLUMNS, Plan
+from pacroute.model.plan import (
+    DEGREE_DECIMALS,
+    METRE_DECIMALS,
+    ROUTE_COLUMNS,
+    SECOND_DECIMALS,
+    Plan,
+    route_columns,
+)
 from pacroute.model.route import NO_FRUIT, Event, Waypoints
 from pacroute.model.rules import Rules
 from pacroute.records.numbers import parse_decimal
@@ -33,6 +42,11 @@ _NUMBERS = {
     "elapsed_s": Range("time", "seconds, from 0 up", 0),
     "distance_m": Range("distance", "metres, from 0 up", 0),
 }
+_DECIMALS = {
+    "elapsed_s": SECOND_DECIMALS,
+    **dict.fromkeys(("lat", "lon"), DEGREE_DECIMALS),
+    **dict.fromkeys(("alt", "distance_m"), METRE_DECIMALS),
+}
 _WHEN_EMPTY = {"alt": 0.0, "distance_m": math.nan}
 _EVENTS = {event.name.lower(): event for event in Event}
 _MOST_ERRORS = 100  # past it, the file is for another game
@@ -40,17 +54,20 @@ _MOST_ERRORS = 100  # past it, the file is for another game
 
 def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
     """Write the routes."""
-    stream.writelines(f"{line}\n".encode() for line in _lines(plan))
+    stream.write(f"{','.join(ROUTE_COLUMNS)}\n".encode())
+    for route in plan.routes:
+        for rows in batches(len(route.waypoints)):
+            stream.write("".join(text_lines(_texts(route_columns(plan, route, rows)))).encode())
 
 
-def _lines(plan: Plan) -> Iterator[str]:
-    yield ",".join(ROUTE_COLUMNS)
-    for pacman, color, step, time, elapsed, lat, lon, alt, event, fruit, index, way in plan.rows():
-        fruit_cells = "," if index is None else f"{text_cell(fruit)},{index}"
-        yield (
-            f"{text_cell(pacman)},{color},{step},{time},{elapsed:.3f},"
-            f"{lat:.9f},{lon:.9f},{alt:.3f},{event},{fruit_cells},{way:.3f}"
-        )
+def _texts(columns: dict[str, Any]) -> list[Cells]:
+    for name, decimals in _DECIMALS.items():
+        columns[name] = decimal_texts(columns[name], decimals, fewest=decimals)
+    for name in ("pacman_id", "fruit_id"):
+        columns[name] = text_cells([cell or "" for cell in columns[name]])
+    for name in ("step", "fruit_index"):
+        columns[name] = ["" if number is None else str(number) for number in columns[name]]
+    return list(columns.values())
 
 
 def holds_routes(rows: PlanRows) -> bool:
