@@ -3,7 +3,7 @@ import pytest
 
 from pacroute import Position, distance
 from pacroute.model.fruits import Fruits
-from pacroute.terrain.fruit_index import FruitIndex
+from pacroute.terrain.fruit_index import FruitIndex, Lookout
 from pacroute.terrain.ground import OpenGround
 
 COUNT = 3000
@@ -26,10 +26,10 @@ def test_the_nearest_fruits_are_found_by_measuring_few(layout):
         return lambda *target: measured.append(target) or OpenGround().ruler(origin)(*target)
 
     index = FruitIndex(fruits, counting_ruler)
-    lookout = index.lookout(origin)
+    lookout = Lookout(index, origin)
     by_distance = sorted((distance(origin, fruit.position), n) for n, fruit in enumerate(fruits))
     for expected in by_distance[:20]:
-        assert next(lookout)[:2] == next(lookout)[:2] == expected
+        assert lookout.nearest()[:2] == lookout.nearest()[:2] == expected
         index.remove(expected[1])
     assert len(measured) < COUNT / 5
 
@@ -37,7 +37,7 @@ def test_the_nearest_fruits_are_found_by_measuring_few(layout):
 def test_a_lookout_ends_when_only_unreachable_fruit_is_left():
     fruits = Fruits(lat=[1, 2], lon=0)
     index = FruitIndex(fruits, lambda _: lambda lat, lon, alt: (1e6 if lat == 2 else np.inf, 7))
-    lookout = index.lookout(Position(lat=0, lon=0))
-    assert next(lookout) == (1e6, 1, 7)
+    lookout = Lookout(index, Position(lat=0, lon=0))
+    assert lookout.nearest()[:3] == (1e6, 1, 7)
     index.remove(1)
-    assert next(lookout, None) is None
+    assert lookout.nearest() is None

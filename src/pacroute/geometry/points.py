@@ -8,7 +8,7 @@ from pacroute.errors import PacrouteError
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, init=False)
 class Position:
     """WGS84 latitude and longitude in degrees, and altitude in metres. It is always valid."""
 
@@ -16,10 +16,10 @@ class Position:
     lon: float
     alt: float = 0.0
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "lat", LATITUDE.checked(self.lat))
-        object.__setattr__(self, "lon", LONGITUDE.checked(self.lon))
-        object.__setattr__(self, "alt", ALTITUDE.checked(self.alt))
+    def __init__(self, *, lat: float, lon: float, alt: float = 0.0) -> None:
+        object.__setattr__(self, "lat", LATITUDE.checked(lat))
+        object.__setattr__(self, "lon", LONGITUDE.checked(lon))
+        object.__setattr__(self, "alt", ALTITUDE.checked(alt))
 
 
 def is_valid_position(*, lat: float, lon: float, alt: float = 0.0) -> bool:

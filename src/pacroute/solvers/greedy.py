@@ -1,41 +1,61 @@
 """The greedy: whoever can finish its nearest fruit first, eats it."""
 
+import math
 from collections import defaultdict
 from heapq import heappop, heappush
 
+import numpy as np
+
 from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.points import Position
 from pacroute.model.game import Game
 from pacroute.model.pieces import Pacman
 from pacroute.services import Progress, no_progress
+from pacroute.solvers.crowd import Crowd
 from pacroute.solvers.timing import Itinerary, walk_m
+from pacroute.terrain.fruit_index import Lookout
 from pacroute.terrain.ground import Terrain
 
 _FRUITS_PER_REPORT = 512
+
+# Work is counted in ways measured. These only choose between two ways to the same plan.
+_PAIRS_PER_WAY = 1500
+_USUAL_WAYS_PER_MEAL = 2
+_USUAL_SPOTS_PER_MEAL = 25
+_LEAST_PATIENCE = 100
 
 
 def greedy(
     game: Game, terrain: Terrain, dwell_s: Floats, progress: Progress = no_progress
 ) -> list[Itinerary]:
     """Each Pacman's stops. `dwell_s` is for each fruit; one that nobody can reach is left out."""
+    if not game.fruits:
+        return list(map(Itinerary, game.pacmans))
     auction = _Auction(game, terrain, dwell_s)
-    eaten = 0
-    while winner := auction.lowest_bidder():
-        auction.award(winner)
-        eaten += 1
-        if eaten % _FRUITS_PER_REPORT == 0:
-            progress("Planning", eaten / len(game.fruits))
+    with np.errstate(over="ignore"):  # an endless route is refused later, with its reason
+        for eaten in range(1, len(game.fruits) + 1):
+            if not (winner := auction.lowest_bidder()):
+                break
+            auction.award(winner)
+            if eaten % _FRUITS_PER_REPORT == 0:
+                progress("Planning", eaten / len(game.fruits))
     return [bidder.itinerary for bidder in auction.bidders]
 
 
 class _Bidder:
-    """A Pacman during the greedy, with its standing offer for its nearest fruit."""
+    """A Pacman during the greedy, with its standing offer for its nearest fruit.
 
-    def __init__(self, rank: int, pacman: Pacman) -> None:
-        self.rank, self.pacman = rank, pacman
+    twin: the next in the file with the same start, speed and radius, until this one has eaten.
+    """
+
+    def __init__(self, rank: int, pacman: Pacman, lookout: Lookout) -> None:
+        self.rank, self.pacman, self.lookout = rank, pacman, lookout
         self.itinerary = Itinerary(pacman)
         self.clock_s = self.offer_s = 0.0
         self.distance_m = self.last_corner_m = self.walk_m = 0.0
         self.fruit: int | None = None
+        self.twin: _Bidder | None = None
+        self.spot = 0
 
 
 class _Auction:
@@ -46,50 +66,110 @@ class _Auction:
     """
 
     def __init__(self, game: Game, terrain: Terrain, dwell_s: Floats) -> None:
-        self.bidders = [_Bidder(rank, pacman) for rank, pacman in enumerate(game.pacmans)]
+        self.bidders: list[_Bidder] = []
         self._fruits, self._terrain = game.fruits, terrain
-        self._fruits_left = terrain.fruit_index(game.fruits)
-        self._lookouts = [self._fruits_left.lookout(pacman.position) for pacman in game.pacmans]
+        self._index = terrain.fruit_index(game.fruits)
         self._dwell_s: list[float] = dwell_s.tolist()
-        self._shortest_dwell_s = min(self._dwell_s, default=0.0)
+        self._shortest_dwell_s = min(self._dwell_s)
         self._offers: list[tuple[float, int, int]] = []
         self._may_fall: defaultdict[int, list[_Bidder]] = defaultdict(list)
-        for bidder in self.bidders:
-            self._offer(bidder)
+        self._crowd: Crowd | None = None
+        self._patience = _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_WAY / 4
+        lookouts: dict[Position, Lookout] = {}
+        last_twins: dict[tuple[Position, float, float], _Bidder] = {}
+        for rank, pacman in enumerate(game.pacmans):
+            if (home := pacman.position) not in lookouts:
+                lookouts[home] = Lookout(self._index, home)
+            self.bidders.append(bidder := _Bidder(rank, pacman, lookouts[home]))
+            if ahead := last_twins.get(kind := (home, pacman.speed, pacman.radius)):
+                ahead.twin = bidder
+            else:
+                self._offer(bidder)
+            last_twins[kind] = bidder
+        self._waste, self._index.ways_measured = 0.0, 0
 
     def lowest_bidder(self) -> _Bidder | None:
         """Who eats next, or None when no fruit can be reached."""
-        while self._offers:
-            _, rank, fruit = heappop(self._offers)
+        offers, has_advanced = self._offers, False
+        while True:
+            if crowd := self._crowd:
+                lowest, member = offers[0][:2] if offers else (math.inf, 0), crowd.first()
+                if min(lowest, member)[0] >= crowd.horizon_s:
+                    crowd.advance() if not has_advanced else self._disperse(crowd)
+                    has_advanced = True
+                    continue
+                if member < lowest:
+                    crowd.call(member[1], self.bidders[member[1]].lookout)
+                    self._offer(self.bidders[member[1]])
+                    continue
+            if not offers:
+                return None
+            _, rank, fruit = heappop(offers)
             bidder = self.bidders[rank]
-            if fruit in self._fruits_left:
+            if self._index.is_left[fruit]:
                 return bidder
             if fruit == bidder.fruit:  # otherwise it has been renewed already
-                self._offer(bidder)
-        return None
+                self._renew(bidder)
 
     def award(self, winner: _Bidder) -> None:
         """The winner goes to its fruit and eats it."""
-        fruit = winner.fruit
+        fruit, itinerary = winner.fruit, winner.itinerary
         assert fruit is not None
-        winner.itinerary.approach(
+        itinerary.approach(
             self._terrain, self._fruits, fruit, winner.distance_m, winner.last_corner_m
         )
-        if winner.walk_m > 0:
-            self._lookouts[winner.rank] = self._fruits_left.lookout(winner.itinerary.here)
+        self._index.remove(fruit)
         winner.clock_s = winner.offer_s
-        self._fruits_left.remove(fruit)
-        self._offer(winner)
+        if winner.walk_m > 0:
+            winner.lookout = Lookout(self._index, itinerary.here, winner.lookout)
+        if self._crowd:
+            self._crowd.clear(winner.spot)
+            self._crowd.move(winner.rank, itinerary.here, winner.walk_m, winner.clock_s)
+        self._renew(winner)
+        if winner.twin:
+            self._renew(winner.twin)
+            winner.twin = None
         for rival in self._may_fall.pop(fruit, ()):
             if rival.fruit == fruit:
-                self._offer(rival)
+                self._renew(rival)
+        self._weigh_work()
+
+    def _weigh_work(self) -> None:
+        """Gather a crowd, or disperse it, once not doing so has wasted as much as it costs."""
+        index, crowd = self._index, self._crowd
+        waste = self._waste + index.ways_measured - _USUAL_WAYS_PER_MEAL
+        if crowd:
+            waste += (crowd.pairs - _USUAL_SPOTS_PER_MEAL * len(self.bidders)) / _PAIRS_PER_WAY
+            crowd.pairs = 0
+        self._waste, index.ways_measured = waste if waste > 0 else 0, 0
+        if waste < self._patience:
+            return
+        if crowd:
+            self._disperse(crowd)
+        else:
+            team = [(each.pacman, each.itinerary.here, each.clock_s) for each in self.bidders]
+            self._crowd = Crowd(index, self._terrain, team, self._shortest_dwell_s)
+            self._waste = self._crowd.pairs = 0
+
+    def _disperse(self, crowd: Crowd) -> None:
+        self._crowd, self._patience = None, 2 * self._patience
+        for rank in crowd.members:
+            self._offer(self.bidders[rank])
+        self._waste = self._index.ways_measured = 0
+
+    def _renew(self, bidder: _Bidder) -> None:
+        if self._crowd:
+            bidder.fruit = None
+            self._crowd.join(bidder.rank)
+        else:
+            self._offer(bidder)
 
     def _offer(self, bidder: _Bidder) -> None:
-        nearest = next(self._lookouts[bidder.rank], None)
+        nearest = bidder.lookout.nearest()
         if nearest is None:
             bidder.fruit = None
             return
-        bidder.distance_m, fruit, bidder.last_corner_m = nearest
+        bidder.distance_m, fruit, bidder.last_corner_m, bidder.spot = nearest
         bidder.walk_m = walk_m(bidder.pacman, bidder.distance_m, bidder.last_corner_m)
         bidder.fruit, dwell_s = fruit, self._dwell_s[fruit]
         bidder.offer_s = bidder.clock_s + bidder.walk_m / bidder.pacman.speed + dwell_s

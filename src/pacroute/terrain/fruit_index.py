@@ -1,123 +1,139 @@
 """The nearest fruit that is left: exactly the one that measuring every fruit would find."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from heapq import heappop, heappush, heapreplace
 
 import numpy as np
 
-from pacroute.geometry.frames import ground_ecef, ground_ecef_point
-from pacroute.geometry.geodesic import WGS84, distance_to
+from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.model.fruits import Fruits
-from pacroute.terrain.kd_tree import ROOT, KdTree
+from pacroute.terrain.blocks import Blocks, Indices, Vicinity
 
 Ruler = Callable[[float, float, float], tuple[float, float]]
 """From a target's latitude, longitude and altitude to the metres of the way there, and of its part
 up to the last corner. The way is never shorter than on open ground; infinite if there is none."""
 
-Sighting = tuple[float, int, float]
-"""The metres of the way to a fruit, the fruit's index, and the metres up to the last corner."""
+Sighting = tuple[float, int, float, int]
+"""The metres of the way to a fruit, its index, the metres up to the last corner, and its spot."""
 
-_ROUNDING_M = 1e-7  # keeps every bound below the measured distance
-_LARGEST_FLAT_BOX_M = 1e6  # within it, no geodesic is 1% longer than its chord
-
-# A search's queue holds (metres, rank, item). A measured spot's rank is its fruit's index, so ties
-# go to the first in the file; bounds have negative ranks, so they are refined before that.
-_NODE, _BOXED_NODE, _SPOT = -3, -2, -1
-_Queue = list[tuple[float, int, int]]
+ROUNDING_M = 1e-7  # keeps every floor below the measured distance
+_NO_FRUIT = -1
+_FEWEST_NEAR = 100
+_NO_SPOTS, _NO_SQUARES = np.zeros(0, np.intp), np.zeros(0)
 
 
 class FruitIndex:
-    """Fruits in a k-d tree of Earth-centred points, with altitude as a fourth axis.
+    """The fruits that are left, and the spots that they share. There must be some at first.
 
-    A chord is never longer than a way, so the tree only decides what need not be measured.
-    Fruits that share a spot share one point of the tree.
+    `is_spot_bare` has one more at its end, which always is.
     """
 
     def __init__(self, fruits: Fruits, ruler_from: Callable[[Position], Ruler]) -> None:
-        self._ruler_from = ruler_from
+        self.ruler_from, self.ways_measured = ruler_from, 0
         lon = np.where(np.abs(fruits.lat) == 90, 0.0, fruits.lon)  # a pole is one spot
         places = np.column_stack((fruits.lat, lon, fruits.alt))
         by_spot = np.lexsort(places.T)  # stable, so a spot's fruits stay in the file's order
         opens_spot = np.any(np.diff(places[by_spot], axis=0, prepend=np.nan) != 0, axis=1)
-        spots = places[by_spot[opens_spot]]
-        following = np.where(np.roll(opens_spot, -1), -1, np.roll(by_spot, -1))
+        following = np.where(np.roll(opens_spot, -1), _NO_FRUIT, np.roll(by_spot, -1))
         in_file_order = np.argsort(by_spot)
 
-        self._tree = KdTree(np.column_stack((ground_ecef(spots[:, 0], spots[:, 1]), spots[:, 2])))
-        self._places: list[tuple[float, float, float]] = list(zip(*spots.T.tolist(), strict=True))
-        self._first_at_spot: list[int] = by_spot[opens_spot].tolist()
-        self._next_at_spot: list[int] = following[in_file_order].tolist()
-        self._spot_of: list[int] = (np.cumsum(opens_spot) - 1)[in_file_order].tolist()
-        self._is_left = bytearray(b"\x01") * len(fruits)
-
-    def __contains__(self, fruit: int) -> bool:
-        return bool(self._is_left[fruit])
+        self.places: Floats = places[by_spot[opens_spot]]
+        self.is_spot_bare = np.arange(len(self.places) + 1) == len(self.places)
+        self.blocks = Blocks(self.places, self.is_spot_bare)
+        # Python reads one item of a memoryview much faster than one of an array.
+        self.first_at_spot = by_spot[opens_spot].data
+        self._next_at_spot = following[in_file_order].data
+        self._spot_of = (np.cumsum(opens_spot) - 1)[in_file_order].data
+        self.is_left = bytearray(b"\x01") * len(fruits)
 
     def remove(self, fruit: int) -> None:
         """Take a fruit out."""
-        self._is_left[fruit] = False
+        self.is_left[fruit] = False
         spot = self._spot_of[fruit]
-        first = self._first_at_spot[spot]
-        while first >= 0 and not self._is_left[first]:
+        first = self.first_at_spot[spot]
+        while first != _NO_FRUIT and not self.is_left[first]:
             first = self._next_at_spot[first]
-        self._first_at_spot[spot] = first
-        if first < 0:
-            self._tree.remove(spot)
+        self.first_at_spot[spot] = first
+        self.is_spot_bare[spot] = first == _NO_FRUIT
 
-    def lookout(self, origin: Position) -> Iterator[Sighting]:
-        """Yield the nearest fruit left each time it is asked, until none can be reached.
 
-        The search keeps its state in between, so a Pacman that waits while others eat pays little.
-        """
-        point = (*ground_ecef_point(origin), origin.alt)
-        ruler, first_at_spot = self._ruler_from(origin), self._first_at_spot
-        last_corner_m: dict[int, float] = {}
-        queue: _Queue = [(0.0, _BOXED_NODE, ROOT)]
-        while queue:
-            metres, rank, item = queue[0]
-            if rank < _SPOT:
-                self._open_node(queue, origin, point)
-            elif (fruit := first_at_spot[item]) < 0 or metres == math.inf:
-                heappop(queue)
-            elif rank == _SPOT:
-                metres, last_corner_m[item] = ruler(*self._places[item])
-                heapreplace(queue, (metres, fruit, item))
-            elif rank != fruit:
-                heapreplace(queue, (metres, fruit, item))
+class Lookout:
+    """Finds the nearest fruit from one place, again and again as fruits go.
+
+    A chord is never longer than a way, so chords only decide what need not be measured. One who
+    has not come far can go on with the vicinity of the lookout `before`.
+    """
+
+    def __init__(self, index: FruitIndex, origin: Position, before: "Lookout | None" = None):
+        self._index, self._origin, self._ruler = index, origin, index.ruler_from(origin)
+        self._sightings: list[Sighting] = []  # a heap, so ties go to the first in the file
+        self._measured: set[int] = set()
+        self._vicinity: Vicinity | None = before._vicinity if before else None
+        self._has_own_vicinity = False
+        self._spots, self._squares, self._horizon_m = _NO_SPOTS, _NO_SQUARES, -math.inf
+
+    def nearest(self) -> Sighting | None:
+        """None if no fruit that is left can be reached."""
+        index, has_missed = self._index, False
+        best_m = self._best_m() if self._sightings else math.inf
+        if self._vicinity and self._spots is _NO_SPOTS:
+            self._look_at(self._vicinity)
+        while True:
+            squares = self._squares
+            square = squares.item(column := squares.argmin()) if len(squares) else math.inf
+            floor_m = math.sqrt(square) if square > 0 else 0.0
+            if floor_m > self._horizon_m or floor_m == math.inf:
+                if best_m < self._horizon_m - ROUNDING_M or self._horizon_m == math.inf:
+                    break
+                self._look_further(best_m)
+                continue
+            if best_m < floor_m - ROUNDING_M:
+                break
+            squares[column], spot = math.inf, self._spots.item(column)
+            if (fruit := index.first_at_spot[spot]) == _NO_FRUIT:
+                if has_missed:
+                    self._forget_eaten()
+                has_missed = True
+            elif spot not in self._measured:
+                self._measured.add(spot)
+                index.ways_measured += 1
+                metres, last_corner_m = self._ruler(*index.places[spot].tolist())
+                heappush(self._sightings, (metres, fruit, last_corner_m, spot))
+                best_m = self._sightings[0][0]
+        return self._sightings[0] if best_m < math.inf else None
+
+    def learn(self, spots: Indices, floors_m: Floats, horizon_m: float) -> None:
+        """No way to these spots is shorter than its floor, nor to any other than the horizon."""
+        self._spots, self._squares, self._horizon_m = spots, floors_m * floors_m, horizon_m
+        self._has_own_vicinity = False
+
+    def _best_m(self) -> float:
+        """The shortest way measured to a fruit that is left, whose sighting then comes first."""
+        sightings, first_at_spot = self._sightings, self._index.first_at_spot
+        while sightings:
+            metres, fruit, last_corner_m, spot = sightings[0]
+            if (first := first_at_spot[spot]) == fruit:
+                return metres
+            if first == _NO_FRUIT:
+                heappop(sightings)
             else:
-                yield metres, fruit, last_corner_m[item]
+                heapreplace(sightings, (metres, first, last_corner_m, spot))
+        return math.inf
 
-    def _open_node(self, queue: _Queue, origin: Position, point: tuple[float, ...]) -> None:
-        """Replace the queue's first node by its nearest leaf's spots and the branches passed."""
-        bound_m, rank, node = heappop(queue)
-        tree, count = self._tree, self._tree.count
-        if not count[node]:
-            return
-        if rank == _NODE:
-            bound_m = max(bound_m, self._node_bound_m(node, origin, point) - _ROUNDING_M)
-            if queue and bound_m > queue[0][0]:
-                heappush(queue, (bound_m, _BOXED_NODE, node))
-                return
-        while node < tree.first_leaf:
-            past_split_m = point[tree.axis[node]] - tree.split[node]
-            node = 2 * node + (past_split_m >= 0)
-            if count[node ^ 1]:
-                heappush(queue, (max(bound_m, abs(past_split_m) - _ROUNDING_M), _NODE, node ^ 1))
-            if not count[node]:
-                return
-        for spot in tree.leaves[node - tree.first_leaf]:
-            heappush(queue, (math.dist(point, tree.points[spot]) - _ROUNDING_M, _SPOT, spot))
+    def _look_further(self, best_m: float) -> None:
+        fewest = _FEWEST_NEAR
+        if self._has_own_vicinity:
+            fewest += int(np.count_nonzero(~self._index.is_spot_bare.take(self._spots)))
+        self._vicinity = self._index.blocks.vicinity(self._origin, fewest, best_m)
+        self._has_own_vicinity = True
+        self._look_at(self._vicinity)
 
-    def _node_bound_m(self, node: int, origin: Position, point: tuple[float, ...]) -> float:
-        """A distance that none of the node's fruits is nearer than."""
-        chord_m = self._tree.box_distance(node, point)
-        shortfall_m = chord_m * chord_m * chord_m / (24 * WGS84.a**2)
-        diagonal_m = math.dist(self._tree.low[node], self._tree.high[node])
-        if diagonal_m >= min(shortfall_m, _LARGEST_FLAT_BOX_M):
-            return chord_m
-        # From far away the chord falls short of the geodesic by more than the box's size, and
-        # would have the whole box measured. The triangle inequality is tighter there.
-        sample_m = distance_to(origin, *self._places[self._tree.sample[node]])
-        return max(chord_m, sample_m - 1.01 * diagonal_m)
+    def _look_at(self, vicinity: Vicinity) -> None:
+        self._spots = vicinity.spots
+        self._squares, self._horizon_m = vicinity.seen_from(self._origin)
+        self._forget_eaten()
+
+    def _forget_eaten(self) -> None:
+        self._squares[self._index.is_spot_bare.take(self._spots)] = math.inf

@@ -19,6 +19,10 @@ Places = Floats
 """A row of latitude, longitude and altitude for each of many."""
 
 
+Detours = Callable[[Places], Floats]
+"""A row for each target: metres that the way from each origin is no shorter than, if only 0."""
+
+
 class Barriers(NamedTuple):
     """Walls between which ways run straight, from corner to corner.
 
@@ -65,6 +69,10 @@ class Terrain(ABC):
         rulers, ends = map(self.ruler, _positions(origins)), targets.tolist()
         ways_m = [[ruler(*end)[0] for end in ends] for ruler in rulers]
         return np.reshape(ways_m, (len(origins), len(targets)))
+
+    def detours_from(self, origins: Places) -> Detours | None:
+        """Only ground that quickly knows better than straight lines has an answer."""
+        return None
 
     def can_reach(self, origins: Places, targets: Places) -> Bools:
         """Which targets a way leads to, from any of the origins."""
