@@ -7,18 +7,20 @@ lie. Many corners, and bounds, are the work of `coast`.
 """
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from pacroute.geometry.frames import ground_matrix_m
-from pacroute.geometry.geodesic import Floats
+from pacroute.geometry.geodesic import Floats, distance_to
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
-from pacroute.terrain.ground import Barriers, Places, places_of, with_climbs_m
+from pacroute.terrain.fruit_index import Ruler
+from pacroute.terrain.ground import Barriers, Detours, Places, places_of, with_climbs_m
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.coast import CoastalGround
@@ -33,10 +35,12 @@ from pacroute.terrain.zones.edges import (
 from pacroute.terrain.zones.graph import NO_CORNER, CornerGraph, Detour, Sight
 from pacroute.terrain.zones.ground import IN_A_ZONE, GroundWithZones, leg_m
 from pacroute.terrain.zones.legs import Spot
+from pacroute.terrain.zones.shadows import MOST_SHADING_WALLS, Shadows
 from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
 _REMEMBERED_POINTS = 50_000
+_REMEMBERED_LEGS = 2_000
 _FEWEST_IN_BULK = 20  # for fewer, finding every way from a corner is not worth it
 _ANTIPODE_M = 1e-3
 
@@ -76,12 +80,36 @@ class ZonedGround(GroundWithZones):
         self._walls = Walls(self._area.edges())
         self._spot = lru_cache(_REMEMBERED_POINTS)(self._new_spot)
         self._sight = lru_cache(_REMEMBERED_POINTS)(self._new_sight)
+        self._is_in_the_open = lru_cache(_REMEMBERED_LEGS)(self._area.is_far_from)
         self._view = lru_cache(16)(self._new_view)
 
     @cached_property
     def _graph(self) -> CornerGraph:
         """Built at the first detour, so that bad input is refused without waiting for it."""
         return CornerGraph(self._walls)
+
+    @cached_property
+    def _shadows(self) -> Shadows:
+        return Shadows(self._walls, self._graph)
+
+    def corners(self, origin: Position, target: Position) -> Sequence[Position]:
+        if self._is_in_the_open(origin.lat, origin.lon, target.lat, target.lon):
+            return ()
+        return super().corners(origin, target)
+
+    def ruler(self, origin: Position) -> Ruler:
+        among_zones = super().ruler(origin)
+
+        def measure(lat: float, lon: float, alt: float) -> tuple[float, float]:
+            if self._is_in_the_open(origin.lat, origin.lon, lat, lon):
+                return distance_to(origin, lat, lon, alt), 0.0
+            return among_zones(lat, lon, alt)
+
+        return measure
+
+    def detours_from(self, origins: Places) -> Detours | None:
+        is_few = len(self._walls.points) <= MOST_SHADING_WALLS
+        return self._shadows.detours_from(origins) if is_few else None
 
     def matrix_m(self, origins: Places, targets: Places) -> Floats:
         if min(len(origins), len(targets)) < _FEWEST_IN_BULK:
@@ -105,7 +133,7 @@ class ZonedGround(GroundWithZones):
         walls, graph = self._walls, self._graph
 
         def outside(lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
-            return lat_lon(np.reshape([walls.outside(eye) for eye in direction(lat, lon)], (-1, 3)))
+            return lat_lon(walls.each_outside(direction(lat, lon)))
 
         starts = unit(walls.inset_points)
         return Barriers(

@@ -22,6 +22,7 @@ from pacroute.terrain.zones.edges import (
 _NOISE_DEG = 1e-12
 DETAIL_DEG = 1e-8
 _PLUG_DEG = 1e-7
+_PLAIN_GAP_DEG = 5e-6
 
 
 class Area:
@@ -42,6 +43,7 @@ class Area:
         plugs = plugs_for(self._gaps)
         caps = [shapely.box(-540, pole * (1 - 2 * TOUCHING_DEG / 90), 540, pole) for pole in poles]
         self.shape = shapely.simplify(shapely.union_all([self._zones, *plugs, *caps]), DETAIL_DEG)
+        shapely.prepare(self.shape)
         self._plug_cores = shapely.STRtree(shapely.buffer(self._gaps, _PLUG_DEG / 2))
 
     @cached_property
@@ -78,8 +80,15 @@ class Area:
 
     def may_meet(self, lines: Shapes, margins_deg: Floats) -> NDArray[np.bool_]:
         """Which lines need a closer look. All the others are clear by their margins."""
-        shapely.prepare(self.shape)
         return np.asarray(shapely.dwithin(self.shape, lines, margins_deg))
+
+    def is_far_from(self, lat: float, lon: float, to_lat: float, to_lon: float) -> bool:
+        """Whether a leg is so plainly clear, however it is drawn, that no wall need be asked."""
+        span_deg = math.hypot(to_lat - lat, to_lon - lon)
+        steepness = math.tan(math.radians(max(abs(lat), abs(to_lat))))
+        margin_deg = (span_deg * math.radians(span_deg) + _PLAIN_GAP_DEG) * (1 + steepness)
+        line = shapely.linestrings(((lon, lat), (to_lon, to_lat)))
+        return margin_deg < 1 and not shapely.dwithin(self.shape, line, margin_deg)
 
     def comes_near(self, hull: shapely.Geometry, margin_deg: float, ends: Floats) -> bool:
         """Whether a plan may not use all of a convex shape and its margin."""

@@ -40,6 +40,13 @@ class Walls:
         self.inset_points = self.points + INSET_M * (arriving + self._normals) / bluntness[:, None]
         self.inset_normals = left_normals(self.inset_points, self.inset_points[self.following])
 
+    def each_outside(self, points: Floats) -> Floats:
+        """`outside` for many points."""
+        eyes = points.copy()
+        for near in np.flatnonzero((np.abs(self._normals @ points.T) < _DEEPEST_POINT_M).any(axis=0)):
+            eyes[near] = self.outside(points[near])
+        return eyes
+
     def outside(self, point: Floats) -> Floats:
         """The point itself or, if it lies just behind a wall, the nearest one on that wall."""
         behind_m = self._normals @ point
