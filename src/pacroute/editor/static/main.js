@@ -4,6 +4,7 @@ import { Player } from "player/player.js";
 import { counted } from "player/units.js";
 import { BackgroundForm } from "editor/background.js";
 import { Display } from "editor/display.js";
+import { runExporting } from "editor/exporting.js";
 import { runGround } from "editor/ground.js";
 import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
@@ -11,11 +12,14 @@ import { Messages } from "editor/messages.js";
 import { runOpening } from "editor/opening.js";
 import { parsePlace } from "editor/pieces.js";
 import { listenToPointer } from "editor/pointer.js";
+import { Reordering } from "editor/reordering.js";
 import { runSaving } from "editor/saving.js";
 import { failure } from "editor/server.js";
+import { Settings } from "editor/settings.js";
 import { runSolving } from "editor/solving.js";
 import { KINDS, Store, TITLES, isEmpty } from "editor/store.js";
 import { Tools } from "editor/tools.js";
+import { runVerdict } from "editor/verdict.js";
 
 const GREENWICH_PARK = { lat: 51.4769, lon: 0.0005 };
 const STREET_ZOOM = 16;
@@ -27,9 +31,13 @@ const display = new Display(store, player);
 const messages = new Messages(store, display);
 const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
+parts.settings = new Settings(parts);
 parts.background = new BackgroundForm(parts);
+parts.reordering = new Reordering(parts);
+runVerdict(parts);
 runInspector(store);
 runGround(parts);
+runExporting(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
 
@@ -64,8 +72,7 @@ function goToTypedPlace(event) {
   byId("map").focus();
 }
 
-store.on("game", showFileState);
-store.on("saved", showFileState);
+for (const topic of ["game", "order", "saved"]) store.on(topic, showFileState);
 for (const action of ["undo", "redo", "clear"]) {
   byId(action).addEventListener("click", () => store.inTurn(() => store[action]()));
 }
