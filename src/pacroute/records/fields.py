@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacroute.files.stamping import Cells, number_texts
-from pacroute.model.arrays import Bools, Texts
+from pacroute.model.arrays import Bools, Texts, objects
 
 
 class Field(NamedTuple):
@@ -31,9 +31,9 @@ class Field(NamedTuple):
         return cls(texts.tolist(), texts != "")
 
     @classmethod
-    def of_objects(cls, objects: Iterable[Any]) -> "Field":
+    def of_objects(cls, items: Iterable[Any]) -> "Field":
         """None is none."""
-        values = np.fromiter(objects, object)
+        values = objects(items)
         return cls(values, np.not_equal(values, np.array(None)))
 
     def where(self, rows: Bools) -> "Field":

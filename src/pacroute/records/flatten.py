@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from shapely import MultiPolygon
 
 
+_SAMPLED_FRUITS, _CHARS_A_CELL = 100, 30
 _LABEL_KEY = COLUMNS_BY_ROLE["label"].key
 _FRUIT_FACTS = [column for column in numbers_of(Fruit) if column.is_in_plans]
 
@@ -90,8 +91,16 @@ def pacman_facts(pacman: Pacman) -> dict[str, float]:
     return {role: n for role, n in _numbers(pacman).items() if COLUMNS_BY_ROLE[role].is_in_plans}
 
 
+def fruit_batches(fruits: Fruits, count: int) -> Iterator[slice]:
+    """`batches` for so many of these fruits. A long text counts as several cells."""
+    step = len(fruits) // _SAMPLED_FRUITS + 1
+    sampled_chars = sum(len("".join(cells[::step].tolist())) for cells in fruits.extra.values())
+    chars_a_fruit = sampled_chars * step // max(len(fruits), 1)
+    return batches(count, len(fruits.extra) + chars_a_fruit // _CHARS_A_CELL)
+
+
 def fruit_facts(fruits: Fruits, rows: Rows) -> Fields:
-    """The same for some fruits."""
+    """The numbers that a plan shows of some fruits, by role."""
     return {column.role: _number_field(fruits, column, rows) for column in _FRUIT_FACTS}
 
 
@@ -157,7 +166,7 @@ def _fruit_pins(fruits: Fruits) -> Iterator[Pins]:
     texts = {extra_key(name): cells for name, cells in fruits.extra.items()}
     if fruits.labels is not None:
         texts[_LABEL_KEY] = fruits.labels
-    for rows in batches(len(fruits), len(texts)):
+    for rows in fruit_batches(fruits, len(fruits)):
         ids = fruits.ids[rows].tolist()
         fields = {
             "type": Field.full(["F"] * len(ids)),

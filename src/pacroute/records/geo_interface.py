@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.files.stamping import batches
 from pacroute.geometry.points import Position
 from pacroute.model.clock import time_stamps
 from pacroute.model.colors import FRUIT_COLOR
@@ -34,6 +33,7 @@ from pacroute.records.flatten import (
     Json,
     area_records,
     extra_fields,
+    fruit_batches,
     fruit_facts,
     map_pins,
     pacman_facts,
@@ -65,10 +65,11 @@ class Points(NamedTuple):
 
 def features_of(subject: Any, options: WriteOptions | None = None) -> Iterator[Json]:
     """Those of a Game or of a Plan, one by one."""
-    is_plan = isinstance(subject, Plan)
-    for each in (
-        plan_features(subject, options or WriteOptions()) if is_plan else game_features(subject)
-    ):
+    if isinstance(subject, Plan):
+        features = plan_features(subject, options or WriteOptions())
+    else:
+        features = game_features(subject)
+    for each in features:
         yield from each.features() if isinstance(each, Points) else [each]
 
 
@@ -187,7 +188,7 @@ def _end(plan: Plan, route: Route, end: Position) -> Json:
 
 def _stops(plan: Plan, names: PinNames) -> Iterator[Points]:
     stops = Stops.of(plan.routes)
-    for rows in batches(len(stops), len(plan.game.fruits.extra)):
+    for rows in fruit_batches(plan.game.fruits, len(stops)):
         some = stops[rows]
         colors = some.of_routes([route.color for route in plan.routes])
         own: dict[str, Any] = {
@@ -209,7 +210,7 @@ def _stops(plan: Plan, names: PinNames) -> Iterator[Points]:
 
 def _skipped(plan: Plan, names: PinNames) -> Iterator[Points]:
     reasons = leftover_codes(plan)
-    for rows in batches(len(plan.skipped_fruits), len(plan.game.fruits.extra)):
+    for rows in fruit_batches(plan.game.fruits, len(plan.skipped_fruits)):
         indices = np.array(plan.skipped_fruits[rows])
         own = {
             "kind": Field.full(["skipped"] * len(indices)),

@@ -27,7 +27,7 @@ from pacroute.model.tracks import Track, dense_track, split_at_date_line, with_i
 from pacroute.records.briefing import PinNames, left_out_reasons, title_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.fields import Field, Fields, with_extra_fields
-from pacroute.records.flatten import Rows, extra_fields, fruit_facts, rule_fields
+from pacroute.records.flatten import Rows, extra_fields, fruit_batches, fruit_facts, rule_fields
 from pacroute.records.trips import each_trip, in_trips, trip_summary
 from pacroute.services import counted, duration
 from pacroute.settings.table import WriteOptions
@@ -43,7 +43,7 @@ def _elements(plan: Plan, options: WriteOptions) -> Iterator[str]:
     if (credit := credit_of(plan.game)) or options.title:
         yield metadata(title_of(plan, options), credit)
     if not options.no_fruit:
-        for rows in batches(len(stops), len(plan.game.fruits.extra)):
+        for rows in fruit_batches(plan.game.fruits, len(stops)):
             yield _eaten_fruits(plan, stops[rows], names)
         yield from _skipped_fruits(plan, names)
     coming = _stop_fields(stops, names)
@@ -83,7 +83,7 @@ def _eaten_fruits(plan: Plan, stops: Stops, names: PinNames) -> str:
 
 def _skipped_fruits(plan: Plan, names: PinNames) -> Iterator[str]:
     reasons = left_out_reasons(plan)
-    for rows in batches(len(plan.skipped_fruits), len(plan.game.fruits.extra)):
+    for rows in fruit_batches(plan.game.fruits, len(plan.skipped_fruits)):
         indices = np.array(plan.skipped_fruits[rows])
         told = [f"Left out: {reasons[index]}" for index in plan.skipped_fruits[rows]]
         fields = {"name": names.plain[indices].tolist(), "desc": told}

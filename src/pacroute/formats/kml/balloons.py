@@ -15,14 +15,8 @@ Facts = list[tuple[str, Cells]]
 _MOST_LISTED_PACMANS = _MOST_LISTED_TRIPS = 50
 
 
-def balloon(title: str, facts: Iterable[tuple[str, str]]) -> str:
-    """For a game. The reader knows this very text, in files of every release, as no user's."""
-    lines = (f"<br>{escape(name)}: {escape(value)}" for name, value in facts)
-    return f"<b>{escape(title)}</b>{''.join(lines)}"
-
-
 def game_balloons(titles: Sequence[str], facts: Iterable[tuple[str, Cells]]) -> list[Part]:
-    """`balloon`, for whole columns."""
+    """For a game. The reader knows this very text, in files of every release, as no user's."""
     return _titled_lines([titles], facts, escape)
 
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from pacroute.files.stamping import number_texts
+from pacroute.files.stamping import number_texts, stamped
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
-from pacroute.formats.kml.balloons import balloon, game_balloons
+from pacroute.formats.kml.balloons import game_balloons
 from pacroute.formats.kml.icons import IconAddress, embedded_address
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game
@@ -91,6 +91,6 @@ def _write_area(kml: KmlWriter, record: Json, shape: "MultiPolygon") -> None:
         name,
         kml.polygons(polygons) if polygons else None,
         style_id="obstacle",
-        balloon_html=balloon(name, record.items()),
+        balloon_html=stamped(game_balloons([name], record.items()), 1)[0],
         data=record,
     )

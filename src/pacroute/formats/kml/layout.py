@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.files.stamping import Cells, Part, batches, decimal_texts
+from pacroute.files.stamping import Cells, Part, decimal_texts
 from pacroute.formats.kml import looks
 from pacroute.formats.kml.adapter import KmlWriter, Places, stamp_placemarks
 from pacroute.formats.kml.balloons import Facts, balloons, summary_balloon
@@ -25,6 +25,7 @@ from pacroute.model.tracks import (
     split_at_date_line,
 )
 from pacroute.records.briefing import PinNames, left_out_reasons, leftover_codes, map_link, title_of
+from pacroute.records.flatten import fruit_batches
 from pacroute.records.trips import Stretch
 from pacroute.settings.table import WriteOptions
 
@@ -137,7 +138,8 @@ class Layout(ABC):
 
     def stop_pins(self) -> Iterator[str]:
         """Those of all routes in turn. They are made together, as a route may have only a few."""
-        return chain.from_iterable(map(self.stamp_stops, self._batches(sum(self.stop_counts))))
+        runs = fruit_batches(self.plan.game.fruits, sum(self.stop_counts))
+        return chain.from_iterable(map(self.stamp_stops, runs))
 
     def stop_data(self, stops: Stops) -> Data:
         """The data of their placemarks, but for that of their fruits."""
@@ -156,10 +158,11 @@ class Layout(ABC):
     def skipped_pins(self) -> Iterator[str]:
         """Those of the fruits that nobody eats."""
         reasons, codes = left_out_reasons(self.plan), leftover_codes(self.plan)
-        for some in (self.skipped[rows] for rows in self._batches(len(self.skipped))):
+        for rows in fruit_batches(self.plan.game.fruits, len(self.skipped)):
+            indices = np.array(some := self.skipped[rows])
             why = {"reason": [codes[at] for at in some]} if codes else {}
             yield from self.fruit_pins(
-                indices := np.array(some),
+                indices,
                 self.names.plain[indices].tolist(),
                 style_ids="skipped",
                 data={"kind": "skipped", **why},
@@ -190,9 +193,6 @@ class Layout(ABC):
             data=data | own.data,
             visible=visible,
         )
-
-    def _batches(self, pin_count: int) -> Iterator[slice]:
-        return batches(pin_count, len(self.plan.game.fruits.extra))
 
     def _define_styles(self) -> None:
         kml, address = self.kml, self.icon_address

@@ -7,7 +7,6 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from pacroute.files.escaping import text_cells
-from pacroute.files.stamping import batches
 from pacroute.formats.stops import STOP_COLUMNS, plain_name
 from pacroute.formats.table.writing import Block, text_lines, too_long, unreadable_rows
 from pacroute.geometry.geodesic import Floats
@@ -16,7 +15,7 @@ from pacroute.model.route import Route
 from pacroute.records.briefing import names_of
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.fields import Field
-from pacroute.records.flatten import extra_fields, rule_fields, with_extra
+from pacroute.records.flatten import extra_fields, fruit_batches, rule_fields, with_extra
 from pacroute.settings.table import WriteOptions
 
 Cell = str | float | datetime | timedelta
@@ -101,7 +100,7 @@ def _blocks(plan: Plan, on_clock: Callable[[Floats], Field]) -> Iterator[Block]:
     last = {"pacman_label": ""} if has_labels else {}  # so that no other column moves
     yield [Field.full([name]) for name in with_extra(dict.fromkeys(header), last, plain_name)]
     labels = [route.pacman.shown_name for route in plan.routes]
-    for rows in batches(len(stops), len(header)):
+    for rows in fruit_batches(plan.game.fruits, len(stops)):
         block = _block(plan, some := stops[rows], on_clock)
         yield [*block, Field.full(some.of_routes(labels))] if has_labels else block
 
