@@ -6,17 +6,15 @@ expand. Prefixes are not resolved, since Earth opens files that forget to declar
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
-from xml.parsers import expat
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
 from pacroute.files.limits import OPEN_ELEMENTS
-from pacroute.files.xml_table import NONE, ElementLog, ElementTable
+from pacroute.files.xml_table import NONE, ElementTable
+from pacroute.files.xml_tags import TagFinder, Tags
 from pacroute.model.arrays import Bools, Indices, Objects, objects
 from pacroute.settings.table import named
-
-_CHUNK_CHARS = 1 << 20
 
 
 class Node(NamedTuple):
@@ -36,9 +34,9 @@ class Node(NamedTuple):
         return int(self.table.lines[self.at])
 
     @property
-    def serial(self) -> int:
-        """How many elements begin before it in the file."""
-        return int(self.table.serials[self.at])
+    def start(self) -> int:
+        """Where it begins in the text."""
+        return int(self.table.starts[self.at])
 
     @property
     def depth(self) -> int:
@@ -59,7 +57,7 @@ class Node(NamedTuple):
     @property
     def text(self) -> str:
         """All the text within, without padding."""
-        return self.table.text(self.at)
+        return self.table.texts([self.at])[0]
 
     def find_all(self, tag: str) -> list["Node"]:
         """The children with this tag."""
@@ -122,14 +120,13 @@ class Nodes:
         """Which have elements within them."""
         return self._table.has_children[self.at]
 
-    def attribute(self, name: str) -> Objects:
-        """Its value in each, or None."""
-        found = self._table.attributes
-        return objects([found[at].get(name) for at in self.at.tolist()])
+    def attributes(self, *names: str) -> Objects:
+        """For each name a row with its value in each element, or None."""
+        return self._table.attributes(self.at, names)
 
     def texts(self) -> Objects:
         """All the text within each, without padding."""
-        return self._table.texts(self.at)
+        return objects(self._table.texts(self.at))
 
     def text_of(self, tag: str) -> Objects:
         """For each, the text of its first child with this tag, if there is one."""
@@ -172,12 +169,11 @@ def read_nodes(
     skipped: tags of elements to pass over, with all that is within them.
     are_wanted_too: judges by their content the elements that lie in no wanted one.
     """
-    # XML allows nothing before its declaration, but pasted text often has a blank line.
-    start = len(text) - len(text.lstrip())
-    log = ElementLog(blank_lines=text.count("\n", 0, start))
+    finder, kept = TagFinder(text), 0
+    parts: list[Tags] = []
 
     def sorted_out() -> ElementTable:
-        table = log.table()
+        table = ElementTable(text, Tags.joined(parts))
         _require_root(table, roots)
         table.skip(skipped)
         table.want(wanted)
@@ -187,23 +183,16 @@ def read_nodes(
             raise OPEN_ELEMENTS.error(int(table.lines[at]))
         return table
 
-    try:
-        for at in range(start, len(text), _CHUNK_CHARS):
-            log.parser.Parse(text[at : at + _CHUNK_CHARS], False)
-            if log.is_worth_a_table():
-                yield Nodes(table := sorted_out(), table.finished())
-                log.keep_unfinished(table)
-        log.parser.Parse("", True)
-    except expat.ExpatError as error:
-        sorted_out()  # a fault that comes earlier in the file is the one to tell
-        message = (
-            f"This is not well-formed XML ({expat.ErrorString(error.code)}). "
-            "Mend it here, or export the file again."
-        )
-        line = error.lineno + log.blank_lines
-        raise PacrouteError("bad-xml", message, line=line, column=error.offset + 1) from None
-    if log.has_news():
-        yield Nodes(table := sorted_out(), table.finished())
+    for tags in finder:
+        parts.append(tags)
+        # Where many are kept, to work them all out again for each chunk would take ages.
+        if finder.is_done or sum(len(part.heads) for part in parts) > 2 * kept:
+            table = sorted_out()
+            if finder.fault:  # only now, since a fault that comes earlier is the one to tell
+                raise finder.fault
+            yield Nodes(table, table.finished())
+            parts[:] = [table.unfinished()]
+            kept = len(parts[0].heads)
 
 
 def _require_root(table: ElementTable, roots: Sequence[str]) -> None:

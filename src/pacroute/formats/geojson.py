@@ -142,10 +142,10 @@ class _Collector:
         count = len(self._lines)
         rows = np.arange(count)
         cells, literal_columns = as_cells(
-            Entries.of(rows.repeat(self._widths), self._keys, self._values)
+            Entries.of(rows.repeat(self._widths), self._keys, objects(self._values))
         )
         features = Features(self._lines, cells, self._shapes)
-        file_ids, _ = as_cells(Entries.of(rows, ["id"] * count, self._file_ids))
+        file_ids, _ = as_cells(Entries.of(rows, ["id"] * count, objects(self._file_ids)))
         features.file_ids = objects(map(str, file_ids.values.tolist()))
         features.names[list(self._names)] = objects(self._names.values())
         features.shows_plan[self._plan_rows] = True

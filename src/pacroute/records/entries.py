@@ -4,7 +4,7 @@ Readers list them as Entries. They are then worked on as KeyedColumns, which rem
 since a table's columns come in the order in which their keys are first met.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,57 +15,64 @@ from pacroute.model.arrays import Bools, Indices, Objects, coded, objects
 
 
 class Entries(NamedTuple):
-    """Cells, row after row. Each value is a text or a float."""
+    """Cells, row after row. Each has the code of one of the `keys`, and a text or a float."""
 
     rows: Indices
-    keys: Objects
+    codes: Indices
     values: Objects
+    keys: list[str]
 
     @classmethod
-    def of(cls, rows: ArrayLike, keys: Iterable[str], values: Iterable[Any]) -> "Entries":
-        """From what is in order already."""
-        return cls(np.asarray(rows, np.intp), objects(keys), objects(values))
+    def of(cls, rows: ArrayLike, keys: Sequence[str], values: Objects) -> "Entries":
+        """From each cell's key."""
+        distinct, codes = coded(keys)
+        return cls(np.asarray(rows, np.intp), codes, values, distinct)
 
     @classmethod
     def joined(cls, parts: Sequence["Entries"]) -> "Entries":
         """One after the other."""
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        keys, codes = coded([key for part in parts for key in part.keys])
+        own_codes = np.split(codes, np.cumsum([len(part.keys) for part in parts[:-1]], dtype=int))
+        return cls(
+            np.concatenate([part.rows for part in parts]),
+            np.concatenate([own[part.codes] for own, part in zip(own_codes, parts, strict=True)]),
+            np.concatenate([part.values for part in parts]),
+            keys,
+        )
 
     def where(self, chosen: Bools | Indices) -> "Entries":
         """Some of them."""
-        return Entries(self.rows[chosen], self.keys[chosen], self.values[chosen])
+        if chosen.dtype == bool and chosen.all():
+            return self
+        return Entries(self.rows[chosen], self.codes[chosen], self.values[chosen], self.keys)
 
     def of_row(self, row: int) -> dict[str, Any]:
         """One row's."""
         own = slice(*self.rows.searchsorted((row, row + 1)))
-        return dict(zip(self.keys[own].tolist(), self.values[own].tolist(), strict=True))
+        keys = map(self.keys.__getitem__, self.codes[own].tolist())
+        return dict(zip(keys, self.values[own].tolist(), strict=True))
 
-    def have_key(self, among: Callable[[list[str]], Iterable[str]]) -> Bools:
-        """Which have a key that a function picks from the distinct ones."""
-        keys, codes = coded(self.keys.tolist())
-        picked = set(among(keys))
-        return np.array([key in picked for key in keys], bool)[codes]
+    def have_key(self, *keys: str) -> Bools:
+        """Which have one of these."""
+        return np.fromiter(map(set(keys).__contains__, self.keys), bool)[self.codes]
 
-    def moved_to_ends(self, at: Indices, key: str) -> "Entries":
-        """With some cells, one to a row at most, under another key and last in their rows."""
-        keys, is_moved = self.keys.copy(), np.zeros(len(self.rows), bool)
-        keys[at], is_moved[at] = key, True
-        return self._replace(keys=keys).where(np.lexsort((is_moved, self.rows)))
+    def renamed(self, is_chosen: Bools, new_keys: list[str]) -> "Entries":
+        """With the chosen cells under other keys. There is a new one for each old one."""
+        keys, codes = coded([*self.keys, *new_keys])
+        return self._replace(codes=codes[self.codes + is_chosen * len(self.keys)], keys=keys)
 
     def merged(self) -> "Entries":
         """XML's texts, in order and without the empty ones. A repeated key's are joined."""
-        filled = self.where(self.values.astype(bool))
-        cells = filled.where(np.argsort(filled.rows, kind="stable"))
-        keys, codes = coded(cells.keys.tolist())
-        slots = cells.rows * len(keys) + codes
+        filled = np.flatnonzero(self.values.astype(bool))
+        cells = self.where(filled[np.argsort(self.rows[filled], kind="stable")])
+        slots = cells.rows * len(self.keys) + cells.codes
         order = np.argsort(slots, kind="stable")
         is_first = np.diff(slots[order], prepend=-1) > 0
         bounds = np.flatnonzero(np.append(is_first, True))
         for at in np.flatnonzero(np.diff(bounds) > 1).tolist():
             repeats = order[bounds[at] : bounds[at + 1]]
             cells.values[repeats[0]] = _joined_texts(*cells.values[repeats])
-        # One text for each key, where the parser has made one for each cell.
-        return cells._replace(keys=objects(keys)[codes]).where(np.sort(order[is_first]))
+        return cells if is_first.all() else cells.where(np.sort(order[is_first]))
 
 
 def _joined_texts(first: str, *later: str) -> str:
@@ -93,11 +100,12 @@ class KeyedColumns:
 
     def __init__(self, cells: Entries, count: int) -> None:
         self.count, self._next_rank = count, len(cells.rows)
-        keys, codes = coded(cells.keys.tolist())
-        order = np.argsort(codes, kind="stable")
-        bounds = pairwise([0, *np.bincount(codes).cumsum().tolist()])
+        order = np.argsort(cells.codes.astype(np.min_scalar_type(len(cells.keys))), kind="stable")
+        counts = np.bincount(cells.codes, minlength=len(cells.keys))
         self._columns: dict[str, Column] = {}
-        for key, (start, stop) in zip(keys, bounds, strict=True):
+        for key, (start, stop) in zip(
+            cells.keys, pairwise([0, *counts.cumsum().tolist()]), strict=True
+        ):
             own = order[start:stop]
             self.put(key, Column(cells.rows[own], cells.values[own], own))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.model.arrays import Indices, Objects, coded, objects
+from pacroute.model.arrays import Indices, Objects, objects
 from pacroute.records.entries import Entries
 from pacroute.records.flatten import GDAL_PREFIX, STYLE_NAMES
 from pacroute.records.kinds import Kind, kind_of
@@ -90,7 +90,7 @@ class Features:
         shapes = shapes or Shapes()
         points = np.array(shapes.points, POINT) if points is None else points
         self.lines = np.asarray(lines, np.intp)
-        self.cells = Entries.of([], [], []) if cells is None else cells
+        self.cells = Entries.of([], [], objects([])) if cells is None else cells
         # One with no coordinate at all is an empty geometry, which stands for none.
         points = points[~(np.isnan(points["x"]) & np.isnan(points["y"]))]
         self.points = points[np.argsort(points["row"], kind="stable")]
@@ -152,14 +152,13 @@ class Area(NamedTuple):
 
 def without_programs_marks(cells: Entries) -> Entries:
     """Without the styling, and with the names that they had before GDAL read them from our GPX."""
-    keys, codes = coded(cells.keys.tolist())
+    keys, is_kept = cells.keys, ~cells.have_key(*STYLE_NAMES)
     if (bare_keys := list(map(_before_gdal, keys))) != keys:
         code_of = {key: code for code, key in enumerate(keys)}
-        rivals = np.array([code_of.get(bare, len(keys)) for bare in bare_keys])[codes]
+        rivals = np.array([code_of.get(bare, len(keys)) for bare in bare_keys])[cells.codes]
         starts = cells.rows * (len(keys) + 1)
-        is_taken = np.isin(starts + rivals, starts + codes)
-        cells = cells._replace(keys=np.where(is_taken, cells.keys, objects(bare_keys)[codes]))
-    return cells.where(np.array([key not in STYLE_NAMES for key in keys], bool)[codes])
+        cells = cells.renamed(~np.isin(starts + rivals, starts + cells.codes), bare_keys)
+    return cells.where(is_kept)
 
 
 def _before_gdal(key: str) -> str:

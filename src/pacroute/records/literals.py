@@ -42,14 +42,13 @@ def as_cells(properties: Entries) -> tuple[Entries, dict[str, Set[str]]]:
         values[is_of_kind] = objects(map(_CELL_OF.get(kind, _as_json), values[is_of_kind].tolist()))
     cells = properties._replace(values=values)
     is_literal = np.array([kind not in (str, NoneType) for kind in types], bool)[codes]
-    strings: dict[str, set[str]] = {
-        key: set() for key in dict.fromkeys(cells.keys[is_literal].tolist())
-    }
-    others = cells.where(~is_literal & cells.have_key(lambda _: strings))
-    for key, text in zip(others.keys.tolist(), others.values.tolist(), strict=True):
+    has_literals = np.bincount(cells.codes[is_literal], minlength=len(cells.keys)) > 0
+    strings = {code: set[str]() for code in np.flatnonzero(has_literals).tolist()}
+    others = cells.where(~is_literal & has_literals[cells.codes])
+    for code, text in zip(others.codes.tolist(), others.values.tolist(), strict=True):
         if text.startswith(_JSON_STARTS):
-            strings[key].add(text)
-    return cells, {extra_name(key): texts for key, texts in strings.items()}
+            strings[code].add(text)
+    return cells, {extra_name(cells.keys[code]): texts for code, texts in strings.items()}
 
 
 def _as_json(value: Any) -> str:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -110,7 +109,7 @@ def _sort(features: Features, keep_unplaced: bool = False) -> tuple[Bools, list[
     is_bare = point_counts == 0
     is_bare[[*features.polygons, *features.unused]] = False
     of_bare = features.cells.where(is_bare[features.cells.rows])
-    boxes = of_bare.where(of_bare.keys == BOX)
+    boxes = of_bare.where(of_bare.have_key(BOX))
     area_rows = sorted(
         [*features.polygons, *boxes.rows[mapped(is_box, boxes.values).astype(bool)].tolist()]
     )
@@ -129,15 +128,13 @@ def _sort(features: Features, keep_unplaced: bool = False) -> tuple[Bools, list[
 
 def _are_meant_as_places(cells: Entries, count: int, by_default: bool) -> Bools:
     """Which features with no geometry are more than a note, a legend or an empty zone."""
-    types = cells.where(cells.have_key(partial(keys_with_role, role="type")))
+    types = cells.where(cells.have_key(*keys_with_role(cells.keys, "type")))
     types = types.where(types.values.astype(bool))
     rows, firsts = np.unique(types.rows, return_index=True)
     kinds = np.full(count, Kind.UNSAID)
     kinds[rows] = mapped(lambda word: kind_of(str(word)), types.values[firsts])
     is_place = (kinds < Kind.UNSAID) | by_default
-    is_place[cells.rows[cells.have_key(lambda keys: ["address", *keys_with_role(keys, "lat")])]] = (
-        True
-    )
+    is_place[cells.rows[cells.have_key("address", *keys_with_role(cells.keys, "lat"))]] = True
     return np.asarray(is_place & (kinds != Kind.BOX))
 
 

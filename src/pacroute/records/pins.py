@@ -1,7 +1,6 @@
 """From features that are points to the columns of a game."""
 
 from collections.abc import Collection, Iterable
-from operator import length_hint
 
 import numpy as np
 
@@ -60,14 +59,14 @@ class _Pins:
         self._points = features.points[is_pin[features.points["row"]]]
         own = features.cells.where(is_pin[features.cells.rows])
         own = own._replace(rows=(is_pin.cumsum() - 1)[own.rows])
-        self._keys = list(dict.fromkeys(own.keys.tolist()))
-        COLUMNS.check(len(self._keys))
-        CELLS.check(len(self._keys) * int(self._point_counts.clip(1).sum()))
+        COLUMNS.check(width := int(np.count_nonzero(np.bincount(own.codes))))
+        CELLS.check(width * int(self._point_counts.clip(1).sum()))
         # Each point gets a copy of texts that the file holds only once.
         copies = self._point_counts * (self._folders.astype(bool) | (self._point_counts > 1))
         chars = (_chars(each, copies) for each in (self._names, self._file_ids, self._folders))
         CELL_CHARS.check(sum(chars) + _chars(own.values, copies[own.rows]))
         self.cells = KeyedColumns(own, len(self.lines))
+        self._keys = list(self.cells)
 
     def add_names(self) -> None:
         """As in a table, an id outranks a name. GeoJSON's own `id` comes last."""
@@ -230,7 +229,8 @@ class _Pins:
 def _chars(values: Objects, copies: Indices) -> int:
     """Only a text has any."""
     copied = np.flatnonzero(copies)
-    return int(np.fromiter(map(length_hint, values[copied].tolist()), np.intp) @ copies[copied])
+    lengths = [len(it) if type(it) is str else 0 for it in values[copied].tolist()]
+    return int(np.fromiter(lengths, np.intp) @ copies[copied])
 
 
 def _as_texts(values: Iterable[str | float]) -> Objects:

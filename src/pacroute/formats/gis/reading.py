@@ -14,6 +14,7 @@ from pacroute.files.layers import gis_format
 from pacroute.files.limits import CORNERS, ROWS
 from pacroute.formats.gis.cut_names import with_whole_names
 from pacroute.formats.gis.layers import Layer, read_layer
+from pacroute.model.arrays import objects
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.records.entries import Entries
@@ -66,7 +67,9 @@ def _features(layer: Layer) -> tuple[Features, dict[str, Set[str]]]:
     for row, (shape, mode) in enumerate(zip(layer.shapes, modes, strict=True)):
         _add_shape(shapes, row, shape, mode == "relativeToGround")
     values = chain.from_iterable(zip(*columns.values(), strict=True))
-    properties = Entries.of(np.arange(count).repeat(len(columns)), [*columns] * count, values)
+    properties = Entries.of(
+        np.arange(count).repeat(len(columns)), [*columns] * count, objects(values)
+    )
     cells, literal_columns = as_cells(properties)
     features = Features(np.arange(1, count + 1), cells, shapes)
     if columns.keys() >= {"pacman_id", "kind"}:

@@ -75,15 +75,18 @@ def _counted(parts: Iterable[Nodes]) -> Iterator[Nodes]:
 
 def _with_free_types_as_extra(cells: Entries) -> Entries:
     """GPX's type is any text. Among such as Summit, a Vehicle or a Ghost is just one more."""
-    typed = np.flatnonzero(cells.keys == "type")
+    typed = np.flatnonzero(cells.have_key("type"))
     words = mapped(str.lower, cells.values[typed])
     distinct = set(words.tolist())
     if not (free := {word for word in distinct if kind_of(word) in (Kind.UNKNOWN, Kind.BOX)}):
         return cells
     ours = () if distinct.isdisjoint((TYPE_WORDS["P"], TYPE_WORDS["F"])) else TYPE_WORDS.values()
-    has_speed = np.isin(cells.rows[typed], cells.rows[cells.have_key(speed_keys)])
+    has_speed = np.isin(cells.rows[typed], cells.rows[cells.have_key(*speed_keys(cells.keys))])
     is_free, is_ours = (mapped(own.__contains__, words).astype(bool) for own in (free, set(ours)))
-    return cells.moved_to_ends(typed[is_free | ~(is_ours | has_speed)], as_extra("type"))
+    is_moved = np.zeros(len(cells.rows), bool)
+    is_moved[typed] = is_free | ~(is_ours | has_speed)
+    moved = cells.renamed(is_moved, [as_extra("type")] * len(cells.keys))
+    return moved.where(np.lexsort((is_moved, cells.rows)))  # last in their rows
 
 
 def _features(text: str, file: str) -> Features:
@@ -106,7 +109,7 @@ def _lines(nodes: Nodes, kind: str) -> Features:
     features = Features(
         nodes.lines, shapes=Shapes(unused={row: [kind] for row in range(len(nodes))})
     )
-    features.shows_plan[:] = nodes.parents().attribute("creator") == CREATOR
+    features.shows_plan[:] = nodes.parents().attributes("creator")[0] == CREATOR
     return features
 
 
@@ -138,13 +141,15 @@ def _cells(children: Nodes) -> Entries:
     table = children[is_lifted] | extensions[~is_deep]
     others = own[~own.are("type", "link", "extensions", "name")] | extensions[is_deep]
     others = others.opened(Nodes.have_children)
-    words, addresses = types.texts(), links.attribute("href")
+    words, [addresses] = types.texts(), links.attributes("href")
     cells = Entries.joined(
         [
-            Entries(table.rows, table.tags(column_name), table.texts()),
-            Entries(types.rows, types.tags(), np.where(words == _GARMIN_TYPE, "", words)),
-            Entries(links.rows, links.tags(), addresses),
-            Entries(others.rows, others.tags(_extra_key), others.texts()),
+            Entries.of(table.rows, table.tags(column_name).tolist(), table.texts()),
+            Entries.of(
+                types.rows, ["type"] * len(types), np.where(words == _GARMIN_TYPE, "", words)
+            ),
+            Entries.of(links.rows, ["link"] * len(links), addresses),
+            Entries.of(others.rows, others.tags(_extra_key).tolist(), others.texts()),
         ]
     )
     return cells.where(np.concatenate([table.at, types.at, links.at, others.at]).argsort()).merged()
@@ -156,7 +161,7 @@ def _extra_key(tag: str) -> str:
 
 def _positions(nodes: Nodes) -> Floats:
     """A row of longitudes and one of latitudes, with NaN where one is not given."""
-    texts = np.array([nodes.attribute(name) for name in _AXES])
+    texts = nodes.attributes(*_AXES)
     with suppress(ValueError):
         if np.isfinite(degrees := texts.astype(float)).all():
             return degrees

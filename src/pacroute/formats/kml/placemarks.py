@@ -103,7 +103,7 @@ def _features(nodes: Nodes, folders: "_Folders") -> Features:
 def _cells(placemarks: Nodes) -> Entries:
     data = _fields(placemarks).merged()
     fields = placemarks.children(*_TEXT_FIELDS)
-    texts = Entries(fields.rows, fields.tags(), fields.texts())
+    texts = Entries.of(fields.rows, fields.tags().tolist(), fields.texts())
     texts = texts.where(~_are_own_balloons(texts, data))
     return Entries.joined([data, texts]).merged() if len(texts.rows) else data
 
@@ -115,7 +115,7 @@ def _are_own_balloons(texts: Entries, data: Entries) -> Bools:
     )
     if not (is_own := below_titles.astype(bool)).any():
         return is_own
-    labels = mapped(lambda key: f"<br>{escape(key)}: ", data.keys)
+    labels = objects(f"<br>{escape(key)}: " for key in data.keys)[data.codes]
     facts = (labels + mapped(escape, data.values)).tolist()
     starts, stops = data.rows.searchsorted([texts.rows, texts.rows + 1]).tolist()
     is_own &= below_titles == objects(
@@ -145,9 +145,9 @@ class _Folders:
             if holder.tag in _WANTED:
                 return ""
             if holder.tag == "Folder" or holder.depth > 1:
-                if holder.serial not in self._names:
-                    self._names[holder.serial] = holder.text_of("name")
-                names.append(self._names[holder.serial])
+                if holder.start not in self._names:
+                    self._names[holder.start] = holder.text_of("name")
+                names.append(self._names[holder.start])
             holder = holder.parent
         telling = [name for name in names if folder_kind(name) not in (Kind.UNKNOWN, Kind.FRUIT)]
         return next(iter(telling or names), "")
@@ -159,13 +159,13 @@ def _fields(placemarks: Nodes) -> Entries:
     data = data.opened(lambda nodes: nodes.have_children() & ~nodes.are("Data"))
     own = placemarks[~placemarks.are("Placemark")].children()
     own = own[~(own.have_children() | own.are("ExtendedData", *_OWN_TO_KML))]
-    is_data, names = data.are("Data"), data.attribute("name")
-    names = mapped(from_xml_safe, np.where(np.equal(names, np.array(None)), data.tags(), names))
+    is_data, [names] = data.are("Data"), data.attributes("name")
+    names = np.where(np.equal(names, np.array(None)), data.tags(), names)
     texts = np.empty(len(data), object)
     texts[is_data], texts[~is_data] = data[is_data].text_of("value"), data[~is_data].texts()
-    cells = Entries.joined(
-        [Entries(data.rows, names, texts), Entries(own.rows, own.tags(), own.texts())]
-    )
+    named = Entries.of(data.rows, names.tolist(), texts)
+    named = named._replace(keys=list(map(from_xml_safe, named.keys)))
+    cells = Entries.joined([named, Entries.of(own.rows, own.tags().tolist(), own.texts())])
     return cells.where(np.lexsort((np.append(data.at, own.at), cells.rows)))
 
 
