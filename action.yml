@@ -37,6 +37,14 @@ runs:
         cd "$RUNNER_TEMP/pacroute"
         if [[ -d Scripts ]]; then cd Scripts; else cd bin; fi
         ./python -m pip install --quiet "$CHECKOUT${extras:+[$extras]}"
+    # pacroute knows which compiled searches suit it, so any earlier run's folder will do.
+    - name: Keep the compiled searches
+      if: contains(inputs.extras, 'search') || contains(inputs.extras, 'all')
+      uses: actions/cache@v5
+      with:
+        path: ${{ runner.temp }}/pacroute-cache
+        key: pacroute-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}-${{ github.job }}
+        restore-keys: pacroute-${{ runner.os }}-${{ runner.arch }}-
     - name: Run pacroute
       shell: bash
       env:
@@ -61,4 +69,5 @@ runs:
         done <<<"$PATHS"
         programs=$RUNNER_TEMP/pacroute/bin
         [[ -d $programs ]] || programs=$RUNNER_TEMP/pacroute/Scripts
+        export NUMBA_CACHE_DIR=${NUMBA_CACHE_DIR:-$RUNNER_TEMP/pacroute-cache}
         "$programs/pacroute" "${words[@]}"

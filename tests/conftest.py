@@ -3,8 +3,11 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.command import run_in_process
+from tests.support.command import PROJECT, run_in_process
 from tests.support.programs import chromium_browser
+
+# The searches are compiled once for all tests and later runs, but not into the user's own cache.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(PROJECT / "build" / "cache"))
 
 settings.register_profile(
     "seeded",

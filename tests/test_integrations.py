@@ -78,7 +78,7 @@ def test_the_actions_steps_check_and_export(cli, clone, tmp_path_factory):
         yaml.safe_load((clone / "action.yml").read_text()),
         tmp_path_factory.mktemp("runner"),
     )
-    install, work = action["runs"]["steps"]
+    install, _, work = action["runs"]["steps"]
     in_the_manual = documented("name")["jobs"]["exports"]["steps"][-1]["with"]
     assert in_the_manual.keys() <= action["inputs"].keys()
 
@@ -127,3 +127,15 @@ def test_the_actions_steps_check_and_export(cli, clone, tmp_path_factory):
     assert step(work, command="export", **hostile) == expected
     assert step(work, command="check-games", paths=hostile["paths"]) == expected
     assert (len(tree(HOSTILE)), Path("hacked").exists()) == (4, False)
+
+
+@pytest.mark.parametrize("named", ["", "elsewhere"])
+def test_the_action_keeps_the_folder_that_the_search_is_cached_in(tmp_path, named):
+    _, keep, work = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"]
+    assert keep["uses"].startswith("actions/cache@")
+    assert keep["with"]["key"].startswith(keep["with"]["restore-keys"])
+    put(program := tmp_path / "pacroute/bin/pacroute", '#!/bin/sh\nprintf %s "$NUMBA_CACHE_DIR"')
+    program.chmod(0o755)
+    variables = {"COMMAND": "check", "RUNNER_TEMP": str(tmp_path), "NUMBA_CACHE_DIR": named}
+    kept = keep["with"]["path"].replace("${{ runner.temp }}", str(tmp_path))
+    assert run(["bash", "-c", work["run"]], **variables).stdout == (named or kept)

@@ -17,7 +17,7 @@ Progress = Callable[[str, float], None]
 
 
 _MODULES_OF_EXTRA = {
-    "search": ("numba",),
+    "search": ("numba", "filelock", "platformdirs"),
     "streets": ("osmium",),
     "gis": ("pyogrio",),
     "xlsx": ("openpyxl",),

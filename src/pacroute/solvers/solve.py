@@ -1,5 +1,6 @@
 """Solve a game: the steps that every solver shares."""
 
+import os
 import time
 from dataclasses import replace
 from typing import Protocol
@@ -68,8 +69,9 @@ def _optimized(
     """The best plan found, and whether Ctrl-C cut the search short."""
     search = None
     try:
+        loading_from_s = time.monotonic()
         search = _search_from(plan, play, options)
-        search.run(started_s, progress)
+        search.run(started_s + time.monotonic() - loading_from_s, progress)
         return search.plan(), False
     except KeyboardInterrupt:
         unsearched = replace(plan, greedy_makespan=plan.makespan, lower_bound=0.0)
@@ -82,10 +84,8 @@ def _suits_geometric_search(play: Play) -> bool:
 
 
 def _search_from(plan: Plan, play: Play, options: SolveOptions) -> _Search:
-    """Each loads numba, and compiles a kernel of its own."""
-    from numba.core import config
-
-    if vars(config)["DISABLE_JIT"]:
+    """Each has libraries and a kernel to load. A time limit does not count that."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "").strip("0 "):
         raise UsageError(
             f"{named('optimize')} runs only as compiled code, which NUMBA_DISABLE_JIT turns off. "
             "Unset that variable."

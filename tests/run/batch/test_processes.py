@@ -8,7 +8,6 @@ import psutil
 import pytest
 
 from pacroute.run import batch as run
-from pacroute.run.batch.task import perform, search_warm_up
 from tests.support.batches import (
     error_codes,
     game_text,
@@ -90,11 +89,6 @@ def test_a_signal_to_the_job_writes_the_best_plan_of_a_running_search(stop):
         assert process.wait() == 128 + stop
         assert "in/b.csv: The search was cut short" in process.stderr.read()
     assert set(tree("out")) == {"a.routes.csv", "b.routes.csv"}
-
-
-def test_the_warm_up_runs_the_search():
-    pytest.importorskip("numba")
-    assert perform(search_warm_up()).result["lower_bound_s"] > 0
 
 
 @pytest.mark.parametrize(

@@ -1,58 +1,137 @@
 import os
-import resource
+import shutil
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
 import pytest
 
-from pacroute.solvers.annealing import compiling
+import pacroute
+from pacroute.solvers.annealing.compiling import Kernel, compiled, inlined
+from pacroute.solvers.annealing.records import records
 
 ENTRY = """
-from callee import answer
-from compiling import entry_point
+import sys
+from typing import Any, NamedTuple
 
-@entry_point
-def ask():
-    return answer()
+import numpy as np
+from outside import BONUS
 
-print(ask(), sum(ask.stats.cache_hits.values()))
+from pacroute.solvers.annealing.compiling import Kernel
+from toy.callee import answer
+
+class Lane(NamedTuple):
+    answers: Any
+
+@Kernel
+def ask(lane):
+    lane.answers[0] = answer() + BONUS
+
+lane = Lane(np.zeros(1, int))
+ask.on(lane)()
+print(lane.answers[0], int("numba" in sys.modules))
 """
-CALLEE = "from compiling import compiled\n\n@compiled\ndef answer():\n    return {}\n"
+CALLEE = """
+from pacroute.solvers.annealing.compiling import compiled
+
+@compiled
+def answer():
+    return {}
+"""
 
 
-def run_toy_kernel(folder, answer, **process):
-    """What a kernel of two files answers, and whether it came from the cache."""
-    (folder / "compiling.py").write_bytes(Path(compiling.__file__).read_bytes())
-    (folder / "callee.py").write_text(CALLEE.format(answer))
-    if not (folder / "entry.py").exists():
-        (folder / "entry.py").write_text(ENTRY)
-    environment = {**os.environ, "NUMBA_CACHE_DIR": ""}
-    environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(folder / "home"))
-    command = [sys.executable, "-B", folder / "entry.py"]
-    return tuple(map(int, subprocess.check_output(command, env=environment, **process).split()))
+def start_toy_kernel(folder, cache, answer=1, bonus=0):
+    """A process that prints what a kernel of two files answers, and whether numba was loaded."""
+    (folder / "toy").mkdir(parents=True, exist_ok=True)
+    (folder / "toy/entry.py").write_text(ENTRY)
+    (folder / "toy/callee.py").write_text(CALLEE.format(answer))
+    (folder / "outside.py").write_text(f"BONUS = {bonus}")
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-B", "-m", "toy.entry"]
+    return subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE)
 
 
-def test_the_cache_notices_a_change_in_another_file_and_needs_no_writable_install(tmp_path):
-    (tmp_path / "__pycache__").touch()  # a file in its place stops root too
-    assert [run_toy_kernel(tmp_path, answer) for answer in (1, 1, 2)] == [(1, 0), (1, 1), (2, 0)]
+def said(process):
+    return tuple(map(int, process.communicate()[0].split()))
 
 
-def test_it_runs_with_nowhere_to_cache(tmp_path):
-    (tmp_path / "__pycache__").touch()
-    (tmp_path / "home").touch()
-    assert run_toy_kernel(tmp_path, 7) == (7, 0)
+def test_a_kernel_is_compiled_once_for_its_contents_wherever_it_is_installed(tmp_path):
+    cache = tmp_path / "cache"
+    together = [start_toy_kernel(tmp_path / name, cache) for name in "ab"]
+    assert sorted(map(said, together)) == [(1, False), (1, True)]
+
+    reinstalled = tmp_path / "c/pacroute"  # comes first on that process's path
+    shutil.copytree(Path(pacroute.__file__).parent, reinstalled, copy_function=shutil.copyfile)
+    assert said(start_toy_kernel(tmp_path / "c", cache)) == (1, False)
+
+    assert said(start_toy_kernel(tmp_path / "a", cache, answer=2)) == (2, True)
+    assert said(start_toy_kernel(tmp_path / "a", cache, bonus=5)) == (6, True)
 
 
-@pytest.mark.parametrize("ending", ["nbc", "nbi"])
-def test_an_emptied_cache_is_mended(tmp_path, ending):
-    run_toy_kernel(tmp_path, 7)
-    [cached] = tmp_path.rglob(f"*.{ending}")
-    cached.write_bytes(b"")
-    assert [run_toy_kernel(tmp_path, 7) for _ in range(2)] == [(7, 0), (7, 1)]
+class Totals:
+    is_done: bool
+    total: float
 
 
-def test_it_runs_when_the_caches_disk_takes_no_more(tmp_path):
-    no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
-    assert run_toy_kernel(tmp_path, 7, preexec_fn=no_room) == (7, 0)
+class Terms(NamedTuple):
+    none: Any
+    values: Any
+
+
+class Lane(NamedTuple):
+    terms: Terms
+    state: Any
+
+
+@inlined
+def capped(value, most):
+    return min(value, most)
+
+
+@compiled
+def add_up(lane, most):
+    for value in lane.terms.values:
+        lane.state.total += capped(value, most)
+
+
+@Kernel
+def total(lane, most, start):
+    if most < 0:
+        raise ValueError
+    lane.state.total = start + len(lane.terms.none)
+    add_up(lane, most)
+    lane.state.is_done = True
+
+
+def lane_of(values):
+    return Lane(Terms(np.zeros(0), values), records(Totals, 2)[1])
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.float64])
+def test_a_kernel_works_in_place_on_a_lane_of_any_types(kind):
+    lane = lane_of(np.array([1, 200, 30], kind))
+    total.on(lane)(100, -(2**40))
+    assert lane.state.tolist() == (True, 131 - 2**40)
+
+
+def test_an_exception_in_a_kernel_is_not_lost():
+    with pytest.raises(RuntimeError, match="raised"):
+        total.on(lane_of(np.zeros(1)))(-1, 0)
+
+
+def test_an_array_with_gaps_is_refused():
+    total.on(lane_of(np.zeros(6)))
+    with pytest.raises(ValueError, match="contiguous"):
+        total.on(lane_of(np.zeros(6)[::2]))
+
+
+@Kernel
+def shout(lane):
+    print(lane.state.total)
+
+
+def test_a_kernel_may_not_need_what_only_numba_or_python_has():
+    with pytest.raises(RuntimeError, match="a later run would lack"):
+        shout.on(lane_of(np.zeros(1)))

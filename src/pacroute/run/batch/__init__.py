@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ from pacroute.run.batch.outdated import is_there, outdated_error, outdated_error
 from pacroute.run.batch.processes import ProcessCrew
 from pacroute.run.batch.stale import deal_with_stale_outputs
 from pacroute.run.batch.summary_csv import write_summary
-from pacroute.run.batch.task import Crew, Entry, search_warm_up
+from pacroute.run.batch.task import Crew, Entry
 from pacroute.run.settings import Settings, is_fault_of_a_named_file, note_unused_zones
 from pacroute.services import Progress, no_progress, require_extra, usable_cores
 from pacroute.settings.table import BatchOptions, GameOptions, named
@@ -125,7 +125,7 @@ def _solve(
             on_entry(solved)
 
     if to_solve:
-        with _crew_for(to_solve, layout.batch, executor, progress) as (crew, threads):
+        with _crew_for(to_solve, layout.batch, executor) as (crew, threads):
             games = {game: _with_search_threads(each, threads) for game, each in to_solve.items()}
             carry_all(games, layout, ledger, crew, record, progress)
     record(None)
@@ -134,10 +134,7 @@ def _solve(
 
 @contextmanager
 def _crew_for(
-    games: Mapping[str, GameOptions],
-    batch: BatchOptions,
-    executor: Executor | None,
-    progress: Progress,
+    games: Mapping[str, GameOptions], batch: BatchOptions, executor: Executor | None
 ) -> Iterator[tuple[Crew, int]]:
     """The workers, and how many threads each search may have."""
     jobs = batch.jobs
@@ -153,16 +150,11 @@ def _crew_for(
         with cluster_crew(batch.scheduler, jobs) as cluster:
             yield cluster, 1
     else:
-        if searches := any(options.solving.optimize for options in games.values()):
+        if any(options.solving.optimize for options in games.values()):
             require_extra("search", named("optimize"))
         cores = jobs or usable_cores()
         with closing(ProcessCrew(min(cores, len(games)))) as crew:
             crew.start()
-            if searches:
-                # One worker fills the cache, so that the others do not all compile the same code.
-                progress("Loading the search (the first time, compiling it)", 0)
-                with suppress(PacrouteError):
-                    crew.perform(search_warm_up())
             # With fewer games than cores, the searches share out those that are left.
             yield crew, max(1, min(cores, usable_cores()) // crew.width)
 

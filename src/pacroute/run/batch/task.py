@@ -9,7 +9,6 @@ from pacroute.formats.registry import Output
 from pacroute.settings.row import names_flags, naming_flags
 from pacroute.settings.table import (
     JobOptions,
-    SolveOptions,
     named,
 )
 from pacroute.settings.values import InputFile
@@ -56,12 +55,6 @@ def perform(task: Task) -> Reply:
         except Exception as cause:
             return Reply.failure(_explain(cause), [warning.to_dict() for warning in warnings])
     return Reply(result={**result, "warnings": [w.to_dict() for w in warnings]}, files=files)
-
-
-def search_warm_up() -> Task:
-    """The least that makes a worker load the search."""
-    game = InputFile("warm-up.csv", b"Type,Lat,Lon,Speed\nP,0,0,1\nF,0,0.01,\nF,0.01,0,\n")
-    return Task(game, (), JobOptions(solving=SolveOptions(optimize=True, effort=1e-3)))
 
 
 def _explain(cause: Exception) -> PacrouteError:

@@ -1,142 +1,127 @@
-"""How a kernel is compiled and cached. All use of numba's inner parts is here.
+"""Mark the functions of a kernel, and call it from Python.
 
-Without them the search is several times as slow, to run and to compile. A release of numba may
-change them, so pyproject.toml allows only those that were tried.
+numba takes longer to load than a short search takes to run, so it is loaded only to compile. The
+machine code needs nothing but LLVM's linker, and takes its lane as a table of addresses.
 """
 
-# numba's extension API is mostly without type hints.
-# mypy: disable-error-code="no-untyped-call, untyped-decorator, override"
-
-import contextlib
+import ctypes
 import hashlib
-from collections.abc import Callable
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import version
 from inspect import getfile
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-import numba
-from numba import types
-from numba.core import cgutils
-from numba.core.caching import FunctionCache
-from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
+import numpy as np
+
+from pacroute.services import Progress, no_progress
+from pacroute.solvers.annealing import cache
+from pacroute.solvers.annealing.machine import Program, processor
+from pacroute.solvers.annealing.threads import in_background
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Lane = TypeVar("Lane", bound=tuple[Any, ...])
+Numbers = ParamSpec("Numbers")
 
-_numba: Any = numba  # its type hints know only some of its options
-# Without numba's runtime there is no reference counting, which would cost more than the search.
-_jit = partial(_numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
+_COMPILING = "Compiling the search, this once (about ten seconds)"
+_NUMBAS_SWITCHES = ("NUMBA_BOUNDSCHECK", "NUMBA_DEBUGINFO", "NUMBA_OPT")  # that change its code
+_RETURNED = (0, -2)  # numba's codes for a function that returned, and did not raise
+
+_is_inlined: dict[Callable[..., Any], bool] = {}
 
 
 def compiled(function: Function) -> Function:
-    """Compile a function that only other compiled functions call."""
-    return cast("Function", _once(_jit(no_cpython_wrapper=True)(function)))
+    """Mark a function that compiled functions call."""
+    _is_inlined[function] = False
+    return function
 
 
 def inlined(function: Function) -> Function:
-    """Compile a small, hot function into its callers."""
-    decorate = _jit(no_cpython_wrapper=True, forceinline=True)
-    return cast("Function", _once(decorate(function)))
+    """Mark a small, hot function, which is compiled into each of its callers."""
+    _is_inlined[function] = True
+    return function
 
 
-def pasted(function: Function) -> Function:
-    """Paste a function into its only caller.
+class Kernel(Generic[Lane, Numbers]):
+    """Marks the function that Python calls. It takes a lane and integers, and releases the GIL.
 
-    numba optimises each function together with all that it calls, so every level of calls that is
-    saved near the top takes seconds off the compilation.
-    """
-    return cast("Function", _jit(inline="always")(function))
-
-
-def _once(dispatcher: Any) -> Any:
-    """Keep numba from compiling a copy for each width of integer and each constant passed."""
-    resolve = dispatcher.get_call_template
-
-    def widened(kind: Any) -> Any:
-        return (
-            numba.int64 if isinstance(kind, numba.types.Integer) else _numba.types.unliteral(kind)
-        )
-
-    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(widened, args)), kws)
-    return dispatcher
-
-
-def entry_point(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # numba notices changes to the function's own file only. It names the cache after the function,
-    # so a name that holds the digest of every kernel file can never find stale code.
-    function.__qualname__ += "_" + _source_digest(Path(getfile(function)), Path(__file__))
-    dispatcher = _jit(nogil=True)(function)
-    # numba tries the install folder, then the user's cache folder, and raises if neither will do.
-    with contextlib.suppress(RuntimeError):
-        dispatcher._cache = _DispensableCache(function)
-    return cast("Function", dispatcher)
-
-
-class _DispensableCache(FunctionCache):
-    """A cache that is damaged, or on a full disk, costs only the time to compile."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling may raise anything
-            with contextlib.suppress(OSError):
-                self.flush()  # a new index, so that this run can mend the cache
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(signature, compiled)
-
-
-def _source_digest(*files: Path) -> str:
-    """A short fingerprint of the Python files next to these."""
-    paths = (path for file in files for path in sorted(file.parent.glob("*.py")))
-    sources = b"".join(path.read_bytes() for path in paths)
-    return hashlib.sha256(sources).hexdigest()[:12]
-
-
-class _Reference(types.Type):
-    """A named tuple of arrays, passed as one pointer, which lives as long as its taker.
-
-    numba would pass a lane as more than a hundred separate arguments, at every call.
+    A lane is a named tuple of records, flat arrays and more such tuples.
     """
 
-    def __init__(self, target: Any) -> None:
-        self.target = target
-        super().__init__(name=f"Reference({target})")
+    def __init__(self, function: Callable[Concatenate[Lane, Numbers], None]) -> None:
+        self._function = compiled(function)
+        self._programs: dict[tuple[Any, ...], Program] = {}
 
-    @property
-    def mangling_args(self) -> tuple[str, tuple[()]]:
-        return self.target.instance_class.__name__, ()
+    def load(self, lane: Lane, progress: Progress) -> float:
+        """Get ready for lanes like this one. Gives the seconds that this took."""
+        started_s = time.monotonic()
+        self._program_for(lane, progress)
+        return time.monotonic() - started_s
 
+    def on(self, lane: Lane) -> Callable[Numbers, None]:
+        """The function, with this lane as its first argument."""
+        return cast("Callable[Numbers, None]", _Call(self._program_for(lane, no_progress), lane))
 
-@register_model(_Reference)
-class _Pointer(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Reference) -> None:
-        super().__init__(manager, kind, manager.lookup(kind.target).get_value_type().as_pointer())
+    def _program_for(self, lane: Lane, progress: Progress) -> Program:
+        layout = tuple((part.dtype, part.ndim) for part in _parts(lane))
+        if layout not in self._programs:
+            key = _fingerprint(self._function, layout)
+            fill = partial(cache.fill, key, partial(self._compile, lane))
+            code = cache.read(key) or in_background(fill, partial(progress, _COMPILING, 0))
+            self._programs[layout] = Program(code)
+        return self._programs[layout]
 
+    def _compile(self, lane: Lane) -> bytes:
+        from pacroute.solvers.annealing.translation import machine_code
 
-@infer_getattr
-class _FieldTypes(AttributeTemplate):
-    key = _Reference
-
-    def generic_resolve(self, kind: _Reference, name: str) -> Any:
-        return kind.target[kind.target.fields.index(name)]
-
-
-@lower_getattr_generic(_Reference)
-def _load_field(context: Any, builder: Any, kind: _Reference, pointer: Any, name: str) -> Any:
-    return builder.load(cgutils.gep_inbounds(builder, pointer, 0, kind.target.fields.index(name)))
-
-
-@intrinsic
-def _reference_to(typing_context: Any, target: Any) -> Any:
-    def store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once_value(builder, arguments[0])
-
-    return _Reference(target)(target), store
+        return machine_code(self._function, lane, _is_inlined)
 
 
-reference_to: Any = _reference_to
+class _Call:
+    """Calls by numba's convention: places for a result and an exception, then the arguments."""
+
+    def __init__(self, program: Program, lane: tuple[Any, ...]) -> None:
+        self._program, self._lane = program, lane  # the table does not keep the arrays alive
+        words = [word for part in _parts(lane) for word in _words(part)]
+        self._table = (ctypes.c_size_t * len(words))(*words)
+
+    def __call__(self, *numbers: int) -> None:
+        unread = ctypes.byref(ctypes.c_void_p())
+        status = self._program.entry(unread, unread, self._table, *map(ctypes.c_int64, numbers))
+        if status not in _RETURNED:
+            raise RuntimeError("The search's kernel raised an exception.")
+
+
+def _parts(lane: tuple[Any, ...]) -> Iterator[Any]:
+    for field in lane:
+        yield from _parts(field) if isinstance(field, tuple) else [field]
+
+
+def _words(part: Any) -> list[int]:
+    """A record or an array, as numba lays it out."""
+    address = np.frombuffer(part, np.uint8).ctypes.data  # raises unless it is contiguous
+    if isinstance(part, np.void):
+        return [address]
+    owners = [0, 0]
+    return [*owners, part.size, part.itemsize, address, *part.shape, *part.strides]
+
+
+def _fingerprint(entry: Callable[..., Any], layout: object) -> str:
+    """A digest of all that the machine code depends on, and of no path or file time."""
+    folders = Path(getfile(entry)).parent, Path(__file__).parent
+    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
+    constants = {  # they are compiled in, and some come from other folders
+        (function.__module__, name, repr(value))
+        for function in list(_is_inlined)
+        if Path(getfile(function)).parent in folders
+        for name in function.__code__.co_names
+        if isinstance(value := function.__globals__.get(name), int | float)
+    }
+    switches = [(name, os.environ.get(name)) for name in _NUMBAS_SWITCHES]
+    tools = sys.implementation.cache_tag, version("numba"), processor()
+    facts = entry.__name__, sources, sorted(constants), layout, switches, tools
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]

@@ -1,15 +1,12 @@
 """Compiled code runs on threads of its own, so that progress shows and Ctrl-C gets through."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from numba.core import event
-
-from pacroute.services import Progress
+Result = TypeVar("Result")
 
 _POLL_S = 0.1
 
@@ -37,24 +34,18 @@ def side_by_side(lanes: Sequence[Runs], workers: int) -> Iterator[Callable[[floa
             stop.set()
 
 
-def warm_up(call_kernel: Callable[[], None], progress: Progress) -> float:
-    """Make a kernel ready. Gives the seconds spent compiling, or 0 if it was cached."""
-    started_s = time.monotonic()
-    ready: Future[None] = Future()
+def in_background(work: Callable[[], Result], meanwhile: Callable[[], None]) -> Result:
+    """Wait for long work, and call `meanwhile` now and then. That may raise to stop waiting."""
+    done: Future[Result] = Future()
 
-    def call() -> None:
+    def run() -> None:
         try:
-            call_kernel()
+            done.set_result(work())
         except Exception as fault:
-            ready.set_exception(fault)
-        else:
-            ready.set_result(None)
+            done.set_exception(fault)
 
-    with event.install_recorder("numba:compile") as compilations:
-        # LLVM takes no signals for seconds on end, and a daemon need not be waited for.
-        threading.Thread(target=call, daemon=True).start()
-        while wait([ready], _POLL_S).not_done:
-            if compilations.buffer:
-                progress("Compiling the search, this once (up to half a minute)", 0)
-    ready.result()
-    return time.monotonic() - started_s if compilations.buffer else 0.0
+    # LLVM takes no signals for seconds on end, and a daemon need not be waited for.
+    threading.Thread(target=run, daemon=True).start()
+    while wait([done], _POLL_S).not_done:
+        meanwhile()
+    return done.result()

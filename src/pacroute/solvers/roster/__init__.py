@@ -1,4 +1,4 @@
-"""The search behind `optimize` under rules or on streets. `search.RosterSearch` loads numba."""
+"""The search behind `optimize` under rules or on streets. `search.RosterSearch` is its way in."""
 
 from pacroute.errors import PacrouteError
 from pacroute.model.game import Game

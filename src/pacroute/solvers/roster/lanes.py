@@ -90,12 +90,13 @@ class Runner:
 
     def _take_up(self, script: Script, seed: int) -> None:
         self._lane = self._board.lane(script)
+        self._kernel = anneal.on(self._lane)
         self._state, self._workers = cast("Any", self._lane.state), cast("Any", self._lane.workers)
         self._state["random"] = seed
         self._anneal(0)
 
     def _anneal(self, work: int) -> None:
-        anneal(self._lane, work)
+        self._kernel(work)
         state = self._state
         legs = max(1, state["eaten_count"] + state["trip_count"])
         state["leg_m"] = max(self._workers["length_m"].sum() / legs, _TINY)

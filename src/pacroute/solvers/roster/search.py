@@ -1,4 +1,4 @@
-"""From the greedy's plan of a game with rules to a better one. It loads numba."""
+"""From the greedy's plan of a game with rules to a better one."""
 
 import time
 from dataclasses import replace
@@ -11,7 +11,6 @@ from pacroute.model.plan import Plan
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import SolveOptions
 from pacroute.solvers.annealing.budget import budget_of, threads_for
-from pacroute.solvers.annealing.threads import warm_up
 from pacroute.solvers.roster.board import Board, board_of, whole_worth
 from pacroute.solvers.roster.drafts import Drafter, orders_in
 from pacroute.solvers.roster.kernel import anneal
@@ -61,7 +60,7 @@ class RosterSearch:
             self._take_up_race()
             board = self._board(fruits, radii_m, self._best if number else None, progress)
             script = board.script_of(orders_in(self._best))
-            started_s += warm_up(partial(anneal, board.lane(script), 0), progress)
+            started_s += anneal.load(board.lane(script), progress)
             budget = budget_of(options, started_s, len(fruits), bool(game.obstacles))
             budget = budget.part(share / (1 - done) if options.time_limit else share)
             warmth = _LATER_WARMTH if number else 1.0

@@ -1,4 +1,4 @@
-"""The search behind `optimize`: from the greedy's plan to a better one. It loads numba."""
+"""The search behind `optimize`: from the greedy's plan to a better one."""
 
 from dataclasses import replace
 
@@ -6,11 +6,10 @@ from pacroute.model.plan import Plan
 from pacroute.services import Progress
 from pacroute.settings.table import SolveOptions
 from pacroute.solvers.annealing.budget import Budget, budget_of, threads_for
-from pacroute.solvers.annealing.threads import warm_up
 from pacroute.solvers.bound import lower_bound_s
 from pacroute.solvers.search.board import Board, board_of
 from pacroute.solvers.search.kernel.ways import NO_WAY_M
-from pacroute.solvers.search.lanes import call_kernel
+from pacroute.solvers.search.lanes import load_kernel
 from pacroute.solvers.search.race import Race
 from pacroute.solvers.search.sketch import Sketch, clumps_of
 from pacroute.solvers.search.unfold import unfold
@@ -38,7 +37,7 @@ class Search:
             return
         progress("Preparing the search", 0)
         self._lower_bound_s = lower_bound_s(greedy, terrain)
-        started_s += warm_up(call_kernel, progress)
+        started_s += load_kernel(progress)
         self._barriers = terrain.barriers()
         board = board_of(greedy, self._barriers)
         if clumps := clumps_of(board):

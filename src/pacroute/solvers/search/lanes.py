@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.services import Progress
 from pacroute.solvers.annealing.records import records
 from pacroute.solvers.search.barriers import no_zones
 from pacroute.solvers.search.board import new_lane
@@ -26,7 +27,7 @@ class Runner:
     """A lane, as Python sees it. `standing_s` is a steadied measure of its present routes."""
 
     def __init__(self, lane: Lane) -> None:
-        self._lane = lane
+        self._anneal = anneal.on(lane)
         self._state = cast("Any", lane.state)
         self._tours: Any = lane.tours
         self._stops: Any = lane.stops
@@ -78,7 +79,7 @@ class Runner:
         if tidy_within_s is not None:
             self._state["is_tidying"], self._state["floor_s"] = True, tidy_within_s
             self._state["distance_weight"] = 1.0
-        anneal(self._lane, 0, 0, 0)
+        self._anneal(0, 0, 0)
 
     def run(self, work: float, stop: threading.Event) -> None:
         """Anneal for about so much work, unless told to stop."""
@@ -87,12 +88,12 @@ class Runner:
         exchange_work = int(round_work * _EXCHANGE_SHARE)
         while rounds > 0 and not stop.is_set():
             now = min(rounds, max(1, int(_WORK_PER_CALL / round_work)))
-            anneal(self._lane, now, int(round_work) - exchange_work, exchange_work)
+            self._anneal(now, int(round_work) - exchange_work, exchange_work)
             rounds -= now
 
 
-def call_kernel() -> None:
-    """Call it with nothing to do, which compiles or loads it."""
+def load_kernel(progress: Progress) -> float:
+    """Compile it, or take it from the cache. Gives the seconds that this took."""
     sites, zones = records(Site, 0), no_zones()
     lane = new_lane(sites, np.zeros(0, np.uint32), zones, records(Stop, 0), records(Tour, 0), 0)
-    anneal(lane, 0, 0, 0)
+    return anneal.load(lane, progress)

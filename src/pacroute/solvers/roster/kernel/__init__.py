@@ -9,12 +9,7 @@ by side on threads and give the same result in any order.
 
 import math
 
-from pacroute.solvers.annealing.compiling import (
-    compiled,
-    entry_point,
-    pasted,
-    reference_to,
-)
+from pacroute.solvers.annealing.compiling import Kernel, compiled
 from pacroute.solvers.annealing.records import NOBODY, Array, below, uniform
 
 from .edits import add, mark_stale, may_eat, open_trip, undo
@@ -30,10 +25,9 @@ _CROSS_SHARE, _SWAP_SHARE, _SHOVE_SHARE = 0.08, 0.03, 0.25  # of the moves; the 
 _EATEN_SEED_CHANCE = 0.6
 
 
-@entry_point
-def anneal(arrays: Lane, work: int) -> None:
+@Kernel
+def anneal(lane: Lane, work: int) -> None:
     """Take up the lane's dials, and at the first call its script. Then make moves."""
-    lane: Lane = reference_to(arrays)
     state = lane.state
     until = state.work + work
     if state.move == 0:
@@ -48,7 +42,7 @@ def anneal(arrays: Lane, work: int) -> None:
     state.script_size = _write_script(lane, lane.script)
 
 
-@pasted
+@compiled
 def _load(lane: Lane) -> None:
     """Fill an empty lane from its script, which is read backward."""
     state, start = lane.state, 0
@@ -62,7 +56,7 @@ def _load(lane: Lane) -> None:
             add(lane, token, start)
 
 
-@pasted
+@compiled
 def _take_stock(lane: Lane) -> bool:
     """Add everything up afresh, since the dials have changed, and running sums drift."""
     state = lane.state
@@ -77,7 +71,7 @@ def _take_stock(lane: Lane) -> bool:
     return mend(lane)
 
 
-@pasted
+@compiled
 def _try_a_move(lane: Lane) -> None:
     state = lane.state
     state.move += 1
@@ -106,7 +100,7 @@ def _try_a_move(lane: Lane) -> None:
         state.appeal = appeal
 
 
-@pasted
+@compiled
 def _disturb(lane: Lane) -> int:
     """Begin a move. Gives a fruit near which it happened, or NOBODY if nothing did."""
     state = lane.state

@@ -2,7 +2,7 @@
 
 import math
 
-from pacroute.solvers.annealing.compiling import compiled, pasted
+from pacroute.solvers.annealing.compiling import compiled
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, drop, may_eat, offer, open_trip
@@ -21,7 +21,7 @@ _REVERSAL_CHANCE = 0.3
 _FORWARD, _BACKWARD = 1, -1
 
 
-@pasted
+@compiled
 def shove_in(lane: Lane, seed: int) -> None:
     """Eat a fruit, and perhaps some left near it, whether or not there is time for them."""
     state = lane.state
@@ -56,7 +56,7 @@ def _short_detour(lane: Lane, index: int) -> int:
     return best_after
 
 
-@pasted
+@compiled
 def cross(lane: Lane) -> int:
     """Join two near fruits by reversing what lies between, or by trading parts of their trips.
 
@@ -88,7 +88,7 @@ def cross(lane: Lane) -> int:
     return NOBODY
 
 
-@pasted
+@compiled
 def swap_trips(lane: Lane) -> None:
     """Give a trip's fruits to another trip, new or old, in return for its own; or reverse it."""
     state = lane.state

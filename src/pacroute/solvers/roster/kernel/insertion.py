@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import add, open_trip
@@ -77,7 +77,7 @@ def list_legs(lane: Lane, fruit: int) -> int:
     return count
 
 
-@pasted
+@compiled
 def _on_a_leg(lane: Lane, index: int) -> Opening:
     state, fruit, row = lane.state, lane.fruits[index], index * lane.state.width
     best_cost, best_after = math.inf, NOBODY
@@ -124,7 +124,7 @@ def _cost_of_fitting(
     return _delay_cost(lane, worker, end_s, trip.next)
 
 
-@pasted
+@compiled
 def _on_own_trip(lane: Lane, index: int, best: Opening) -> Opening:
     state, fruit, row = lane.state, lane.fruits[index], index * lane.state.width
     for number in range(len(lane.workers)):

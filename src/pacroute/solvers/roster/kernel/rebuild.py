@@ -2,7 +2,7 @@
 
 import math
 
-from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .edits import drop, is_pooled, offer
@@ -20,7 +20,7 @@ _FAR_CLUMP_CHANCE = 0.3
 _BY_APPEAL_CHANCE = 0.95  # while some fruits must be left
 
 
-@pasted
+@compiled
 def ruin(lane: Lane, seed: int) -> None:
     """Drop a few strings of fruit near the seed, mostly each from another trip."""
     state, ruined, count = lane.state, lane.legs, 0
@@ -42,7 +42,7 @@ def ruin(lane: Lane, seed: int) -> None:
                 break
 
 
-@pasted
+@compiled
 def _drop_string(lane: Lane, fruit: int, length: int) -> None:
     """Drop so many fruits around this one. At times some in the middle are spared."""
     state, stops = lane.state, lane.stops
@@ -76,7 +76,7 @@ def mend(lane: Lane) -> bool:
         offer(lane, fruit)
 
 
-@pasted
+@compiled
 def _culprit(lane: Lane, trip: Trip) -> int:
     """A fruit that is late or just before it, or else one that takes much for what it gives."""
     state, stops = lane.state, lane.stops
@@ -100,7 +100,7 @@ def _culprit(lane: Lane, trip: Trip) -> int:
     return culprit
 
 
-@pasted
+@compiled
 def offer_left_fruits(lane: Lane, seed: int) -> None:
     """Add to the pool some that are left: near the seed, near those in the pool, and anywhere."""
     state = lane.state
@@ -142,7 +142,7 @@ def recreate(lane: Lane, least_worth: int, most_cost: float) -> bool:
     return True
 
 
-@pasted
+@compiled
 def _sort_pool(lane: Lane) -> int:
     """Put the pool in one of several orders. Returns the worth of those in it that are left."""
     state, pool, keys, worth = lane.state, lane.pool, lane.sort_keys, 0

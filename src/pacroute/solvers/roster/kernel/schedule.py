@@ -2,7 +2,7 @@
 
 import math
 
-from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined
 from pacroute.solvers.annealing.records import NOBODY
 
 from .edits import close_trip
@@ -61,7 +61,7 @@ def ready_after_s(lane: Lane, worker: Worker, slot: int) -> float:
     return next_departure_s(lane, worker, lane.trips[slot].end_s + worker.turnaround_s)
 
 
-@pasted
+@compiled
 def _time_forward(lane: Lane, worker: Worker) -> int:
     state, slot, ready_s = lane.state, worker.first_trip, worker.start_s
     worker.finish_s, worker.length_m, worker.busy_s = ready_s, 0.0, 0.0
@@ -86,7 +86,7 @@ def _time_forward(lane: Lane, worker: Worker) -> int:
     return NOBODY
 
 
-@pasted
+@compiled
 def _find_room(lane: Lane, worker: Worker) -> None:
     """From the last trip back, each of which must end by `due_s` for the sake of the later ones."""
     state, slot, due_s, later_s = lane.state, worker.last_trip, math.inf, 0.0
@@ -107,7 +107,7 @@ def _find_room(lane: Lane, worker: Worker) -> None:
         due_s = trip.last_departure_s - worker.turnaround_s
 
 
-@pasted
+@compiled
 def _sum_up(lane: Lane, worker: Worker, trip: Trip) -> None:
     """Renew a trip's spans. Without windows, the whole trip's is all that is needed."""
     if not trip.length_m < math.inf:  # a running sum does not recover from a missing way

@@ -10,7 +10,7 @@ by side on threads and give the same result in any order.
 
 import math
 
-from pacroute.solvers.annealing.compiling import compiled, entry_point, pasted, reference_to
+from pacroute.solvers.annealing.compiling import Kernel, compiled
 from pacroute.solvers.annealing.records import below, uniform
 
 from .exchanges import exchange, trade_routes
@@ -36,10 +36,9 @@ _WORK_PER_WINDOW = 50_000
 _MOST_TURNS = 3
 
 
-@entry_point
-def anneal(arrays: Lane, rounds: int, ruin_work: int, exchange_work: int) -> None:
+@Kernel
+def anneal(lane: Lane, rounds: int, ruin_work: int, exchange_work: int) -> None:
     """In each round, spend work on ruining and recreating, and then on exchanges."""
-    lane: Lane = reference_to(arrays)
     if not lane.state.is_measured:
         _measure_legs(lane)
     for half in range(2 * rounds):
@@ -48,7 +47,7 @@ def anneal(arrays: Lane, rounds: int, ruin_work: int, exchange_work: int) -> Non
         keep_if_best(lane)
 
 
-@pasted
+@compiled
 def _make_moves(lane: Lane, exchanging: bool, work: int) -> None:
     state, route_count = lane.state, len(lane.tours)
     if exchanging:  # only exchanges keep the milestones up to date
@@ -78,7 +77,7 @@ def _make_moves(lane: Lane, exchanging: bool, work: int) -> None:
         is_first = False
 
 
-@pasted
+@compiled
 def _measure_legs(lane: Lane) -> None:
     """Take up routes that were put into the lane from outside."""
     for index in range(len(lane.stops)):
@@ -91,7 +90,7 @@ def _measure_legs(lane: Lane) -> None:
     keep_if_best(lane)
 
 
-@pasted
+@compiled
 def settle(lane: Lane, renew_milestones: bool) -> None:
     """Complete the move in hand, and keep it if it is within the allowance."""
     state = lane.state
@@ -131,7 +130,7 @@ def keep_if_best(lane: Lane) -> None:
         state.work += 3 * len(lane.stops)
 
 
-@pasted
+@compiled
 def _tighten(lane: Lane) -> None:
     """Move each edited anchor to its best touch point. One that no longer bends becomes a rider."""
     state, stops = lane.state, lane.stops

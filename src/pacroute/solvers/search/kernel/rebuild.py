@@ -5,7 +5,7 @@ After Christiaens and Vanden Berghe's slack induction by string removals.
 
 import math
 
-from pacroute.solvers.annealing.compiling import compiled, inlined, pasted
+from pacroute.solvers.annealing.compiling import compiled, inlined
 from pacroute.solvers.annealing.records import NOBODY, below, uniform
 
 from .objective import price
@@ -56,7 +56,7 @@ def ruin(lane: Lane, seed: int) -> None:
     _order_pool(lane, seed)
 
 
-@pasted
+@compiled
 def _remove_string(lane: Lane, anchor: int, size: int) -> None:
     stops, fruit_count = lane.stops, lane.state.fruit_count
     before = stops[anchor].previous
@@ -72,7 +72,7 @@ def _remove_string(lane: Lane, anchor: int, size: int) -> None:
     note_fresh(lane, before)
 
 
-@pasted
+@compiled
 def _offer_far_legs(lane: Lane, seed: int) -> None:
     """Offer some legs to which no neighbour leads: long ones, and those of an empty route."""
     tour = lane.tours[below(lane.state, len(lane.tours))]
@@ -83,7 +83,7 @@ def _offer_far_legs(lane: Lane, seed: int) -> None:
         note_fresh(lane, passing)
 
 
-@pasted
+@compiled
 def _order_pool(lane: Lane, seed: int) -> None:
     """Shuffle the pool, and at times sort it by the distance from the seed or from a home."""
     state, pool = lane.state, lane.pool
@@ -125,7 +125,7 @@ def recreate(lane: Lane, limit: float) -> bool:
     return True
 
 
-@pasted
+@compiled
 def _ride_again(lane: Lane, fruit: int) -> bool:
     """The quick way for a rider: a leg next to its former one usually still passes it."""
     stops, former = lane.stops, lane.stops[fruit].former_host
@@ -177,7 +177,7 @@ def _add_leg(lane: Lane, count: int, leg: int) -> int:
     return count + is_new
 
 
-@pasted
+@compiled
 def _cheapest_leg(lane: Lane, fruit: int, count: int) -> int:
     state, stops = lane.state, lane.stops
     centre, dwell_s = point_of(lane.sites[fruit]), lane.sites[fruit].dwell_s
@@ -200,7 +200,7 @@ def _cheapest_leg(lane: Lane, fruit: int, count: int) -> int:
     return best_leg
 
 
-@pasted
+@compiled
 def _insert(lane: Lane, fruit: int, leg: int) -> None:
     a, stop = lane.stops[leg], lane.stops[fruit]
     after, radius_m = a.next, lane.tours[a.route].radius_m
