@@ -2,6 +2,8 @@
 
     python benchmarks/search.py FOLDER CHECKER [--families ...] [--peers ...] [--seconds 10]
 
+`--peers` with no name runs pacroute alone. Ours is the whole command, with its start.
+
 FOLDER holds games/peers.tsv (file, best_seen_s) and benchmarks/best_known.tsv (file, family,
 best_known_s), each next to its games. `python CHECKER GAME ROUTES [--return-home]` must fail on a
 broken rule, and otherwise print the makespan as its last number.
@@ -20,7 +22,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from measure import PACROUTE, measure, print_table
+from measure import PACROUTE, Cost, measure, print_table
 from search_peers import PEERS, run_peer
 
 import pacroute
@@ -64,25 +66,26 @@ class Bench:
         verdict = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         return float(re.findall(r"\d+\.?\d*", verdict)[-1])
 
-    def makespans_s(self, case: Case) -> list[float]:
-        """Ours on all cores, and then the peers side by side."""
+    def makespans_s(self, case: Case) -> tuple[list[float], Cost]:
+        """Ours on all cores, and then the peers side by side. Also what our command cost."""
         seconds, peers = self.arguments.seconds, self.arguments.peers
         routes = [self.scratch / f"{name}.csv" for name in ("pacroute", *peers)]
-        game = pacroute.read_game(case.game)
-        rules = {"return_home": case.return_home, "seed": self.arguments.seed}
-        pacroute.write(pacroute.solve(game, optimize=True, time_limit=seconds, **rules), routes[0])
+        flags = ["--time-limit", seconds, "--seed", self.arguments.seed]
+        flags += ["--return-home"] * case.return_home
+        cost = measure(*PACROUTE, "solve", case.game, "-o", routes[0], "--optimize", *flags)
         for run in [
             self.pool.submit(run_peer, peer, case.game, case.return_home, seconds, path)
             for peer, path in zip(peers, routes[1:], strict=True)
         ]:
             run.result()
-        return [self.checked_s(case.game, path, case.return_home) for path in routes]
+        return [self.checked_s(case.game, path, case.return_home) for path in routes], cost
 
     def family(self, cases: list[Case]) -> tuple[object, ...]:
         """Print each game's makespans, and give the family's line of the summary."""
-        rows, gaps = [], []
+        rows, gaps, costs = [], [], []
         for case in cases:
-            makespans_s = self.makespans_s(case)
+            makespans_s, cost = self.makespans_s(case)
+            costs.append(cost)
             gaps.append([seconds / case.record_s - 1 for seconds in makespans_s])
             cells = [f"{s:.3f} ({gap:+.2%})" for s, gap in zip(makespans_s, gaps[-1], strict=True)]
             rows.append((case.game.stem, f"{case.record_s:.3f}", *cells))
@@ -97,6 +100,8 @@ class Bench:
             f"{max(ours):+.2%}",
             sum(gap < -10 * TIE for gap in ours),
             sum(gap[0] > min(gap) + TIE for gap in gaps),
+            f"{max(cost.seconds for cost in costs):.1f}",
+            f"{max(cost.peak_mb for cost in costs):.0f}",
         )
 
     def large_games(self) -> None:
@@ -148,7 +153,8 @@ def main() -> None:
         if summary:
             print("\n### Mean gap to the records\n")
             header = "Family", "Games", "pacroute", *arguments.peers
-            print_table((*header, "Our worst", "Records beaten", "Behind a peer"), summary)
+            ours = "Our worst", "Records beaten", "Behind a peer", "Longest command (s)", "Peak MB"
+            print_table((*header, *ours), summary)
         if "large" in arguments.families:
             bench.large_games()
 

@@ -1,5 +1,6 @@
 import math
 import re
+import time
 
 import pytest
 
@@ -7,6 +8,9 @@ from pacroute import Fruit, Game, Pacman, PacrouteError, solve, verify
 from pacroute.errors import MissingExtraError
 from pacroute.maze.generator import generate_maze
 from pacroute.settings.table import SolveOptions
+from pacroute.solvers.annealing.budget import FixedWork
+from pacroute.solvers.annealing.compiling import Kernel
+from pacroute.solvers.search import Search
 from pacroute.solvers.solve import SearchInterrupted, plan_game
 from tests.support.command import SAMPLES, run_as_process
 from tests.support.games import HARD_GAMES, game_of, reference_distance
@@ -168,3 +172,21 @@ def test_it_says_so_if_numbas_compiler_is_turned_off():
     result = run_as_process("solve", SAMPLES / "tiny.csv", "--optimize", NUMBA_DISABLE_JIT="1")
     assert (result.code, result.err.count("\n")) == (2, 1)
     assert "NUMBA_DISABLE_JIT" in result.err
+
+
+def test_a_time_limit_does_not_count_loading(monkeypatch):
+    real_clock, loading_s, budgets_s = time.monotonic, [], []
+
+    def slowly(load):
+        return lambda *arguments: loading_s.append(1e6) or load(*arguments)
+
+    def note_budget(seconds, workers):
+        budgets_s.append(seconds)
+        return FixedWork(5, 0.01)
+
+    monkeypatch.setattr(time, "monotonic", lambda: real_clock() + sum(loading_s))
+    monkeypatch.setattr(Search, "__init__", slowly(Search.__init__))
+    monkeypatch.setattr(Kernel, "_program_for", slowly(Kernel._program_for))
+    monkeypatch.setattr("pacroute.solvers.annealing.budget.TimeLimit", note_budget)
+    solve(scattered(0, 1, 5), optimize=True, time_limit=1e5)
+    assert budgets_s == [pytest.approx(1e5, rel=0.01)]

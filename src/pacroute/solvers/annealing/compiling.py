@@ -29,7 +29,6 @@ Numbers = ParamSpec("Numbers")
 
 _COMPILING = "Compiling the search, this once (about ten seconds)"
 _NUMBAS_SWITCHES = ("NUMBA_BOUNDSCHECK", "NUMBA_DEBUGINFO", "NUMBA_OPT")  # that change its code
-_RETURNED = (0, -2)  # numba's codes for a function that returned, and did not raise
 
 _is_inlined: dict[Callable[..., Any], bool] = {}
 
@@ -54,6 +53,9 @@ class Kernel(Generic[Lane, Numbers]):
 
     def __init__(self, function: Callable[Concatenate[Lane, Numbers], None]) -> None:
         self._function = compiled(function)
+        self._folders = Path(getfile(function)).parent, Path(__file__).parent
+        files = (path for folder in self._folders for path in sorted(folder.glob("*.py")))
+        self._texts = [path.read_bytes() for path in files]  # now, before an upgrade changes them
         self._programs: dict[tuple[Any, ...], Program] = {}
 
     def load(self, lane: Lane, progress: Progress) -> float:
@@ -69,11 +71,25 @@ class Kernel(Generic[Lane, Numbers]):
     def _program_for(self, lane: Lane, progress: Progress) -> Program:
         layout = tuple((part.dtype, part.ndim) for part in _parts(lane))
         if layout not in self._programs:
-            key = _fingerprint(self._function, layout)
+            key = self._key(layout)
             fill = partial(cache.fill, key, partial(self._compile, lane))
             code = cache.read(key) or in_background(fill, partial(progress, _COMPILING, 0))
-            self._programs[layout] = Program(code)
+            self._programs[layout] = Program(code, self._function.__code__.co_argcount - 1)
         return self._programs[layout]
+
+    def _key(self, layout: object) -> str:
+        """A digest of all that the machine code depends on, and of no path or file time."""
+        constants = {  # they are compiled in, and some come from other folders
+            (function.__module__, name, repr(value))
+            for function in list(_is_inlined)
+            if Path(getfile(function)).parent in self._folders
+            for name in function.__code__.co_names
+            if isinstance(value := function.__globals__.get(name), int | float)
+        }
+        source = self._function.__name__, self._texts, sorted(constants)
+        switches = [os.environ.get(name) for name in _NUMBAS_SWITCHES]
+        tools = sys.implementation.cache_tag, version("numba"), switches, processor()
+        return hashlib.sha256(ascii((source, layout, tools)).encode()).hexdigest()[:32]
 
     def _compile(self, lane: Lane) -> bytes:
         from pacroute.solvers.annealing.translation import machine_code
@@ -82,7 +98,7 @@ class Kernel(Generic[Lane, Numbers]):
 
 
 class _Call:
-    """Calls by numba's convention: places for a result and an exception, then the arguments."""
+    """A program with a lane."""
 
     def __init__(self, program: Program, lane: tuple[Any, ...]) -> None:
         self._program, self._lane = program, lane  # the table does not keep the arrays alive
@@ -90,10 +106,7 @@ class _Call:
         self._table = (ctypes.c_size_t * len(words))(*words)
 
     def __call__(self, *numbers: int) -> None:
-        unread = ctypes.byref(ctypes.c_void_p())
-        status = self._program.entry(unread, unread, self._table, *map(ctypes.c_int64, numbers))
-        if status not in _RETURNED:
-            raise RuntimeError("The search's kernel raised an exception.")
+        self._program.run(self._table, *numbers)
 
 
 def _parts(lane: tuple[Any, ...]) -> Iterator[Any]:
@@ -108,20 +121,3 @@ def _words(part: Any) -> list[int]:
         return [address]
     owners = [0, 0]
     return [*owners, part.size, part.itemsize, address, *part.shape, *part.strides]
-
-
-def _fingerprint(entry: Callable[..., Any], layout: object) -> str:
-    """A digest of all that the machine code depends on, and of no path or file time."""
-    folders = Path(getfile(entry)).parent, Path(__file__).parent
-    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
-    constants = {  # they are compiled in, and some come from other folders
-        (function.__module__, name, repr(value))
-        for function in list(_is_inlined)
-        if Path(getfile(function)).parent in folders
-        for name in function.__code__.co_names
-        if isinstance(value := function.__globals__.get(name), int | float)
-    }
-    switches = [(name, os.environ.get(name)) for name in _NUMBAS_SWITCHES]
-    tools = sys.implementation.cache_tag, version("numba"), processor()
-    facts = entry.__name__, sources, sorted(constants), layout, switches, tools
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]

@@ -9,17 +9,26 @@ import llvmlite
 from llvmlite import binding as llvm
 
 _ENTRY = "pacroute_kernel"
+_RETURNED = (0, -2)  # numba's codes for a function that gave a value, or None
 _OF_NUMBA_OR_PYTHON = ("_ZN", "numba", "NRT", "Py")
 
 
 class Program:
     """Machine code, linked into this process for as long as this object lives."""
 
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, code: bytes, integer_count: int) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
-        self.entry = ctypes.CFUNCTYPE(ctypes.c_int)(self._engine.get_function_address(_ENTRY))
+        arguments = [ctypes.c_void_p] * 3 + [ctypes.c_int64] * integer_count
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int, *arguments)
+        self._entry = prototype(self._engine.get_function_address(_ENTRY))
+
+    def run(self, table: object, *integers: int) -> None:
+        """Call it by numba's convention, with places for a result and an exception first."""
+        unread = ctypes.byref(ctypes.c_void_p())
+        if self._entry(unread, unread, table, *integers) not in _RETURNED:
+            raise RuntimeError("The search's kernel raised an exception.")
 
 
 def assemble(modules: Iterable[str], entry: str) -> bytes:
