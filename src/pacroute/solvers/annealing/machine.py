@@ -1,6 +1,8 @@
 """From LLVM's code to this processor's, and from that to a function that Python can call."""
 
+import atexit
 import ctypes
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -11,6 +13,10 @@ from llvmlite import binding as llvm
 _ENTRY = "pacroute_kernel"
 _RETURNED = (0, -2)  # numba's codes for a function that gave a value, or None
 _OF_NUMBA_OR_PYTHON = ("_ZN", "numba", "NRT", "Py")
+
+# After Ctrl-C, LLVM may still be at work on another thread. An exit under its feet would crash.
+_assembling = threading.Lock()
+atexit.register(_assembling.acquire, timeout=60)
 
 
 class Program:
@@ -33,6 +39,19 @@ class Program:
 
 def assemble(modules: Iterable[str], entry: str) -> bytes:
     """Optimise LLVM's modules as one, in which only `entry` is called from outside."""
+    with _assembling:
+        whole, target = _linked(modules, entry), _target()
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.slp_vectorization = False  # no loop is regular enough
+        passes = llvm.create_pass_builder(target, tuning)
+        passes.getModulePassManager().run(whole, passes)
+        for function in whole.functions:
+            if function.is_declaration and function.name.startswith(_OF_NUMBA_OR_PYTHON):
+                raise RuntimeError(f"A kernel calls {function.name}, which a later run would lack.")
+        return bytes(target.emit_object(whole))
+
+
+def _linked(modules: Iterable[str], entry: str) -> Any:
     whole, *others = map(llvm.parse_assembly, modules)
     for module in others:
         whole.link_in(module)
@@ -41,15 +60,7 @@ def assemble(modules: Iterable[str], entry: str) -> bytes:
             symbol.name = _ENTRY
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_vectorization = tuning.slp_vectorization = False  # no loop here is regular enough
-    target = _target()
-    passes = llvm.create_pass_builder(target, tuning)
-    passes.getModulePassManager().run(whole, passes)
-    for function in whole.functions:
-        if function.is_declaration and function.name.startswith(_OF_NUMBA_OR_PYTHON):
-            raise RuntimeError(f"A kernel calls {function.name}, which a later run would lack.")
-    return bytes(target.emit_object(whole))
+    return whole
 
 
 def processor() -> tuple[str, str, str, str]:
