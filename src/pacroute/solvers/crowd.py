@@ -6,7 +6,9 @@ answer stays a floor, and only the spots whose floors are lowest need a new one.
 """
 
 import math
+import sys
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
@@ -43,9 +45,13 @@ class Crowd:
         self._places, self._clocks_s = places_of(places), np.array(clocks_s)
         self._terms = np.array([origin_terms(place, self._centre) for place in places])
         self._speeds, self._radii_m = np.array([(each.speed, each.radius) for each in pacmans]).T
+        self._drifts_s = np.minimum(_DRIFT_M / self._speeds, sys.float_info.max)
         self._is_member = np.zeros(len(team), bool)
         self._soonest_s = np.zeros(len(index.is_spot_bare))
         self.pairs = 0
+        left, detours = np.flatnonzero(~index.is_spot_bare), terrain.detours_from(self._places)
+        for spots in np.array_split(left, 1 + len(left) * len(team) // _PAIRS_AT_ONCE):
+            self._survey(spots, detours)
         self.advance()
 
     @property
@@ -56,71 +62,67 @@ class Crowd:
 
     def advance(self) -> None:
         """Find the front afresh."""
-        soonest_s, is_fresh = self._soonest_s, self._index.is_spot_bare.copy()
-        soonest_s[is_fresh] = math.inf
-        detours, count = self._terrain.detours_from(self._places), 2 * _FRONT_SPOTS
+        is_bare, detours = self._index.is_spot_bare, self._terrain.detours_from(self._places)
+        self._soonest_s[is_bare] = math.inf
         while True:
-            spots, beyond_s = least(soonest_s, count)
-            stale = spots[~is_fresh[spots]]
-            pairs = len(stale) * len(self._places)
-            for some in np.array_split(stale, 1 + pairs // _PAIRS_AT_ONCE):
-                times_s = self._times_s(self._floors_m(some, detours) - _DRIFT_M, slice(None))
-                soonest_s[some] = times_s.min(axis=1) * (1 - _DRIFT)
-            is_fresh[stale] = True
-            self.pairs += pairs + len(soonest_s)
-            if beyond_s == math.inf or np.sum(soonest_s[spots] <= beyond_s) >= _FRONT_SPOTS:
+            spots, self.horizon_s = least(self._soonest_s, _FRONT_SPOTS)
+            self._front = spots = spots[~is_bare[spots]]
+            self._ways_m, times_s = self._survey(spots, detours)
+            self.pairs += len(is_bare)
+            if 3 * np.count_nonzero(self._soonest_s[spots] <= self.horizon_s) >= len(spots):
                 break
-            count *= 2
-        first, next_s = least(soonest_s[spots], _FRONT_SPOTS)
-        self.horizon_s = min(next_s, beyond_s)
-        self._front = spots[first][~self._index.is_spot_bare[spots[first]]]
-        self._columns = {spot: column for column, spot in enumerate(self._front.tolist())}
-        self._front_terms = self._spot_terms(self._front)
-        floors_m = self._floors_m(self._front, detours)
-        self._ways_m = floors_m.T.copy()
-        self._offers_s = self._times_s(floors_m, slice(None)).T.copy()
-        self._offers_s[~self._is_member] = math.inf
+        self._front_terms = self._spot_terms(spots)
+        self._columns = {spot: column for column, spot in enumerate(spots.tolist())}
+        rivals = np.flatnonzero(times_s.min(axis=0, initial=math.inf) < self.horizon_s)
+        self._rivals: list[int] = rivals.tolist()
+        self._rows = dict(zip(self._rivals, count()))
+        self._offers_s = times_s.T[rivals]
+        self._offers_s[~self._is_member[rivals]] = math.inf
 
     def join(self, rank: int) -> None:
         """A Pacman waits to be called."""
         self._is_member[rank] = True
-        self._offers_s[rank] = self._times_s(self._ways_m[rank], rank)
+        if (row := self._rows.get(rank)) is not None:
+            self._offers_s[row] = self._times_s(self._ways_m[:, rank], rank)
 
     def move(self, rank: int, place: Position, walked_m: float, clock_s: float) -> None:
         """A Pacman that is no member has walked, and eaten."""
         self._places[rank], self._clocks_s[rank] = (place.lat, place.lon, place.alt), clock_s
         self._terms[rank] = origin_terms(place, self._centre)
-        chords_m = _chords_m(self._terms[rank].dot(self._front_terms))
-        self._ways_m[rank] = np.maximum(self._ways_m[rank] - (walked_m + _DRIFT_M), chords_m)
+        ways_m, chords_m = self._ways_m[:, rank], _chords_m(self._terms[rank].dot(self._front_terms))
+        np.maximum(ways_m - (walked_m + _DRIFT_M), chords_m, out=ways_m)
 
     def clear(self, spot: int) -> None:
         """A fruit there has been eaten."""
         if self._index.is_spot_bare[spot] and (column := self._columns.get(spot)) is not None:
-            self._ways_m[:, column] = self._offers_s[:, column] = math.inf
+            self._ways_m[column] = self._offers_s[:, column] = math.inf
 
     def first(self) -> tuple[float, int]:
         """The least that any member can offer for the front, and the first who might."""
-        if not self._columns:
+        if not self._rivals:
             return math.inf, 0
         cell = int(self._offers_s.argmin())
-        return self._offers_s.item(cell), cell // len(self._front)
+        return self._offers_s.item(cell), self._rivals[cell // len(self._front)]
 
     def call(self, rank: int, lookout: Lookout) -> None:
         """A member that might be done before the horizon leaves, and takes along what is known."""
-        self._is_member[rank], self._offers_s[rank] = False, math.inf
+        self._is_member[rank], self._offers_s[self._rows[rank]] = False, math.inf
         walk_s = self.horizon_s - self._clocks_s.item(rank) - self._dwell_s
         horizon_m = walk_s * self._speeds.item(rank) + self._radii_m.item(rank)
-        lookout.learn(self._front, np.maximum(self._ways_m[rank], 0), horizon_m)
+        lookout.learn(self._front, np.maximum(self._ways_m[:, rank], 0), horizon_m)
+
+    def _survey(self, spots: Indices, detours: Detours | None) -> tuple[Floats, Floats]:
+        """Renew these spots' floors. For each, a row of those of the team's ways, and of times."""
+        ways_m = _chords_m(self._spot_terms(spots).T @ self._terms.T)
+        if detours:
+            np.maximum(ways_m, detours(self._index.places[spots]), out=ways_m)
+        times_s = self._times_s(ways_m, slice(None))
+        self._soonest_s[spots] = (times_s - self._drifts_s).min(axis=1) * (1 - _DRIFT)
+        self.pairs += ways_m.size
+        return ways_m, times_s
 
     def _spot_terms(self, spots: Indices) -> Floats:
         return target_terms(self._index.blocks.points[:, spots] - np.array(self._centre)[:, None])
-
-    def _floors_m(self, spots: Indices, detours: Detours | None) -> Floats:
-        """A row for each spot: no Pacman's way there is shorter."""
-        floors_m = _chords_m(self._spot_terms(spots).T @ self._terms.T)
-        if detours:
-            np.maximum(floors_m, detours(self._index.places[spots]), out=floors_m)
-        return floors_m
 
     def _times_s(self, ways_m: Floats, who: int | slice) -> Floats:
         """Reckoned as an offer is, step for step, so that a tie stays a tie."""

@@ -18,10 +18,10 @@ from pacroute.terrain.ground import Terrain
 
 _FRUITS_PER_REPORT = 512
 
-# Work is counted in ways measured. These only choose between two ways to the same plan.
-_PAIRS_PER_WAY = 1500
-_USUAL_WAYS_PER_MEAL = 2
-_USUAL_SPOTS_PER_MEAL = 25
+# Work is counted in the index's steps. These only choose between two ways to the same plan.
+_PAIRS_PER_STEP = 1000
+_USUAL_STEPS_PER_MEAL = 4
+_USUAL_SPOTS_PER_MEAL = 15
 _LEAST_PATIENCE = 100
 
 
@@ -74,7 +74,7 @@ class _Auction:
         self._offers: list[tuple[float, int, int]] = []
         self._may_fall: defaultdict[int, list[_Bidder]] = defaultdict(list)
         self._crowd: Crowd | None = None
-        self._patience = _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_WAY / 4
+        self._patience = _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
         lookouts: dict[Position, Lookout] = {}
         last_twins: dict[tuple[Position, float, float], _Bidder] = {}
         for rank, pacman in enumerate(game.pacmans):
@@ -86,7 +86,7 @@ class _Auction:
             else:
                 self._offer(bidder)
             last_twins[kind] = bidder
-        self._waste, self._index.ways_measured = 0.0, 0
+        self._waste, self._index.steps = 0.0, 0
 
     def lowest_bidder(self) -> _Bidder | None:
         """Who eats next, or None when no fruit can be reached."""
@@ -137,11 +137,11 @@ class _Auction:
     def _weigh_work(self) -> None:
         """Gather a crowd, or disperse it, once not doing so has wasted as much as it costs."""
         index, crowd = self._index, self._crowd
-        waste = self._waste + index.ways_measured - _USUAL_WAYS_PER_MEAL
+        waste = self._waste + index.steps - _USUAL_STEPS_PER_MEAL
         if crowd:
-            waste += (crowd.pairs - _USUAL_SPOTS_PER_MEAL * len(self.bidders)) / _PAIRS_PER_WAY
+            waste += (crowd.pairs - _USUAL_SPOTS_PER_MEAL * len(self.bidders)) / _PAIRS_PER_STEP
             crowd.pairs = 0
-        self._waste, index.ways_measured = waste if waste > 0 else 0, 0
+        self._waste, index.steps = waste if waste > 0 else 0, 0
         if waste < self._patience:
             return
         if crowd:
@@ -155,7 +155,7 @@ class _Auction:
         self._crowd, self._patience = None, 2 * self._patience
         for rank in crowd.members:
             self._offer(self.bidders[rank])
-        self._waste = self._index.ways_measured = 0
+        self._waste = self._index.steps = 0
 
     def _renew(self, bidder: _Bidder) -> None:
         if self._crowd:

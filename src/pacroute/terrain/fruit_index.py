@@ -27,11 +27,12 @@ _NO_SPOTS, _NO_SQUARES = np.zeros(0, np.intp), np.zeros(0)
 class FruitIndex:
     """The fruits that are left, and the spots that they share. There must be some at first.
 
-    `is_spot_bare` has one more at its end, which always is.
+    `is_spot_bare` has one more at its end, which always is. `steps` counts the lookouts' work:
+    one for each answer, and one for each way measured.
     """
 
     def __init__(self, fruits: Fruits, ruler_from: Callable[[Position], Ruler]) -> None:
-        self.ruler_from, self.ways_measured = ruler_from, 0
+        self.ruler_from, self.steps = ruler_from, 0
         lon = np.where(np.abs(fruits.lat) == 90, 0.0, fruits.lon)  # a pole is one spot
         places = np.column_stack((fruits.lat, lon, fruits.alt))
         by_spot = np.lexsort(places.T)  # stable, so a spot's fruits stay in the file's order
@@ -77,6 +78,7 @@ class Lookout:
     def nearest(self) -> Sighting | None:
         """None if no fruit that is left can be reached."""
         index, has_missed = self._index, False
+        index.steps += 1
         best_m = self._best_m() if self._sightings else math.inf
         if self._vicinity and self._spots is _NO_SPOTS:
             self._look_at(self._vicinity)
@@ -98,7 +100,7 @@ class Lookout:
                 has_missed = True
             elif spot not in self._measured:
                 self._measured.add(spot)
-                index.ways_measured += 1
+                index.steps += 1
                 metres, last_corner_m = self._ruler(*index.places[spot].tolist())
                 heappush(self._sightings, (metres, fruit, last_corner_m, spot))
                 best_m = self._sightings[0][0]

@@ -23,7 +23,6 @@ from pacroute.terrain.fruit_index import Ruler
 from pacroute.terrain.ground import Barriers, Detours, Places, places_of, with_climbs_m
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
-from pacroute.terrain.zones.coast import CoastalGround
 from pacroute.terrain.zones.crossings import fewest_crossings
 from pacroute.terrain.zones.edges import (
     MOST_CORNERS,
@@ -56,6 +55,8 @@ def zoned_ground(game: Game, clearance_m: float = 0.0) -> GroundWithZones | None
     if not (zones.within or any(zone.flaw for zone in zones)):
         with suppress(TooManyCorners):
             return ZonedGround(zones, clearance_m, file)
+    from pacroute.terrain.zones.coast import CoastalGround  # it loads much more of SciPy
+
     fruit_places = np.column_stack((fruits.lat, fruits.lon, fruits.alt))
     return CoastalGround(
         zones, clearance_m, file, np.vstack((places_of(game.pacmans), fruit_places))
