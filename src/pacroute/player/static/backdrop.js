@@ -1,13 +1,12 @@
 // What lies under the game: tiles with their credit, and the user's own image.
 import { element } from "player/dom.js";
 import { WORLD, wrapped } from "player/projection.js";
+import { Tiles } from "player/tiles.js";
 
 const OSM_COPYRIGHT = "https://www.openstreetmap.org/copyright";
 const OSM_COPYRIGHT_IN_TEXT = /([\w:/.]*openstreetmap\.org\/copyright)/;
 const LOOPBACK_ADDRESS = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
-const REFERRER_POLICY = "strict-origin-when-cross-origin";
 const DAMAGED_IMAGE = "The background image is damaged. Export it again.";
-const DEEPEST_TILE_ZOOM = 19;
 
 export class Backdrop {
   #stage;
@@ -67,15 +66,18 @@ export class Backdrop {
     ];
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) {
-        const corner = points[row][column];
-        const [across, down] = [
-          step(corner, points[row][column + 1]),
-          step(corner, points[row + 1][column]),
-        ];
+        const [[corner, right], [below, opposite]] = [row, row + 1].map((at) =>
+          points[at].slice(column, column + 2),
+        );
+        // Round a pole a cell is a wedge. Drawn as wide as its wider end, it leaves no gap.
+        const [top, bottom, left] = [step(corner, right), step(below, opposite), step(corner, below)];
+        const across = Math.hypot(...top) > Math.hypot(...bottom) ? top : bottom;
+        const down = left.map((length, axis) => length + (bottom[axis] - top[axis]) / 2);
+        const [x, y] = top.map((length, axis) => (length - across[axis]) / 2);
         // A pixel of overlap hides the seams.
         const [wide, tall] = [across, down].map((side) => 1 + 1 / Math.max(Math.hypot(...side), 1));
         context.save();
-        context.transform(...across, ...down, view.screenX(corner.x), view.screenY(corner.y));
+        context.transform(...across, ...down, view.screenX(corner.x) + x, view.screenY(corner.y) + y);
         const source = [column * width, row * height, width * wide, height * tall];
         context.drawImage(this.#image, ...source, 0, 0, wide, tall);
         context.restore();
@@ -91,20 +93,16 @@ export class Backdrop {
     // OpenStreetMap's policy demands a Referer, and a page opened from disk sends none.
     if (!url || (isOsm && !location.protocol.startsWith("http"))) return;
     const { map } = this.#stage;
-    const tiles = (this.#tiles = L.tileLayer(url, {
-      maxNativeZoom: DEEPEST_TILE_ZOOM,
-      maxZoom: map.getMaxZoom(),
-      referrerPolicy: REFERRER_POLICY,
-      updateWhenIdle: isOsm,
-      updateWhenZooming: false,
-    }));
+    const tiles = (this.#tiles = new Tiles(url, isOsm, map.getMaxZoom()));
     const isWanted = () => this.#tiles === tiles && !this.#stage.projection.pole;
     // Later, so that no tile is fetched for a view that the caller is about to leave.
     await Promise.resolve();
     if (!isWanted() || (!navigator.onLine && !LOOPBACK_ADDRESS.test(url))) return;
     // The browser logs every tile that fails. OpenStreetMap has one for every place, so one tells.
-    if (isOsm && !((await loads(middleTile(url, map))) && isWanted())) return;
-    tiles.once("tileload", () => this.#showCredit(true, showsOsm)).addTo(map);
+    if (isOsm && !((await tiles.answersFor(map)) && isWanted())) return;
+    const credit = () =>
+      this.#showCredit(Boolean(this.#image) || !tiles.isBlank, showsOsm && !tiles.isBlank);
+    tiles.on("tileload tileunload", credit).addTo(map);
   }
 
   #showCredit(isShown, showsOsm) {
@@ -114,20 +112,4 @@ export class Backdrop {
     this.#credit.replaceChildren(...osm, own);
     this.#credit.hidden = !isShown || !this.#credit.textContent;
   }
-}
-
-/** The address of a tile that the map needs anyway. */
-function middleTile(url, map) {
-  const z = Math.min(Math.round(map.getZoom()), DEEPEST_TILE_ZOOM);
-  const { x, y } = map.project(map.getCenter().wrap(), z).divideBy(WORLD).floor();
-  const inWorld = (index) => Math.min(Math.max(index, 0), 2 ** z - 1);
-  const tile = { z, x: inWorld(x), y: inWorld(y), "-y": 2 ** z - 1 - inWorld(y) };
-  return L.Util.template(url, { ...tile, s: "a", r: "" });
-}
-
-function loads(src) {
-  return new Promise((resolve) => {
-    const [onload, onerror] = [() => resolve(true), () => resolve(false)];
-    element("img", { referrerPolicy: REFERRER_POLICY, onload, onerror, src });
-  });
 }

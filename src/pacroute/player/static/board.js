@@ -1,11 +1,13 @@
 // A scene in one projection: draws it at a time, and finds what lies under a pixel.
+import { Labels, shortNames } from "player/labels.js";
 import { Polygon, drawObstacles } from "player/obstacles.js";
 import { Orchard } from "player/orchard.js";
 import { doingAt } from "player/schedule.js";
-import { INK, circle, drawFrame, drawLabel, drawPacman, drawRing } from "player/shapes.js";
+import { INK, circle, drawFrame, drawPacman, drawRing } from "player/shapes.js";
 import { Track } from "player/track.js";
 
 const MOST_LABELS = 20;
+const SPOT_PX = 3;
 const BITES_PER_SECOND = 3;
 const RESTING_GAPE = 0.6;
 // A line of one pixel takes a much faster path through a canvas than a wider one.
@@ -13,12 +15,14 @@ const MOST_WIDE_POINTS = 4000;
 
 export class Board {
   #emphasis;
+  #names;
   #trailsDrawn_s = 0;
   #lineWidth = 1;
 
   constructor(scene, projection, emphasis) {
     Object.assign(this, { scene, projection });
     this.#emphasis = emphasis;
+    this.#names = shortNames(scene.routes.map(({ id }) => id));
     this.tracks = scene.routes.map((route) => new Track(route, projection));
     this.orchard = new Orchard(scene, projection, emphasis);
     this.polygons = scene.obstacles?.polygons.map((rings) => new Polygon(rings, projection)) ?? [];
@@ -26,16 +30,33 @@ export class Board {
 
   /** The Pacman or fruit drawn nearest to a pixel, within `reach`, as {kind, index, x, y}. */
   pick(view, pixel, reach, time_s) {
-    const fruit = this.orchard.pick(view, pixel, reach, time_s);
-    let nearest = fruit && { kind: "fruit", ...fruit };
-    this.tracks.forEach((track, index) => {
-      if (!this.#emphasis.alpha(index)) return;
-      for (const { x, y } of [0, time_s].map((at_s) => view.pixel(track.placeAt(at_s)))) {
-        const away = Math.hypot(x - pixel.x, y - pixel.y);
-        if (away <= (nearest?.away ?? reach + 3)) nearest = { kind: "pacman", index, x, y, away };
-      }
+    const fruits = this.#fruitsNear(view, pixel, reach);
+    const pieces = [...fruits, ...this.#pacmansNear(view, pixel, reach + 3, time_s)];
+    return pieces.reduce((best, piece) => (best?.away < piece.away ? best : piece), null);
+  }
+
+  /** All that no pointer could tell from a piece at this pixel: fruits as eaten, then Pacmans. */
+  piecesOn(view, pixel, time_s) {
+    const { eaten_s = [] } = this.scene.fruits;
+    const fruits = this.#fruitsNear(view, pixel, SPOT_PX);
+    fruits.sort((a, b) => eaten_s[a.index] - eaten_s[b.index] || a.index - b.index);
+    return [...fruits, ...this.#pacmansNear(view, pixel, SPOT_PX, time_s)];
+  }
+
+  #fruitsNear(view, pixel, reach) {
+    return this.orchard.near(view, pixel, reach).map((fruit) => ({ kind: "fruit", ...fruit }));
+  }
+
+  /** Each answers where it is, and where it began. */
+  #pacmansNear(view, pixel, reach, time_s) {
+    return this.tracks.flatMap((track, index) => {
+      const [now, start] = [time_s, 0].map((at_s) => {
+        const { x, y } = view.pixel(track.placeAt(at_s));
+        return { kind: "pacman", index, x, y, away: Math.hypot(x - pixel.x, y - pixel.y) };
+      });
+      const nearer = now.away <= start.away ? now : start;
+      return nearer.away <= reach && this.#emphasis.alpha(index) ? [nearer] : [];
     });
-    return nearest;
   }
 
   /** Whether the trails on the ground go beyond this time, so that it has to be drawn afresh. */
@@ -81,8 +102,9 @@ export class Board {
       if (time_s > 0 && isFew)
         drawRing(context, view.pixel({ lat: lat[0], lon: lon[0] }), 4, color);
     });
+    const labels = new Labels(context, view);
     this.#eachShown(context, (track, alpha, index) => {
-      const { id, color, radius_m, elapsed_s } = track.route;
+      const { color, radius_m, elapsed_s } = track.route;
       const place = track.placeAt(time_s);
       const pixel = view.pixel(place);
       const reach = radius_m * view.pixelsPerMetre(place.lat);
@@ -93,10 +115,11 @@ export class Board {
       const gape = isBusy ? 0.08 + 0.7 * bite : RESTING_GAPE;
       drawPacman(context, pixel, { color, size, gape, heading: track.headingAt(time_s) });
       if (!isFew && !this.#emphasis.isHighlighted(index)) return;
-      const above = { x: pixel.x, y: pixel.y - size - 10 };
-      const wouldHideFruit = time_s === 0 && this.orchard.pick(view, above, 16, 0);
-      drawLabel(context, id, pixel.x, wouldHideFruit ? pixel.y + size + 11 : above.y, color);
-      if (pause && !wouldHideFruit) drawLabel(context, pause, pixel.x, pixel.y + size + 11, color);
+      const gap = size + 10;
+      const above = { x: pixel.x, y: pixel.y - gap };
+      const wouldHideFruit = time_s === 0 && this.orchard.near(view, above, 16).length;
+      const text = pause ? `${this.#names[index]}, ${pause}` : this.#names[index];
+      labels.draw(text, pixel, wouldHideFruit ? -gap : gap, color);
     });
   }
 

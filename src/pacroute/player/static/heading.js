@@ -1,8 +1,8 @@
 // A Pacman's item in the legend: its name, its progress and its box, above its list of stops.
 import { element, icon, setText } from "player/dom.js";
+import { cellsOf } from "player/itinerary.js";
 import { statusAt } from "player/schedule.js";
 import { StopList, cellsLine } from "player/stops.js";
-import { cellsOf } from "player/itinerary.js";
 import { clock, count, counted, distance, seconds } from "player/units.js";
 
 const part = (className, tag = "span") => element(tag, { className });
@@ -23,6 +23,7 @@ export class RouteItem {
 
   constructor(index) {
     this.element.dataset.pacman = this.index = index;
+    this.box.autocomplete = "off"; // or Back would restore the box, and not the map
     this.button.append(this.#name, this.#time, part("bar"), this.#tally, this.#status, this.#about);
     const label = element("label", {}, this.box);
     const head = element("div", { className: "head" }, this.button, label, this.#controls);

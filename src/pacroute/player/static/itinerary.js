@@ -47,7 +47,7 @@ export function entryOf(scene, fruit) {
   const { routes, fruits } = scene;
   const pacman = fruits.eater[fruit];
   if (pacman >= 0) return stopAt(scene, pacman, routes[pacman].stops.fruit.indexOf(fruit));
-  return { kind: "left-out", ...fruitAt(fruits, fruit), reason: fruits.reason?.[fruit] };
+  return { kind: "left-out", ...fruitAt(fruits, fruit), reason: fruits.reason[fruit] };
 }
 
 export function leftOutOf(scene) {
@@ -62,6 +62,7 @@ export function routeSummary({ fruits, trips, distance_m }) {
 
 /** What is said above an entry: that a trip begins, or a day. `before` is the entry before it. */
 export function captionOf(scene, entry, before) {
+  if (entry.kind === "left-out") return "";
   const day = dayOf(scene, entry.time_s);
   if (entry.kind !== "start") return day === dayOf(scene, before.time_s) ? "" : day;
   const { trips } = scene.routes[entry.pacman];
@@ -69,22 +70,22 @@ export function captionOf(scene, entry, before) {
   return [`Trip ${entry.trip} of ${trips.length}`, day].filter(Boolean).join(" · ");
 }
 
+/** Such as "4 stops · 1.2 km · load 8 · waits 4 min 0 s". */
+export function tripSummary({ fruits, distance_m, load, wait_s }) {
+  const more = [load && `load ${load}`, wait_s && `waits ${duration(wait_s)}`];
+  return [counted(fruits, "stop"), distance(distance_m), ...more].filter(Boolean).join(" · ");
+}
+
 /** What else there is to say of an entry's way and its times. */
 export function notesOf(scene, { figures, reason, time_s, begin_s, leave_s, leg_m }) {
+  if (figures) return tripSummary(figures);
   const later = (at_s) => timeOf(scene, at_s, time_s);
-  const notes = figures
-    ? [
-        counted(figures.fruits, "stop"),
-        distance(figures.distance_m),
-        figures.load && `load ${figures.load}`,
-        figures.wait_s && `waits ${duration(figures.wait_s)}`,
-      ]
-    : [
-        reason,
-        leg_m >= 0 && distance(leg_m),
-        begin_s > time_s && `waits until ${later(begin_s)}`,
-        leave_s > begin_s && `leaves ${later(leave_s)}`,
-      ];
+  const notes = [
+    reason,
+    leg_m >= 0 && distance(leg_m),
+    begin_s > time_s && `waits until ${later(begin_s)}`,
+    leave_s > begin_s && `leaves ${later(leave_s)}`,
+  ];
   return notes.filter(Boolean).join(" · ");
 }
 

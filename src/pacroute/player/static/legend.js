@@ -14,10 +14,9 @@
 //
 // `player.showPlan(scene, { isSameGame: true })` keeps the open lists, the scroll position, the
 // hidden and highlighted routes, the clock's time, and the focus if its fruit's row is still made.
-import { element, setText } from "player/dom.js";
+import { element } from "player/dom.js";
 import { RouteItem } from "player/heading.js";
 import { captionOf, itineraryOf, leftOutOf, routeSummary } from "player/itinerary.js";
-import { moment } from "player/schedule.js";
 import { StopList, stopRow } from "player/stops.js";
 import { counted } from "player/units.js";
 
@@ -34,7 +33,6 @@ export class Legend {
   #routes = [];
   #leftOut = new StopList();
   #leftOutItem = element("li", { className: "unserved" }, this.#leftOut.element);
-  #now = element("li", { className: "now" });
   #layers = [];
   #keys = [];
   #pinned = null;
@@ -64,8 +62,6 @@ export class Legend {
     this.#scene = scene;
     if (!isKept) this.#startAfresh();
     if (!scene) return;
-    if (scene.calendar) this.#list.prepend(this.#now);
-    else this.#now.remove();
     const rowOf = (entry, before) => this.#row(entry, before);
     this.#routes.forEach((item, index) => {
       item.show(scene, this.controlsOfRoute(index));
@@ -92,7 +88,6 @@ export class Legend {
 
   /** How far each has got by this time. `counts` are the fruits that they have eaten. */
   showProgress(time_s, counts) {
-    if (this.#scene?.calendar) setText(this.#now, moment(this.#scene, time_s));
     this.#routes.forEach((item, index) => item.showProgress(time_s, counts[index]));
   }
 
@@ -113,9 +108,9 @@ export class Legend {
   /** Mark an entry's row, if it is a fruit's, and let its route be neither hidden nor faded. */
   mark({ fruit, pacman }) {
     this.#chosenFruit = fruit;
-    for (const row of this.#list.querySelectorAll(".entry")) this.#markRow(row);
+    for (const row of document.querySelectorAll("li.entry")) this.#markRow(row);
     if (this.#isHidden(pacman)) this.#routes[pacman].box.click();
-    if (this.#pinned !== null) this.pin(pacman ?? null);
+    if (this.#pinned !== null && pacman !== undefined) this.pin(pacman);
   }
 
   /** Highlight a route, or none for null. */
@@ -151,7 +146,7 @@ export class Legend {
   }
 
   #row(entry, before) {
-    const caption = entry.kind !== "left-out" && captionOf(this.#scene, entry, before);
+    const caption = captionOf(this.#scene, entry, before);
     const row = stopRow(this.#scene, entry, () => this.onChoose(entry), { caption });
     if (entry.fruit !== undefined)
       row.append(element("div", { className: "controls" }, ...this.controlsOfStop(entry)));

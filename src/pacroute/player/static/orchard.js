@@ -11,6 +11,7 @@ export class Orchard {
   #fruits;
   #emphasis;
   #sprites = new Map();
+  #eatenSprites = new Map();
   #eatingOrder;
   #eatingTimes_s;
   #topToBottom;
@@ -47,16 +48,12 @@ export class Orchard {
     return counts;
   }
 
-  /** The nearest fruit that is drawn within `reach` of a pixel. */
-  pick(view, pixel, reach, time_s) {
+  /** The fruits, eaten or not, that are drawn within `reach` of a pixel, as {index, x, y, away}. */
+  near(view, pixel, reach) {
     this.#layOut(view);
-    let nearest = null;
-    for (const { index, x, y } of this.#around(pixel.x, pixel.y, reach)) {
-      const away = Math.hypot(x - pixel.x, y - pixel.y);
-      if (away <= (nearest?.away ?? reach) && this.#isThere(index, time_s))
-        nearest = { index, x, y, away };
-    }
-    return nearest;
+    return this.#around(pixel.x, pixel.y, reach)
+      .map((fruit) => ({ ...fruit, away: Math.hypot(fruit.x - pixel.x, fruit.y - pixel.y) }))
+      .filter(({ away }) => away <= reach);
   }
 
   draw(context, view, time_s, isBlank) {
@@ -65,7 +62,7 @@ export class Orchard {
     const newlyEaten = eaten - this.#drawnEaten;
     if (isBlank || newlyEaten < 0 || newlyEaten > MOST_PATCHES) {
       context.clearRect(0, 0, view.width, view.height);
-      for (const fruit of this.#onScreen) this.#drawFruit(context, fruit, time_s);
+      this.#drawFruits(context, this.#onScreen, time_s);
     } else {
       for (const index of this.#eatingOrder.slice(this.#drawnEaten, eaten)) {
         this.#patch(
@@ -102,6 +99,7 @@ export class Orchard {
     const spacing = Math.sqrt(Math.min(view.width, view.height) ** 2 / (this.#onScreen.length + 1));
     this.#radius = Math.min(Math.max(Math.round(spacing / 7) / 2, DOT_RADIUS_PX), FULL_RADIUS_PX);
     this.#sprites.clear();
+    this.#eatenSprites.clear();
   }
 
   #around(x, y, reach) {
@@ -118,22 +116,30 @@ export class Orchard {
     context.rect(...patch);
     context.clip();
     context.clearRect(...patch);
-    for (const fruit of this.#around(x, y, 2 * reach)) this.#drawFruit(context, fruit, time_s);
+    this.#drawFruits(context, this.#around(x, y, 2 * reach), time_s);
     context.restore();
   }
 
-  #drawFruit(context, { index, x, y }, time_s) {
-    if (!this.#isThere(index, time_s)) return;
+  /** The marks of eaten fruits lie under the others. */
+  #drawFruits(context, fruits, time_s) {
+    for (const isEaten of [true, false]) {
+      for (const fruit of fruits)
+        if (this.#isThere(fruit.index, time_s) !== isEaten) this.#drawFruit(context, fruit, isEaten);
+    }
+  }
+
+  #drawFruit(context, { index, x, y }, isEaten) {
     const { eater, color: uneatenColor, stop } = this.#fruits;
     const color = this.routes[eater[index]]?.color ?? uneatenColor;
-    if (!this.#sprites.has(color)) this.#sprites.set(color, fruitSprite(color, this.#radius));
-    const sprite = this.#sprites.get(color);
+    const sprites = isEaten ? this.#eatenSprites : this.#sprites;
+    if (!sprites.has(color)) sprites.set(color, fruitSprite(color, this.#radius, isEaten));
+    const sprite = sprites.get(color);
     // On whole device pixels a copy needs no resampling.
     const corner = (centre) =>
       Math.round(centre * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
     const side = sprite.width / devicePixelRatio;
     context.globalAlpha = this.#emphasis.alpha(eater[index]);
     context.drawImage(sprite, corner(x), corner(y), side, side);
-    if (stop?.[index]) drawLabel(context, String(stop[index]), x, y + 15, color);
+    if (stop?.[index]) drawLabel(context, String(stop[index]), x, y + 15, isEaten ? `${color}80` : color);
   }
 }

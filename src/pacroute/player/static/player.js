@@ -1,25 +1,26 @@
 // The map, the clock and the legend, working together on one scene.
 import { Backdrop } from "player/backdrop.js";
 import { Board } from "player/board.js";
-import { byId, element, isTyping } from "player/dom.js";
+import { byId, isTyping } from "player/dom.js";
 import { drawGrid } from "player/grid.js";
 import { Legend } from "player/legend.js";
 import { projectionFor } from "player/projection.js";
 import { Scenery } from "player/scenery.js";
-import { moment, statusAt } from "player/schedule.js";
 import { Stage } from "player/stage.js";
+import { Tooltip } from "player/tooltip.js";
 import { Transport } from "player/transport.js";
-import { counted, distance } from "player/units.js";
 
 const TALLY_EVERY_MS = 250;
-const HOVER_REACH_PX = 9;
+const SHOWN_LEG_PX = 70;
+const CLOSEST_STOP_ZOOM = 19;
 
 export class Player {
   /** The editor's own marks: `(context, view)`, under and over the pieces. */
   drawUnder = () => {};
   drawOver = () => {};
-  #scenery = new Scenery();
-  #isPlan = false;
+  scenery = new Scenery();
+  isPlan = false;
+  #clicked = null;
   #lastTally_ms = 0;
 
   constructor() {
@@ -27,16 +28,16 @@ export class Player {
     this.backdrop = new Backdrop(this.stage);
     this.legend = new Legend(byId("legend"), () => this.stage.repaint());
     this.transport = new Transport(() => this.stage.requestFrame());
+    this.tooltip = new Tooltip(this);
     this.legend.onChoose = (entry) => this.goTo(entry);
     const { map } = this.stage;
     map.on("projection", () => this.#lay(this.board.scene));
-    map.on("mousemove", ({ containerPoint }) => this.#describe(containerPoint));
-    map.on("click", ({ containerPoint }) => this.#describe(containerPoint));
-    map.on("mouseout movestart", () => (byId("tooltip").hidden = true));
     byId("zoom-in").addEventListener("click", () => map.zoomIn());
     byId("zoom-out").addEventListener("click", () => map.zoomOut());
     byId("fit").addEventListener("click", () => this.fit());
     addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("pointerdown", ({ target }) => (this.#clicked = target.closest?.("button, summary")));
+    addEventListener("keydown", ({ key }) => key === "Tab" && (this.#clicked = null));
   }
 
   /** Another plan of the same game leaves the lists and the clock as they are. */
@@ -53,8 +54,8 @@ export class Player {
 
   /** What lies under every scene from now on. */
   showScenery(data) {
-    this.#scenery = new Scenery(data);
-    this.legend.showScenery(this.#scenery.keys);
+    this.scenery = new Scenery(data);
+    this.legend.showScenery(this.scenery.keys);
     this.backdrop.creditStreets(data.credit);
     this.stage.repaint();
   }
@@ -63,7 +64,7 @@ export class Player {
   fit() {
     const { routes, fruits, obstacles } = this.board.scene;
     const isEmpty = !routes.length && !fruits.lat.length && !obstacles?.polygons.length;
-    const own = [...(obstacles?.polygons.flat(2) ?? []), ...this.#scenery.corners];
+    const own = [...(obstacles?.polygons.flat(2) ?? []), ...this.scenery.corners];
     const corners = isEmpty ? this.backdrop.corners : own;
     const column = (name, axis) =>
       [
@@ -80,7 +81,25 @@ export class Player {
     this.legend.mark(entry);
     this.transport.pause();
     if (time_s !== undefined) this.transport.seek(time_s);
-    this.stage.goTo(entry, this.stage.view.zoom);
+    this.stage.lookAt(entry, Math.max(this.stage.view.zoom, this.#zoomFor(entry)));
+    this.tooltip.pointOut(entry);
+  }
+
+  /** Frame and highlight a Pacman's route, and open its list. */
+  goToPacman(pacman) {
+    const { lat, lon } = this.board.scene.routes[pacman];
+    this.legend.mark({ pacman });
+    this.legend.pin(pacman);
+    this.legend.open(pacman).scrollIntoView();
+    this.tooltip.hide();
+    this.stage.fit(lat, lon);
+  }
+
+  /** Close enough that the way to a stop can be seen. */
+  #zoomFor({ lat, leg_m = Infinity }) {
+    const { view } = this.stage;
+    const closer = Math.ceil(Math.log2(SHOWN_LEG_PX / (leg_m * view.pixelsPerMetre(lat))));
+    return Math.min(view.zoom + closer, CLOSEST_STOP_ZOOM);
   }
 
   pick(pixel, reach) {
@@ -88,9 +107,9 @@ export class Player {
   }
 
   #show(scene, isPlan, isSameGame = false) {
-    this.#isPlan = isPlan;
+    this.isPlan = isPlan;
     this.legend.show(isPlan ? scene : null, isSameGame);
-    this.transport.reset(isPlan ? scene.makespan_s : null, scene.lulls_s);
+    this.transport.reset(isPlan ? scene : null);
     this.#lay(scene);
     const needed = projectionFor([scene.fruits.lat, ...scene.routes.map(({ lat }) => lat)].flat());
     if (needed.pole && !this.stage.projection.pole) this.fit();
@@ -98,7 +117,7 @@ export class Player {
 
   #lay(scene) {
     this.board = new Board(scene, this.stage.projection, this.legend);
-    byId("tooltip").hidden = true;
+    this.tooltip.hide();
     this.stage.repaint();
   }
 
@@ -110,7 +129,7 @@ export class Player {
     if (isBlank || this.board.isAheadOf(time_s)) {
       ground.clearRect(0, 0, view.width, view.height);
       this.backdrop.drawImage(ground, view);
-      this.#scenery.draw(ground, view);
+      this.scenery.draw(ground, view);
       this.drawUnder(ground, view);
       this.board.drawGround(ground, view);
     }
@@ -119,46 +138,25 @@ export class Player {
     actors.clearRect(0, 0, view.width, view.height);
     this.board.drawPacmans(actors, view, time_s, isPlaying);
     this.drawOver(actors, view);
-    if (!isPlaying || performance.now() - this.#lastTally_ms > TALLY_EVERY_MS) {
+    if (!isPlaying || isBlank || performance.now() - this.#lastTally_ms > TALLY_EVERY_MS) {
       this.#lastTally_ms = performance.now();
       this.legend.showProgress(time_s, this.board.orchard.eatenCounts(time_s));
+      this.tooltip.update();
     }
-  }
-
-  #describe(pixel) {
-    const [tooltip, found] = [byId("tooltip"), this.pick(pixel, HOVER_REACH_PX)];
-    tooltip.hidden = !found;
-    if (!found) return;
-    const [title, detail] = this.#wordsFor(found);
-    tooltip.replaceChildren(element("b", {}, title), this.#isPlan ? detail : "");
-    const half = tooltip.offsetWidth / 2;
-    const x = Math.min(Math.max(found.x, half), this.stage.view.width - half);
-    Object.assign(tooltip.style, { left: `${x}px`, top: `${found.y}px` });
-  }
-
-  #wordsFor({ kind, index }) {
-    const { scene } = this.board;
-    const { routes, fruits } = scene;
-    if (kind === "pacman") {
-      const { id, fruits: eaten, distance_m } = routes[index];
-      const totals = `${counted(eaten, "fruit")}, ${distance(distance_m)}`;
-      const status = statusAt(scene, routes[index], this.transport.time_s);
-      return [`Pacman ${id}`, status ? `${totals}. ${status}` : totals];
-    }
-    const eater = routes[fruits.eater[index]];
-    const fate = eater
-      ? `Pacman ${eater.id} eats it at ${moment(scene, fruits.eaten_s[index])}`
-      : ["Left out", fruits.reason?.[index]].filter(Boolean).join(": ");
-    return [`Fruit ${fruits.id[index]}`, fate];
   }
 
   #onKey(event) {
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "0") this.fit();
-    const pressesControl = event.target.closest("button, summary, [type=checkbox], [type=radio]");
-    if (event.key === " " && !pressesControl) {
-      event.preventDefault();
-      this.transport[this.transport.isPlaying ? "pause" : "play"]();
-    }
+    if (event.key !== " " || this.#takesSpace(event.target)) return;
+    event.preventDefault();
+    if (!event.repeat) this.transport[this.transport.isPlaying ? "pause" : "play"]();
+  }
+
+  /** Space presses a control that keys led to, but not one that has the focus from a click. */
+  #takesSpace(target) {
+    const control = target.closest("button, summary, [type=checkbox], [type=radio]");
+    const runsClock = control === this.#clicked || control?.matches("#play, #pause");
+    return Boolean(control) && !(this.isPlan && runsClock);
   }
 }

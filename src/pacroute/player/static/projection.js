@@ -2,7 +2,9 @@
 // Tiles need Web Mercator, which ends at 85°, so a game beyond that is seen from above its pole.
 
 export const WORLD = 256;
+export const CLOSEST_ZOOM = 24;
 
+const ZOOM_FOR_ONE_PLACE = 17;
 const RADIANS = Math.PI / 180;
 const EARTH_RADIUS_M = 6378137;
 const UNITS_PER_METRE = WORLD / (2 * Math.PI * EARTH_RADIUS_M);
@@ -61,8 +63,20 @@ export function projectionFor(lats) {
   return lats.some((lat) => lat < -LAST_MERCATOR_DEG) ? SOUTH : MERCATOR;
 }
 
+/** The {projection, middle, zoom} that fit these places into so many pixels. */
+export function framing(lats, lons, room) {
+  const projection = projectionFor(lats);
+  const { x, y } = projection.points(lats, lons);
+  const extent = (values) => [values.sort()[0], values.at(-1)];
+  const [[west, east], [north, south]] = [projection.pole ? extent(x) : narrowestSpan(x), extent(y)];
+  const scale = Math.min(room.x / (east - west), room.y / (south - north));
+  const zoom =
+    scale < WORLD * 2 ** CLOSEST_ZOOM ? Math.floor(Math.log2(scale) * 4) / 4 : ZOOM_FOR_ONE_PLACE;
+  return { projection, middle: { x: (west + east) / 2, y: (north + south) / 2 }, zoom };
+}
+
 /** The narrowest [west, east] that holds these x, which may reach across the date line. */
-export function narrowestSpan(xs) {
+function narrowestSpan(xs) {
   const sorted = xs.map((x) => x - WORLD * Math.floor(x / WORLD)).sort();
   let span = [sorted[0], sorted.at(-1)];
   for (let index = 1; index < sorted.length; index++) {

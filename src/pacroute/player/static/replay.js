@@ -1,10 +1,15 @@
-// The replay's page: a player, and the plan's figures beside it.
+// The replay's page: a player with the plan's figures, a search box and sheets to print.
 import { byId, pageData } from "player/dom.js";
+import { entryOf } from "player/itinerary.js";
 import { Player } from "player/player.js";
+import { runSearch } from "player/search.js";
+import { runPrinting } from "player/sheets.js";
 import { count, distance, duration, seconds } from "player/units.js";
 
-const { scene, scenery, backdrop } = pageData;
+const { title, scene, scenery, backdrop } = pageData;
 
+Object.assign(byId("title"), { textContent: title, hidden: !title });
+byId("zone").textContent = scene.calendar ? `Times in ${scene.calendar.zone}` : "Times from the start";
 byId("makespan").textContent = duration(scene.makespan_s);
 byId("makespan-exact").textContent = `${seconds(scene.makespan_s)} until the last Pacman is done`;
 byId("pacman-count").textContent = count(scene.routes.length);
@@ -16,3 +21,12 @@ player.showPlan(scene);
 player.showScenery(scenery);
 player.backdrop.show(backdrop);
 player.fit();
+if (scene.routes.length === 1) player.legend.open(0);
+player.tooltip.onPress = ({ kind, index }) => {
+  if (kind !== "fruit" || byId("routes").hidden) return;
+  player.legend.reveal(index, "center");
+  player.legend.mark(entryOf(scene, index));
+};
+runSearch(player, scene);
+runPrinting(player, scene, { title, credit: scenery.credit });
+byId("print").addEventListener("click", () => print());

@@ -67,8 +67,11 @@ function drawStreets(context, view, lines, { color, lat_steps }) {
 
 /** A tint tells on which side of the line routes may go. */
 function drawBounds(context, view, polygons, { color }) {
-  const path = new Path2D();
-  for (const polygon of polygons) polygon.trace(path, view);
+  const [path, edge] = [new Path2D(), new Path2D()];
+  for (const polygon of polygons) {
+    polygon.trace(path, view);
+    polygon.traceEdge(edge, view);
+  }
   Object.assign(context, { globalAlpha: 0.12, fillStyle: color }).fill(path, "evenodd");
-  Object.assign(context, { globalAlpha: 1, strokeStyle: color, lineWidth: 2 }).stroke(path);
+  Object.assign(context, { globalAlpha: 1, strokeStyle: color, lineWidth: 2 }).stroke(edge);
 }

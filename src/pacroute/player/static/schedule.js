@@ -10,7 +10,7 @@ const DAY = new Intl.DateTimeFormat("en-GB", {
 });
 
 /** What the clock on the wall shows, as a Date in UTC; and its zone, if that changes on the way. */
-function onTheWall({ part_s, changes_s, leads_s, names }, time_s) {
+export function onTheWall({ part_s, changes_s, leads_s, names }, time_s) {
   const whole_s = wholeSeconds(time_s + part_s);
   const era = countUpTo(changes_s, whole_s);
   const zone = changes_s.length ? ` ${names[era]}` : "";

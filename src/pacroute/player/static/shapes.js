@@ -3,8 +3,7 @@
 export const INK = "#0b1020";
 export const FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif";
 export const TURN = 2 * Math.PI;
-
-const LONGEST_LABEL = 18;
+export const LABEL_FONT = `600 11px ${FONT}`;
 
 export function paint(context, fill, edge, edgeWidth) {
   Object.assign(context, { fillStyle: fill, strokeStyle: edge, lineWidth: edgeWidth });
@@ -46,24 +45,31 @@ function outline(context, color) {
 }
 
 export function drawLabel(context, text, x, y, color) {
-  const letters = [...text];
-  // Long names often differ only at their ends.
-  const excess = letters.length - LONGEST_LABEL;
-  const short = excess > 0 ? letters.toSpliced(LONGEST_LABEL / 2, excess + 1, "…").join("") : text;
-  Object.assign(context, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { font: LABEL_FONT, textAlign: "center", textBaseline: "middle" });
   Object.assign(context, { strokeStyle: INK, lineWidth: 4, fillStyle: color });
-  context.strokeText(short, x, y);
-  context.fillText(short, x, y);
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
 }
 
 /** A fruit on a small canvas of its own: copying it is much faster than drawing it. */
-export function fruitSprite(color, radius) {
+export function fruitSprite(color, radius, isEaten) {
   const reach = Math.ceil(radius * 1.9 + 1);
   const canvas = document.createElement("canvas");
   canvas.width = canvas.height = Math.ceil(2 * reach * devicePixelRatio);
   const context = canvas.getContext("2d");
   context.translate(canvas.width / 2, canvas.height / 2);
   context.scale(devicePixelRatio, devicePixelRatio);
+  (isEaten ? drawEatenFruit : drawFruit)(context, color, radius);
+  return canvas;
+}
+
+/** A small, dim ring. */
+function drawEatenFruit(context, color, radius) {
+  circle(context, 0, 0, Math.max(radius * 0.55, 1));
+  paint(context, INK, `${color}b0`, Math.min(radius * 0.5, 3));
+}
+
+function drawFruit(context, color, radius) {
   if (radius >= 5) {
     context.beginPath();
     context.ellipse(radius * 0.5, -radius * 1.2, radius * 0.55, radius * 0.26, -0.6, 0, TURN);
@@ -76,5 +82,4 @@ export function fruitSprite(color, radius) {
     context.fillStyle = "#ffffffb0";
     context.fill();
   }
-  return canvas;
 }

@@ -1,5 +1,5 @@
 // A Leaflet map with canvases on it, and the loop that paints them.
-import { MERCATOR, WORLD, narrowestSpan, projectionFor, wrapped } from "player/projection.js";
+import { CLOSEST_ZOOM, MERCATOR, framing, projectionFor, wrapped } from "player/projection.js";
 import { View } from "player/view.js";
 
 // Bottom to top, each with its Leaflet pane. The grid is under the tiles, and shows where they fail.
@@ -9,8 +9,6 @@ const LAYERS = {
   fruits: "overlayPane",
   actors: "overlayPane",
 };
-const CLOSEST_ZOOM = 24;
-const ZOOM_FOR_ONE_PLACE = 17;
 
 export class Stage {
   projection = MERCATOR;
@@ -59,7 +57,8 @@ export class Stage {
 
   /** Ask for a frame that starts from blank layers. */
   repaint() {
-    this.view = new View(this.map, this.projection);
+    const { map } = this;
+    this.view = new View(this.projection, map.getZoom(), map.getPixelBounds().min, map.getSize());
     this.#isMoved = true;
     this.requestFrame();
   }
@@ -73,19 +72,15 @@ export class Stage {
   /** Frame these places, in the projection that suits them. */
   fit(lats, lons) {
     if (!lats.length) return;
-    const projection = projectionFor(lats);
-    const { x, y } = projection.points(lats, lons);
-    const extent = (values) => [values.sort()[0], values.at(-1)];
-    const [[west, east], [north, south]] = [
-      projection.pole ? extent(x) : narrowestSpan(x),
-      extent(y),
-    ];
     const room = this.map.getSize().subtract([0, this.coveredTop_px]).multiplyBy(0.86);
-    const scale = Math.min(room.x / (east - west), room.y / (south - north));
-    const zoom =
-      scale < WORLD * 2 ** CLOSEST_ZOOM ? Math.floor(Math.log2(scale) * 4) / 4 : ZOOM_FOR_ONE_PLACE;
-    const middleY = (north + south - this.coveredTop_px / 2 ** zoom) / 2;
-    this.#look(projection, projection.place((west + east) / 2, middleY), zoom);
+    const { projection, middle, zoom } = framing(lats, lons, room);
+    const middleY = middle.y - this.coveredTop_px / 2 ** zoom / 2;
+    this.#look(projection, projection.place(middle.x, middleY), zoom);
+  }
+
+  /** To a place of the scene, whose projection stays. */
+  lookAt(place, zoom) {
+    this.#look(this.projection, place, zoom);
   }
 
   goTo(place, zoom) {

@@ -53,7 +53,7 @@ export function stopRow(scene, entry, onChoose, { caption, notes = notesOf(scene
     part("number", kind === "stop" ? String(place + 1) : ""),
     element("bdi", { className: "title" }, name),
     part("when", time_s === undefined ? "" : timeOf(scene, time_s)),
-    part("notes", notes),
+    part("notes", ...notes.split(" · ").map((note) => part("", note))),
     cellsLine(cellsOf(scene.fruits.columns, fruit)),
   );
   const link = element("a", { href: mapLink(entry), target: "_blank", rel: "noreferrer" });

@@ -1,6 +1,7 @@
 // The clock, and the bar that runs it.
 import { byId, element, setText } from "player/dom.js";
-import { spanAhead } from "player/schedule.js";
+import { moment, spanAhead } from "player/schedule.js";
+import { typedText, typedTime } from "player/typed_time.js";
 import { clock, count } from "player/units.js";
 
 const FIRST_PACES = [1, 2, 5, 10, 20, 50, 100];
@@ -11,27 +12,36 @@ const LONGEST_LULL_SHOW_S = 1;
 export class Transport {
   time_s = 0;
   isPlaying = false;
+  #scene = null;
   #end_s = 0;
   #lulls_s = [];
   #lastTick_ms = 0;
   #onChange;
   #slider = byId("time");
   #pace = byId("pace");
+  #field = byId("typed-time");
 
   constructor(onChange) {
     this.#onChange = onChange;
     byId("play").addEventListener("click", () => this.play());
     byId("pause").addEventListener("click", () => this.pause());
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
+    byId("clock").addEventListener("click", () => this.#setTyping(true));
+    this.#field.addEventListener("keydown", ({ key }) => this.#onFieldKey(key));
+    this.#field.addEventListener("input", () => this.#field.setCustomValidity(""));
+    this.#field.addEventListener("change", () => this.#seekTyped());
+    this.#field.addEventListener("blur", () => this.#setTyping(false));
     // No frames come while the tab is hidden, and that time should not count.
     document.addEventListener("visibilitychange", () => (this.#lastTick_ms = performance.now()));
   }
 
-  /** Rewind for a plan of this length, or switch off for null. In a lull nobody is on a trip. */
-  reset(end_s, lulls_s = []) {
-    this.#lulls_s = lulls_s;
-    this.#end_s = this.#slider.max = end_s ?? 0;
-    byId("transport").disabled = end_s === null;
+  /** Rewind for a plan's scene, or switch off for null. In a lull nobody is on a trip. */
+  reset(scene) {
+    const lulls_s = (this.#lulls_s = scene?.lulls_s ?? []);
+    this.#scene = scene;
+    this.#end_s = this.#slider.max = scene?.makespan_s ?? 0;
+    byId("transport").disabled = !scene;
+    byId("wall-time").hidden = !scene?.calendar;
     byId("duration").textContent = clock(this.#end_s);
     const busy_s = lulls_s.reduce((rest_s, [from_s, to_s]) => rest_s - to_s + from_s, this.#end_s);
     const paces = pacesFor(busy_s);
@@ -79,11 +89,41 @@ export class Transport {
   }
 
   seek(time_s) {
-    this.time_s = this.#slider.value = Math.min(time_s, this.#end_s);
+    this.time_s = this.#slider.value = Math.min(Math.max(time_s, 0), this.#end_s);
     this.#slider.style.setProperty("--share", this.#end_s ? this.time_s / this.#end_s : 0);
     this.#slider.ariaValueText = clock(this.time_s);
     setText(byId("elapsed"), clock(this.time_s));
+    if (this.#scene?.calendar) setText(byId("wall-time"), moment(this.#scene, this.time_s));
     this.#onChange();
+  }
+
+  /** The field stands in the clock's place. */
+  #setTyping(isTyping) {
+    [this.#field.hidden, byId("clock").hidden] = [!isTyping, isTyping];
+    if (!isTyping) return;
+    this.pause();
+    this.#field.value = typedText(this.#scene, this.time_s);
+    this.#field.setCustomValidity("");
+    this.#field.focus();
+    this.#field.select();
+  }
+
+  #onFieldKey(key) {
+    if (key === "Escape") this.#field.value = "";
+    if (key === "Escape" || (key === "Enter" && this.#seekTyped())) this.#slider.focus();
+    else if (key === "Enter") this.#refuseTyped();
+  }
+
+  #seekTyped() {
+    const time_s = this.#scene && typedTime(this.#scene, this.#field.value, this.time_s);
+    if (Number.isFinite(time_s)) this.seek(time_s);
+    return Number.isFinite(time_s);
+  }
+
+  #refuseTyped() {
+    const [first, last] = [0, this.#end_s].map((time_s) => typedText(this.#scene, time_s));
+    this.#field.setCustomValidity(`Type a time from ${first} to ${last}.`);
+    this.#field.reportValidity();
   }
 }
 

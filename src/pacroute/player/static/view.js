@@ -2,12 +2,10 @@
 import { WORLD, wrapped } from "player/projection.js";
 
 export class View {
-  constructor(map, projection) {
-    const corner = map.getPixelBounds().min;
-    this.projection = projection;
-    this.zoom = map.getZoom();
-    this.scale = 2 ** this.zoom;
-    ({ x: this.width, y: this.height } = map.getSize());
+  /** `corner` is the top left, in pixels of the plane at this zoom. */
+  constructor(projection, zoom, corner, size) {
+    Object.assign(this, { projection, zoom, scale: 2 ** zoom });
+    ({ x: this.width, y: this.height } = size);
     ({ x: this.left, y: this.top } = corner);
     this.worldWidth = WORLD * this.scale;
   }
