@@ -1,5 +1,8 @@
 """The replay in headless Chromium: its size, how soon it opens, and its frame rate.
 
+Every Pacman's list of stops is open while it plays, and the search is for a digit that most
+names have.
+
 The baseline is the usual way to draw on Leaflet, in the same page: one vector layer for each
 route, fruit and Pacman, on Leaflet's own canvas renderer.
 
@@ -9,12 +12,13 @@ route, fruit and Pacman, on Leaflet's own canvas renderer.
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from measure import PACROUTE, measure, print_table
 from playwright.sync_api import Page, sync_playwright
 
-GAMES = ((10, 1_000), (50, 10_000))
+GAMES = ((10, 1_000), (50, 10_000), (1, 10_000))
 VIEWPORT = {"width": 1280, "height": 720}
 WATCH_S = 5
 NO_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND"
@@ -31,6 +35,8 @@ FRAME_RATE = """(watch_s) => new Promise((done) => {
     };
     requestAnimationFrame(count);
 })"""
+
+OPEN_LISTS = "all => all.forEach(list => list.open = true)"
 
 PLAY_WITH_LEAFLETS_LAYERS = """async () => {
     const { player } = await import("player/replay.js");
@@ -56,24 +62,32 @@ PLAY_WITH_LEAFLETS_LAYERS = """async () => {
 }"""
 
 
-def open_s(page: Page, replay: Path) -> float:
-    """From asking for the file until its first frame is painted."""
+def painted_s(page: Page, step: Callable[[], object]) -> float:
+    """From the step's start until a frame is painted."""
     started = time.perf_counter()
-    page.goto(replay.as_uri())
+    step()
     page.evaluate(PAINTED)
     return time.perf_counter() - started
 
 
 def watch(page: Page, replay: Path) -> tuple[str, ...]:
-    opening_s = open_s(page, replay)
-    page.get_by_role("button", name="Play").click()
+    search, lists = page.get_by_role("searchbox"), page.locator("#legend details")
+    times_s = (
+        painted_s(page, lambda: page.goto(replay.as_uri())),
+        painted_s(page, lambda: lists.evaluate_all(OPEN_LISTS)),
+        painted_s(page, lambda: search.fill("1")),
+    )
+    search.clear()
+    page.locator("#legend .stop").first.scroll_into_view_if_needed()
+    page.get_by_role("button", name="Play", exact=True).click()
     ours = page.evaluate(FRAME_RATE, WATCH_S)
     if not page.locator("#transport.playing").count():
         raise SystemExit("The replay was not playing, so its frame rate means nothing.")
-    open_s(page, replay)
+    page.goto(replay.as_uri())
     page.evaluate(PLAY_WITH_LEAFLETS_LAYERS)
     baseline = page.evaluate(FRAME_RATE, WATCH_S)
-    return f"{opening_s:.2f}", f"{ours:.0f}", f"{baseline:.0f}", f"{ours / baseline:.1f}×"
+    rates = f"{ours:.0f}", f"{baseline:.0f}", f"{ours / baseline:.1f}×"
+    return *(f"{time_s:.2f}" for time_s in times_s), *rates
 
 
 def main() -> None:
@@ -89,8 +103,8 @@ def main() -> None:
             size = f"{replay.stat().st_size / 1e6:.2f}"
             with browser.new_context(viewport=VIEWPORT, offline=True) as context:
                 rows.append((pacmans, f"{fruits:,}", size, *watch(context.new_page(), replay)))
-    header = ("Pacmans", "Fruits", "File (MB)", "Opens (s)", "Frames/s")
-    print_table((*header, "Leaflet's layers (frames/s)", "Ratio"), rows)
+    header = ("Pacmans", "Fruits", "File (MB)", "Opens (s)", "Lists open (s)", "Search (s)")
+    print_table((*header, "Frames/s", "Leaflet's layers (frames/s)", "Ratio"), rows)
 
 
 if __name__ == "__main__":

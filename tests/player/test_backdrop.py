@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -163,3 +165,41 @@ def test_the_grid_stays_where_tiles_fail(show, page):
     with page.expect_response("http://127.0.0.1/tiles/**"):
         show(PLAN, tiles="http://127.0.0.1/tiles/{z}/{x}/{y}.png")
     assert (map_pixels(page) == on_the_grid).all()
+
+
+def test_tiles_that_end_early_are_enlarged_and_none_have_no_credit(page):
+    def answer(route):
+        z, x, _ = map(int, route.request.url.removesuffix(".png").split("/")[-3:])
+        is_there = z == 14 and x in (8701, 8702)
+        image = Image.new("RGB", (256, 256), PAPER)
+        image.paste("#008000", (128, 0, 256, 256))
+        image.save(stream := BytesIO(), "png")
+        route.fulfill(body=stream.getvalue() if is_there else b"no image")
+
+    page.route("http://127.0.0.1/tiles/**", answer)
+    serve_replay(page, tiles="http://127.0.0.1/tiles/{z}/{x}/{y}.png", attribution="Our survey")
+    middle = Position(lat=48.503, lon=8701.5 / 2**14 * 360 - 180)
+    pages.look_at(page, middle, 18)
+    expect(page.locator(".leaflet-tile:not(.leaflet-tile-loaded)")).to_have_count(0)
+    page.wait_for_function(
+        "() => [...document.querySelectorAll('.leaflet-tile')].every(it => it.style.opacity == 1)"
+    )
+    pixels, (x, y) = map_pixels(page), pixel_of(page, middle)
+    assert (
+        color_share(pixels, (x - 40, y), PAPER) == color_share(pixels, (x + 40, y), "#008000") == 1
+    )
+    expect(page.locator(".credit")).to_be_visible()
+    pages.look_at(page, Position(lat=40, lon=10), 3)
+    expect(page.locator(".credit")).to_be_hidden()
+
+
+def test_an_image_over_the_pole_is_a_disc(cli, page, tmp_path):
+    (tmp_path / "ice.png").write_bytes(pages.plain_png(PAPER))
+    (tmp_path / "game.csv").write_text(
+        "Type,Lat,Lon,Speed,Radius\nP,86,0,9,0\nP,86,180,9,0\nF,86,1\n"
+    )
+    placing = "--top-left=90,-180", "--bottom-right=87,180"
+    assert cli("solve", "game.csv", "-o", "a.html", "--image", "ice.png", *placing).code == 0
+    page.goto((tmp_path / "a.html").as_uri())
+    pole, rim = (pixel_of(page, Position(lat=lat, lon=0)) for lat in (90, 87.1))
+    assert color_share(map_pixels(page), pole, PAPER, rim[1] - pole[1]) > 0.999

@@ -66,7 +66,7 @@ def test_a_route_crosses_the_date_line_the_short_way(show, page):
     assert color_share(pixels, pixel_of(page, Position(lat=0, lon=179.989)), color, 4) == 0
 
 
-def test_a_fruit_vanishes_when_it_is_eaten_and_returns_on_rewinding(show, page):
+def test_a_fruit_fades_when_it_is_eaten_and_returns_on_rewinding(show, page):
     plan = show(solve(game_of([(48.5, 11.2, 2, 30)], [(48.5, 11.202), (48.502, 11.202)])))
     route, spot = plan.routes[0], pixel_of(page, plan.game.fruits[0])
     for offset_s, is_there in ((-0.1, True), (0.1, False), (-0.1, True)):
@@ -166,6 +166,27 @@ def test_a_zone_across_the_date_line_has_no_seam(show, page):
     reds = map_pixels(page)[y, x - 5 : x + 6, 0]
     assert reds.min() > 60
     assert np.ptp(reds) < 20
+
+
+def test_a_zone_round_a_pole_has_no_seam(show, page):
+    walker = game_of([(89.985, 0, 9), (89.985, 180, 9)], [(89.985, 1)])
+    zones = Zones([Zone(outline=[Position(lat=89.99, lon=lon) for lon in range(-170, 180, 20)])])
+    show(solve(Game(pacmans=walker.pacmans, fruits=walker.fruits, obstacles=zones)))
+    pole, rim = (pixel_of(page, Position(lat=lat, lon=0)) for lat in (90, 89.991))
+    x, y, reach = int(pole[0]), int(pole[1]), int(rim[1] - pole[1])
+    reds = map_pixels(page)[y - reach : y + reach, x - 5 : x + 3, 0]  # the grid's text is beyond
+    assert reds.min() > 60
+    assert np.ptp(reds) < 20
+
+
+def test_a_large_maze_has_passages_on_a_phone(cli, browser, tmp_path):
+    cli("maze", "generate", "--size", 201, "-o", "maze.in")
+    assert cli("maze", "solve", "maze.in", "-o", "maze.html").code == 0
+    with pages.watched_page(browser, pages.PHONE, device_scale_factor=2) as page:
+        page.goto((tmp_path / "maze.html").as_uri())
+        blues = map_pixels(page)[..., 2]
+    y, x = np.array(blues.shape) // 2
+    assert 0.3 < (blues[y - 100 : y + 100, x - 100 : x + 100] > 120).mean() < 0.7
 
 
 def test_the_legend_shows_a_long_name_whole(show, page):

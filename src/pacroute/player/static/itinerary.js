@@ -56,6 +56,7 @@ export function leftOutOf(scene) {
 
 /** Such as "12 stops in 3 trips, 1.3 km". */
 export function routeSummary({ fruits, trips, distance_m }) {
+  if (!trips.length) return "No stops";
   const inTrips = trips.length > 1 ? ` in ${counted(trips.length, "trip")}` : "";
   return `${counted(fruits, "stop")}${inTrips}, ${distance(distance_m)}`;
 }

@@ -10,7 +10,8 @@ export function shortNames(names) {
   const alike = new Map();
   for (const name of new Set(names)) {
     const short = withoutMiddle([...name]);
-    alike.set(short, [...(alike.get(short) ?? []), name]);
+    if (!alike.has(short)) alike.set(short, []);
+    alike.get(short).push(name);
   }
   const shorts = new Map();
   for (const [short, group] of alike) {

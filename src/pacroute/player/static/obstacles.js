@@ -20,6 +20,7 @@ export class Polygon {
     const [xs, ys] = ["x", "y"].map((axis) => this.rings[0][axis].slice().sort());
     this.box = { west: xs[0], east: xs.at(-1), north: ys[0], south: ys.at(-1) };
     this.middleX = (xs[0] + xs.at(-1)) / 2;
+    this.isCut = this.rings.some(({ cuts }) => cuts.includes(true));
     this.edgeLength = this.rings.reduce((sum, ring) => sum + lengthOf(ring), 0);
   }
 
@@ -36,7 +37,8 @@ export class Polygon {
   #trace(path, view, skipsCuts) {
     const middle = view.screenX(this.middleX);
     for (const { x, y, cuts } of this.rings) {
-      const go = (pen, at) => path[pen](middle + (x[at] - this.middleX) * view.scale, view.screenY(y[at]));
+      const go = (pen, at) =>
+        path[pen](middle + (x[at] - this.middleX) * view.scale, view.screenY(y[at]));
       go("moveTo", 0);
       for (let from = 0; from < x.length; from++)
         go(skipsCuts && cuts[from] ? "moveTo" : "lineTo", (from + 1) % x.length);
@@ -76,7 +78,8 @@ function lengthOf({ x, y }) {
 /** How much of their width the edges keep, from 0 to 1. */
 function edgeShare(view, polygons) {
   if (!polygons.length) return 1;
-  const farthest = (side, pick) => polygons.map(({ box }) => box[side]).reduce((a, b) => pick(a, b));
+  const farthest = (side, pick) =>
+    polygons.map(({ box }) => box[side]).reduce((a, b) => pick(a, b));
   const span_px = (from, to) =>
     (farthest(to, Math.max) - farthest(from, Math.min)) * view.scale + LONE_MARGIN_PX;
   const length_px = polygons.reduce((sum, { edgeLength }) => sum + edgeLength, 0) * view.scale;
@@ -89,9 +92,10 @@ export function drawObstacles(context, view, polygons, { color, opacity }) {
   const share = edgeShare(view, polygons);
   for (const polygon of polygons) {
     Object.assign(context, { globalAlpha: opacity, fillStyle: color });
-    context.fill(polygon.trace(new Path2D(), view), "evenodd");
+    const path = polygon.trace(new Path2D(), view);
+    context.fill(path, "evenodd");
     if (!share) continue;
-    const edge = polygon.traceEdge(new Path2D(), view);
+    const edge = polygon.isCut ? polygon.traceEdge(new Path2D(), view) : path;
     Object.assign(context, { globalAlpha: 0.5, strokeStyle: INK, lineWidth: 3 * share });
     context.stroke(edge);
     Object.assign(context, { globalAlpha: 1, strokeStyle: color, lineWidth: 1.5 * share });

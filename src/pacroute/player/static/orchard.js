@@ -140,6 +140,7 @@ export class Orchard {
     const side = sprite.width / devicePixelRatio;
     context.globalAlpha = this.#emphasis.alpha(eater[index]);
     context.drawImage(sprite, corner(x), corner(y), side, side);
-    if (stop?.[index]) drawLabel(context, String(stop[index]), x, y + 15, isEaten ? `${color}80` : color);
+    if (stop?.[index])
+      drawLabel(context, String(stop[index]), x, y + 15, isEaten ? `${color}80` : color);
   }
 }

@@ -36,7 +36,9 @@ export class Player {
     byId("zoom-out").addEventListener("click", () => map.zoomOut());
     byId("fit").addEventListener("click", () => this.fit());
     addEventListener("keydown", (event) => this.#onKey(event));
-    addEventListener("pointerdown", ({ target }) => (this.#clicked = target.closest?.("button, summary")));
+    addEventListener("pointerdown", ({ target }) => {
+      this.#clicked = target.closest?.("button, summary");
+    });
     addEventListener("keydown", ({ key }) => key === "Tab" && (this.#clicked = null));
   }
 

@@ -8,59 +8,54 @@ export class Rows {
   element = element("div", { className: "rows" });
   #items = [];
   #rowOf;
-  #onScreen = new Set();
-  #watcher = new IntersectionObserver((changes) => {
-    for (const { target, isIntersecting } of changes)
-      this.#onScreen[isIntersecting ? "add" : "delete"](target);
-    this.#fillAroundScreen();
-  });
+  #isOnScreen = false;
+
+  // To watch each batch instead would cost every frame of a replay a millisecond.
+  constructor() {
+    new IntersectionObserver((changes) => {
+      this.#isOnScreen = changes.at(-1).isIntersecting;
+      const listen = this.#isOnScreen ? addEventListener : removeEventListener;
+      for (const type of ["scroll", "resize"]) listen(type, this.#fillNearScreen, true);
+      this.#fillNearScreen();
+    }).observe(this.element);
+  }
 
   /** `rowOf(item)` makes an `li`. What was on the screen stays in its place. */
   show(items, rowOf) {
     [this.#items, this.#rowOf] = [items, rowOf];
     const old = [...this.element.children];
-    const heights_px = old.map((batch) => batch.offsetHeight);
+    const heights_px = old.map((batch) => batch.getBoundingClientRect().height);
     const needed = Math.ceil(items.length / BATCH_ROWS);
-    for (const batch of old.slice(needed)) {
-      this.#watcher.unobserve(batch);
-      this.#onScreen.delete(batch);
-      batch.remove();
-    }
+    for (const batch of old.slice(needed)) batch.remove();
     for (let at = 0; at < needed; at++) {
-      const batch = old[at] ?? this.#addBatch();
+      const batch = old[at] ?? this.element.appendChild(element("ul"));
+      const height = `${heights_px[at] || this.#itemsOf(at).length * USUAL_ROW_PX}px`;
       batch.replaceChildren();
-      batch.style.height = `${heights_px[at] || this.#itemsOf(at).length * USUAL_ROW_PX}px`;
+      Object.assign(batch.style, { height, containIntrinsicHeight: `auto ${height}` });
     }
     this.#fill(0);
-    this.#fillAroundScreen();
+    this.#fillNearScreen();
   }
 
-  /** The row of the item at this index, made now if need be. */
+  /** The row of the item at this index, made now if need be, and so are those around it. */
   rowAt(index) {
     const at = Math.floor(index / BATCH_ROWS);
-    this.#fillAround(at);
+    for (const near of [at - 1, at, at + 1]) this.#fill(near);
     return this.element.children[at].children[index % BATCH_ROWS];
-  }
-
-  #addBatch() {
-    const batch = this.element.appendChild(element("ul"));
-    this.#watcher.observe(batch);
-    return batch;
   }
 
   #itemsOf(at) {
     return this.#items.slice(at * BATCH_ROWS, (at + 1) * BATCH_ROWS);
   }
 
-  #fillAroundScreen() {
-    const batches = [...this.element.children];
-    for (const batch of this.#onScreen) this.#fillAround(batches.indexOf(batch));
-  }
-
-  /** The neighbours too, so that neither scrolling nor Tab meets a gap. */
-  #fillAround(at) {
-    for (const near of [at - 1, at, at + 1]) this.#fill(near);
-  }
+  /** A screen ahead either way, so that neither scrolling nor Tab meets a gap. */
+  #fillNearScreen = () => {
+    if (!this.#isOnScreen) return;
+    const boxes = [...this.element.children].map((batch) => batch.getBoundingClientRect());
+    boxes.forEach(({ top, bottom, height }, at) => {
+      if (height && bottom > -innerHeight && top < 2 * innerHeight) this.#fill(at);
+    });
+  };
 
   #fill(at) {
     const batch = this.element.children[at];

@@ -7,7 +7,9 @@ import { stopRow } from "player/stops.js";
 import { count } from "player/units.js";
 
 // Letters that have no accent to lose, and that a phone's keyboard hides.
-const PLAIN_LETTERS = { ß: "ss", ø: "o", ł: "l", đ: "d", ı: "i", æ: "ae", œ: "oe", ς: "σ", "’": "'" };
+const PLAIN_LETTERS = Object.fromEntries(
+  ["ß ss", "ø o", "ł l", "đ d", "ı i", "æ ae", "œ oe", "ς σ", "’ '"].map((pair) => pair.split(" ")),
+);
 
 /** Without case or accents. */
 function folded(text) {
@@ -31,7 +33,8 @@ function matches(pieces, query) {
   const words = folded(query).split(/\s+/).filter(Boolean);
   const phrase = words.join(" ");
   const hasAll = (text) => words.every((word) => text.includes(word));
-  const rank = ({ name }) => [name === phrase, name.startsWith(phrase), hasAll(name), true].indexOf(true);
+  const rank = ({ name }) =>
+    [name === phrase, name.startsWith(phrase), hasAll(name), true].indexOf(true);
   return pieces.filter(({ text }) => hasAll(text)).sort((a, b) => rank(a) - rank(b));
 }
 

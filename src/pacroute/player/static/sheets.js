@@ -17,7 +17,10 @@ import { counted, distance } from "player/units.js";
 
 const MOST_SKETCHES = 100; // each takes 3 MB
 const PAGE_HEIGHT_PX = 930; // within the margins of US Letter, which is shorter than A4
-const LEAST_SCALE = 0.75;
+const FITTINGS = [
+  ...[1, 0.9, 0.8].map((scale) => ({ hasSketch: true, scale })),
+  ...[1, 0.9, 0.8, 0.72].map((scale) => ({ hasSketch: false, scale })),
+];
 
 /** The sheets are made only for printing: those of 10,000 stops would slow the page. */
 export function runPrinting(player, scene, { title, credit }) {
@@ -41,7 +44,8 @@ export function runPrinting(player, scene, { title, credit }) {
     heading.append(element("small", {}, title));
     heading.style.setProperty("--route", color);
     const parts = [heading, ...above, entries.length ? table(scene, name, entries) : ""];
-    return element("section", { className: "sheet" }, ...parts, element("footer", {}, credit));
+    const content = element("div", {}, ...parts, element("footer", {}, credit));
+    return element("section", { className: "sheet" }, content);
   }
 
   function make() {
@@ -64,16 +68,16 @@ export function runPrinting(player, scene, { title, credit }) {
 
 /** A sheet that is a little too long shrinks and, if need be, loses its map. Longer ones run on. */
 function fitToPages(sheets) {
-  const measured = sheets.map((sheet) => {
-    const sketch = sheet.querySelector("canvas");
-    const heights_px = [sheet.offsetHeight, sheet.offsetHeight - (sketch?.offsetHeight ?? 0)];
-    return [sheet, sketch, ...heights_px.map((height_px) => PAGE_HEIGHT_PX / height_px)];
-  });
-  for (const [sheet, sketch, scale, bareScale] of measured) {
-    if (bareScale < LEAST_SCALE) continue;
-    if (scale < LEAST_SCALE) sketch.remove();
-    sheet.style.zoom = Math.min(scale < LEAST_SCALE ? bareScale : scale, 1);
+  const fit = (sheet, { hasSketch, scale }) => {
+    sheet.firstChild.style.zoom = scale;
+    sheet.querySelector("canvas")?.toggleAttribute("hidden", !hasSketch);
+  };
+  let tooLong = sheets.filter(({ offsetHeight }) => offsetHeight < 3 * PAGE_HEIGHT_PX);
+  for (const fitting of FITTINGS) {
+    for (const sheet of tooLong) fit(sheet, fitting);
+    tooLong = tooLong.filter(({ offsetHeight }) => offsetHeight > PAGE_HEIGHT_PX);
   }
+  for (const sheet of tooLong) fit(sheet, FITTINGS[0]);
 }
 
 /** Each column's header, and its cell for an entry, which is false where it has none. */
@@ -114,7 +118,8 @@ function table(scene, name, entries) {
     const caption = captionOf(scene, entry, entries[at - 1]);
     const totals = entry.kind === "start" ? ` · ${tripSummary(entry.figures)}` : "";
     if (caption) body.append(across("caption", caption + totals));
-    body.append(element("tr", {}, ...columns.map(([header, cells]) => cell("td", header, cells[at]))));
+    const cells = columns.map(([header, column]) => cell("td", header, column[at]));
+    body.append(element("tr", {}, ...cells));
   });
   const headers = element("tr", {}, ...columns.map(([header]) => cell("th", header, header)));
   return element("table", {}, element("thead", {}, across("owner", name), headers), body);

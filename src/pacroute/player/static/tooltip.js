@@ -33,10 +33,10 @@ export class Tooltip {
     map.on("mouseout movestart", () => this.#hover(null));
   }
 
-  /** Name the entry that was chosen in a list, which has told the rest. It stays as the map moves. */
+  /** Name just the entry that was chosen in a list. It stays as the map moves. */
   pointOut({ lat, lon, fruit, pacman }) {
-    const only = fruit === undefined ? { kind: "pacman", index: pacman } : { kind: "fruit", index: fruit };
-    this.#show({ lat, lon, only });
+    const kind = fruit === undefined ? "pacman" : "fruit";
+    this.#show({ lat, lon, only: { kind, index: fruit ?? pacman } });
   }
 
   hide() {
@@ -50,7 +50,8 @@ export class Tooltip {
     const isSeen = pixel && stage.view.shows(pixel.x, pixel.y, 1);
     const all = isSeen ? board.piecesOn(stage.view, pixel, transport.time_s) : [];
     const { only } = this.#spot ?? {};
-    const pieces = only ? all.filter(({ kind, index }) => kind === only.kind && index === only.index) : all;
+    const isWanted = ({ kind, index }) => !only || (kind === only.kind && index === only.index);
+    const pieces = all.filter(isWanted);
     this.#box.hidden = !pieces.length;
     if (!pieces.length) return;
     this.#write(pieces);

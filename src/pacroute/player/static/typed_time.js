@@ -6,8 +6,11 @@ import { fullClock } from "player/units.js";
 const DAY_S = 86_400;
 const NUMBER = String.raw`(\d+(?:\.\d+)?)`;
 const WITH_COLONS = /^\+?(?:(\d+):(?=\d\d?:))?(\d+):([0-5]\d(?:\.\d+)?)$/;
-const WITH_UNITS = new RegExp(`^\\+?(?:${NUMBER} ?h ?)?(?:${NUMBER} ?m(?:in)? ?)?(?:${NUMBER} ?s)?$`);
-const ON_THE_WALL = /^(?:(\d{4}-\d\d-\d\d)[ t])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?: (\S+))?$/;
+const WITH_UNITS = new RegExp(
+  `^\\+?(?:${NUMBER} ?h ?)?(?:${NUMBER} ?m(?:in)? ?)?(?:${NUMBER} ?s)?$`,
+);
+const ON_THE_WALL =
+  /^(?:(\d{4}-\d\d-\d\d)[ t])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?: (\S+))?$/;
 
 /** As the stop list writes it. */
 export function typedText({ calendar }, time_s) {
