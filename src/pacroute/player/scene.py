@@ -57,7 +57,7 @@ def scene_of(plan: Plan, options: WriteOptions) -> dict[str, Any]:
     """The routes, the fruits as columns, and the obstacles' outlines. Each `id` is for people."""
     obstacles = None if is_vast(zones_of(plan.game)) else plan.game.obstacles  # they are scenery
     shown = shown_fruits(plan, options)
-    scene = {
+    scene: dict[str, Any] = {
         "makespan_s": round(plan.makespan, SECOND_DECIMALS),
         "distance_m": round(plan.distance_m, METRE_DECIMALS),
         "calendar": _calendar(plan),

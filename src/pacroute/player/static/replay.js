@@ -9,7 +9,7 @@ import { count, distance, duration, seconds } from "player/units.js";
 const { title, scene, scenery, backdrop } = pageData;
 
 Object.assign(byId("title"), { textContent: title, hidden: !title });
-byId("zone").textContent = scene.calendar ? `Times in ${scene.calendar.zone}` : "Times from the start";
+byId("zone").textContent = `Times ${scene.calendar ? `in ${scene.calendar.zone}` : "from the start"}`;
 byId("makespan").textContent = duration(scene.makespan_s);
 byId("makespan-exact").textContent = `${seconds(scene.makespan_s)} until the last Pacman is done`;
 byId("pacman-count").textContent = count(scene.routes.length);
