@@ -15,7 +15,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import warnings
 from concurrent.futures import Executor, ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -24,8 +23,6 @@ from typing import NamedTuple
 
 from measure import PACROUTE, Cost, measure, print_table
 from search_peers import PEERS, run_peer
-
-import pacroute
 
 FAMILIES = ("games", "one-depot", "multi-depot", "close-enough", "large")
 LARGE_GAMES = ((10_000, 30), (100_000, 60))  # fruits and seconds
@@ -139,9 +136,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    warnings.simplefilter("ignore", pacroute.PacrouteWarning)
     cases = read_cases(arguments.folder)
-    pacroute.solve(pacroute.read_game(cases[0].game), optimize=True, effort=0.01)  # compiles
+    measure(*PACROUTE, "solve", cases[0].game, "--optimize", "--effort", 0.01)  # compiles
     with (
         tempfile.TemporaryDirectory() as scratch,
         # OR-Tools and PyVRP each get a fresh process, whatever libraries the other loads.
