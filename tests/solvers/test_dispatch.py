@@ -11,12 +11,13 @@ from pacroute.model.obstacles import Zones
 from pacroute.model.rules import Rules
 from pacroute.settings.table import PlanOptions
 from pacroute.solvers.dispatch import dispatch
+from pacroute.solvers.dispatch.stands import Worker
 from pacroute.solvers.terms_of_game import terms_of
 from pacroute.solvers.timetable import plan_of_trips
 from pacroute.terrain import terrain_for
 from pacroute.terrain.ground import OpenGround
 from tests.solvers.test_greedy import random_game
-from tests.support.games import game_of
+from tests.support.games import depot_game, game_of
 from tests.support.rules import (
     RULES,
     crew_week_text,
@@ -178,3 +179,13 @@ def test_fruits_on_one_spot_are_not_all_measured_at_each_step():
     game = game_of([(0, 0, 1, 10)], [(0.01, 0)] * 400)
     assert not dispatched(game, PlanOptions(rules=Rules(max_time=1e6)), Counting()).skipped_fruits
     assert len(measured) < 10 * 400
+
+
+@pytest.mark.parametrize("team", ["alike", "a few speeds"])
+def test_twins_at_a_depot_share_their_bids_and_make_the_plain_choices(team, monkeypatch):
+    game, measured, way_to = depot_game(team, pacmans=100, fruits=100), [], Worker.way_to
+    monkeypatch.setattr(Worker, "way_to", lambda *leg: measured.append(leg) or way_to(*leg))
+    plans = pacroute.solve(game), pacroute.solve(game, max_time=1e6)
+    plain, limited = ([route.fruit_indices.tolist() for route in plan.routes] for plan in plans)
+    assert limited == plain
+    assert len(measured) < 15 * len(game.fruits)

@@ -6,7 +6,16 @@ from pyproj import Geod
 
 import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteError, PacrouteWarning
-from tests.support.games import HARD_GAMES, game_of, reference_distance
+from pacroute.geometry.geodesic import distance_to
+from pacroute.terrain import ground
+from tests.support.games import (
+    DEPOT_TEAMS,
+    HARD_GAMES,
+    depot_game,
+    game_of,
+    gather_eagerly,
+    reference_distance,
+)
 
 GEOD = Geod(ellps="WGS84")
 
@@ -71,7 +80,40 @@ def random_game(rng):
 
 @pytest.mark.parametrize("seed", range(150))
 def test_the_greedy_is_the_literal_one_all_over_the_globe(seed):
-    game, dwell_s = random_game(random.Random(seed)), seed % 3 * 2.5
+    assert_literal(random_game(random.Random(seed)), dwell_s=seed % 3 * 2.5)
+
+
+@pytest.mark.parametrize("seed", range(150, 230))
+def test_a_crowd_makes_the_same_choices(seed, monkeypatch):
+    gather_eagerly(monkeypatch)
+    assert_literal(random_game(random.Random(seed)), dwell_s=seed % 3 * 2.5)
+
+
+@pytest.mark.parametrize("team", DEPOT_TEAMS)
+def test_at_a_depot_few_ways_are_measured_for_each_fruit(team, monkeypatch):
+    game, measured = depot_game(team, pacmans=200, fruits=600), []
+    monkeypatch.setattr(
+        ground, "distance_to", lambda *leg: measured.append(leg) or distance_to(*leg)
+    )
+    assert not pacroute.solve(game).skipped_fruits
+    assert len(game.fruits) <= len(measured) < 4 * len(game.fruits)
+
+
+@pytest.mark.parametrize("team", DEPOT_TEAMS)
+def test_at_a_depot_the_greedy_is_the_literal_one(team, monkeypatch):
+    gather_eagerly(monkeypatch)
+    assert_literal(depot_game(team, pacmans=20, fruits=50), dwell_s=0)
+
+
+def test_among_more_fruits_than_are_in_view_the_greedy_is_the_literal_one(monkeypatch):
+    monkeypatch.setattr("pacroute.terrain.fruit_index._FEWEST_NEAR", 2)
+    monkeypatch.setattr("pacroute.terrain.blocks._SMALLEST_FULL_BLOCK", 3)
+    monkeypatch.setattr("pacroute.terrain.blocks._FIRST_BLOCKS", 1)
+    for seed in range(230, 290):
+        assert_literal(random_game(random.Random(seed)), dwell_s=0)
+
+
+def assert_literal(game, dwell_s):
     plan = pacroute.solve(game, dwell=dwell_s)
     for route, meals in zip(plan.routes, literal_greedy(game, dwell_s), strict=True):
         assert route.fruit_indices.tolist() == [fruit for fruit, _ in meals]

@@ -1,6 +1,7 @@
 """Games that tend to break things, and an independent distance."""
 
 import math
+import random
 
 from geographiclib.geodesic import Geodesic
 from hypothesis import strategies as st
@@ -75,3 +76,30 @@ RULED_GAME = Game(
     ],
 )  # fmt: skip
 """Every rule, and every kind of time. tests/stored holds it, so it must not change."""
+
+
+DEPOT_TEAMS = {
+    "alike": lambda rng: {},
+    "a few speeds": lambda rng: {"speed": rng.choice([1, 2, 5])},
+    "own speeds": lambda rng: {"speed": rng.uniform(1, 1.1)},
+    "own radii": lambda rng: {"radius": rng.uniform(0, 5)},
+    "a yard": lambda rng: {"lat": rng.uniform(0, 1e-4), "lon": rng.uniform(0, 1e-4)},
+}
+
+
+def depot_game(team, pacmans, fruits):
+    """A team of one of the DEPOT_TEAMS, amid fruits."""
+    rng, usual = random.Random(0), {"lat": 0, "lon": 0, "speed": 1, "radius": 1}
+    return Game(
+        pacmans=[Pacman(**usual | DEPOT_TEAMS[team](rng)) for _ in range(pacmans)],
+        fruits=[
+            Fruit(lat=rng.uniform(-0.01, 0.01), lon=rng.uniform(-0.01, 0.01)) for _ in range(fruits)
+        ],
+    )
+
+
+def gather_eagerly(monkeypatch):
+    """Have the greedy follow even a small team as a crowd, with a front of a few spots."""
+    monkeypatch.setattr("pacroute.solvers.greedy._LEAST_PATIENCE", 1)
+    monkeypatch.setattr("pacroute.solvers.greedy._USUAL_STEPS_PER_MEAL", 1)
+    monkeypatch.setattr("pacroute.solvers.crowd._FRONT_SPOTS", 5)

@@ -7,6 +7,9 @@ import pytest
 import pacroute
 from pacroute import Fruit, Game, Pacman, Position, verify
 from pacroute.model.obstacles import Zones
+from pacroute.terrain import terrain_for
+from pacroute.terrain.ground import OpenGround
+from tests.support.games import gather_eagerly
 from tests.support.zones import WGS84, Field, Judge, length_m
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*No Pacman can reach")
@@ -55,6 +58,32 @@ def random_game(field, rng, side_m, fruits):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_greedy_makes_the_choices_of_a_literal_one(seed):
+    assert_literal(seed)
+
+
+@pytest.mark.parametrize("seed", range(12, 15))
+def test_a_crowd_makes_the_same_choices(seed, monkeypatch):
+    gather_eagerly(monkeypatch)
+    assert_literal(seed)
+
+
+@pytest.mark.parametrize("field", [Field(32, 35), Field(-17, 179.999), Field(78, 15)])
+def test_detours_are_as_long_as_the_ways_that_turn_and_no_longer(field):
+    game, _ = random_game(field, np.random.default_rng(1), side_m=300, fruits=14)
+    ground = terrain_for(game)
+    corners = ground.barriers().corners
+    places = np.vstack((game.fruits.places, corners[::4]))
+    ways_m, detours_m = (
+        ground.matrix_m(places[:19], places),
+        ground.detours_from(places[:19])(places).T,
+    )
+    assert (detours_m <= ways_m).all()
+    turns = ways_m > OpenGround().matrix_m(places[:19], places) + 0.01
+    assert turns.sum() > 20
+    assert detours_m[turns] == pytest.approx(ways_m[turns], abs=1e-3)
+
+
+def assert_literal(seed):
     field = [Field(32, 35), Field(-17, 179.999), Field(0, 0)][seed % 3]
     game, judge = random_game(field, np.random.default_rng(seed), side_m=300, fruits=14)
     plan = pacroute.solve(game, dwell=5, return_home=True, skip_unreachable=True)

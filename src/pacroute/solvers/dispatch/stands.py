@@ -1,6 +1,7 @@
 """One Pacman's work, fruit by fruit, with every rule checked on the true ways."""
 
 import math
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from pacroute.geometry.points import Position
@@ -53,6 +54,14 @@ class Worker:
         self._launch = shift.aloft(shift.pacman.position)
         self._launch_ruler = terrain.ruler(self._launch)
         self._goals = [goal and shift.aloft(goal) for goal in map(shift.goal, (False, True))]
+
+    @property
+    def kind(self) -> Hashable:
+        """The same for those that differ only in name."""
+        shift, pacman = self.shift, self.pacman
+        shared = {"may_eat": id(shift.may_eat), "windows": id(shift.windows)}
+        limits = vars(shift) | shared | {"pacman": (pacman.position, pacman.speed, pacman.radius)}
+        return tuple(limits.values())
 
     def goal(self, stand: Stand) -> Position | None:
         """Where the travel of its trip ends."""
