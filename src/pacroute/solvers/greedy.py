@@ -22,6 +22,7 @@ _FRUITS_PER_REPORT = 512
 _PAIRS_PER_STEP = 1000
 _USUAL_STEPS_PER_MEAL = 4
 _USUAL_SPOTS_PER_MEAL = 15
+_COST_OF_CROWDED_STEP = 4
 _LEAST_PATIENCE = 100
 
 
@@ -139,10 +140,12 @@ class _Auction:
     def _weigh_work(self) -> None:
         """Gather a crowd, or disperse it, once not doing so has wasted as much as it costs."""
         index, crowd = self._index, self._crowd
-        waste = self._waste + index.steps - _USUAL_STEPS_PER_MEAL
+        waste: float = index.steps - _USUAL_STEPS_PER_MEAL
         if crowd:
+            waste *= _COST_OF_CROWDED_STEP
             waste += (crowd.pairs - _USUAL_SPOTS_PER_MEAL * len(self.bidders)) / _PAIRS_PER_STEP
             crowd.pairs = 0
+        waste += self._waste
         self._waste, index.steps = waste if waste > 0 else 0, 0
         if waste < self._patience:
             return

@@ -37,7 +37,7 @@ class Vicinity(NamedTuple):
         """The square of the chord to each spot, and the horizon from there."""
         terms = origin_terms(origin, self.centre)
         moved_m = math.sqrt(terms[-1]) * (1 + terms[-1] * _ARC_PER_M2)
-        return np.dot(terms, self.terms), self.horizon_m - moved_m
+        return np.array(terms).dot(self.terms), self.horizon_m - moved_m
 
 
 class Blocks:

@@ -109,8 +109,9 @@ class ZonedGround(GroundWithZones):
         return measure
 
     def detours_from(self, origins: Places) -> Detours | None:
-        is_few = len(self._walls.points) <= MOST_SHADING_WALLS
-        return self._shadows.detours_from(origins) if is_few else None
+        if len(self._walls.points) > MOST_SHADING_WALLS or self._area.has_seams:
+            return None
+        return self._shadows.detours_from(origins)
 
     def matrix_m(self, origins: Places, targets: Places) -> Floats:
         if min(len(origins), len(targets)) < _FEWEST_IN_BULK:

@@ -46,6 +46,11 @@ class Area:
         shapely.prepare(self.shape)
         self._plug_cores = shapely.STRtree(shapely.buffer(self._gaps, _PLUG_DEG / 2))
 
+    @property
+    def has_seams(self) -> bool:
+        """Whether zones touch anywhere. A Pacman may stop there, and leave on either side."""
+        return bool(len(self._gaps))
+
     @cached_property
     def inside(self) -> shapely.Geometry:
         """Where no plan goes."""
