@@ -22,6 +22,7 @@ _FRUITS_PER_REPORT = 512
 _PAIRS_PER_STEP = 1000
 _USUAL_STEPS_PER_MEAL = 4
 _USUAL_SPOTS_PER_MEAL = 15
+_COST_OF_CROWDED_STEP = 4
 _LEAST_PATIENCE = 100
 
 
@@ -74,7 +75,9 @@ class _Auction:
         self._offers: list[tuple[float, int, int]] = []
         self._may_fall: defaultdict[int, list[_Bidder]] = defaultdict(list)
         self._crowd: Crowd | None = None
-        self._patience = _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
+        self._patience = (
+            _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
+        )
         lookouts: dict[Position, Lookout] = {}
         last_twins: dict[tuple[Position, float, float], _Bidder] = {}
         for rank, pacman in enumerate(game.pacmans):
@@ -137,10 +140,12 @@ class _Auction:
     def _weigh_work(self) -> None:
         """Gather a crowd, or disperse it, once not doing so has wasted as much as it costs."""
         index, crowd = self._index, self._crowd
-        waste = self._waste + index.steps - _USUAL_STEPS_PER_MEAL
+        waste: float = index.steps - _USUAL_STEPS_PER_MEAL
         if crowd:
+            waste *= _COST_OF_CROWDED_STEP
             waste += (crowd.pairs - _USUAL_SPOTS_PER_MEAL * len(self.bidders)) / _PAIRS_PER_STEP
             crowd.pairs = 0
+        waste += self._waste
         self._waste, index.steps = waste if waste > 0 else 0, 0
         if waste < self._patience:
             return
