@@ -23,6 +23,7 @@ class JsonScanner:
     def __init__(self, text: str) -> None:
         self._text, self._at = text, 0
         self._line, self._counted_to = 1, 0
+        self._has_surrogates = bool(_SURROGATE_ESCAPE.search(text))
         self._decoder = json.JSONDecoder(object_pairs_hook=self._without_repeats, strict=False)
 
     def objects(self) -> Iterator[tuple[int, Any]]:
@@ -77,7 +78,7 @@ class JsonScanner:
         line, start = self._current_line(), self._at
         try:
             value, self._at = self._decoder.raw_decode(self._text, start)
-            if _SURROGATE_ESCAPE.search(self._text, start, self._at):
+            if self._has_surrogates and _SURROGATE_ESCAPE.search(self._text, start, self._at):
                 json.dumps(value, ensure_ascii=False).encode()
         except RecursionError:
             raise NESTING.error(line) from None

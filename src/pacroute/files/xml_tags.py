@@ -19,7 +19,7 @@ from pacroute.errors import PacrouteError
 from pacroute.model.arrays import Indices
 
 _CHUNK_CHARS = 1 << 19
-_START_TAG = re.compile(r"""<([^/](?:[^>"']*+(?:"[^"]*+"|'[^']*+'))*+[^>"']*+)>""")
+_START_TAG = re.compile(r"""<([^/][^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+)>""")
 # A comment, a CDATA section, an instruction or a DOCTYPE: only within these is a `<` no tag.
 _ASIDE = re.compile(r"<(?:!--|!\[|\?|!)")
 _END_OF_ASIDE = {"<!--": "-->", "<![": "]]>", "<?": "?>", "<!": ">"}

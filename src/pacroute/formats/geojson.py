@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from sys import intern
+from collections import defaultdict
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -106,17 +107,16 @@ class _Collector:
     def __init__(self) -> None:
         self._lines: list[int] = []
         self._widths: list[int] = []
-        self._keys: list[str] = []
+        self._code_of: dict[str, int] = defaultdict(count().__next__)
+        self._codes: list[int] = []
         self._values: list[Any] = []
-        self._file_ids: list[Any] = []
+        self._file_ids: dict[int, Any] = {}
         self._names: dict[int, str] = {}
         self._plan_rows: list[int] = []
         self._shapes, self._corners = Shapes(), 0
 
     def add(self, item: dict[str, Any], line: int) -> None:
         row = len(self._lines)
-        self._corners += _count_corners(item.get("geometry", item))
-        CORNERS.check(self._corners)
         if item["type"] != "Feature":
             item = {"geometry": item}
         properties = item.get("properties") or {}
@@ -124,8 +124,9 @@ class _Collector:
             raise _not_geojson(f"The properties {quoted(properties)} are no object.")
         self._lines.append(line)
         self._widths.append(len(properties))
-        self._file_ids.append(_flat(item.get("id")))
-        self._keys += map(intern, properties)  # the parser makes them anew for each feature
+        if "id" in item:
+            self._file_ids[row] = _flat(item["id"])
+        self._codes += map(self._code_of.__getitem__, properties)
         values = properties.values()
         self._values += values if _NESTED.isdisjoint(map(type, values)) else map(_flat, values)
         if "pacman_id" in properties and properties.get("kind") in ("route", "start"):
@@ -139,14 +140,14 @@ class _Collector:
         ROWS.check(row + 1)
 
     def features(self) -> tuple[Features, dict[str, Set[str]]]:
-        count = len(self._lines)
-        rows = np.arange(count)
+        owners = np.arange(len(self._lines)).repeat(self._widths)
         cells, literal_columns = as_cells(
-            Entries.of(rows.repeat(self._widths), self._keys, objects(self._values))
+            Entries(owners, np.fromiter(self._codes, np.intp), objects(self._values), [*self._code_of])
         )
         features = Features(self._lines, cells, self._shapes)
-        file_ids, _ = as_cells(Entries.of(rows, ["id"] * count, objects(self._file_ids)))
-        features.file_ids = objects(map(str, file_ids.values.tolist()))
+        rows, ids = list(self._file_ids), objects(self._file_ids.values())
+        file_ids, _ = as_cells(Entries.of(rows, ["id"] * len(rows), ids))
+        features.file_ids[rows] = objects(map(str, file_ids.values.tolist()))
         features.names[list(self._names)] = objects(self._names.values())
         features.shows_plan[self._plan_rows] = True
         return features, literal_columns
@@ -171,9 +172,9 @@ class _Collector:
                 ROWS.check(len(_listed(positions)))
                 shapes.points += [(row, *_point(each), is_above_ground) for each in positions]
             case "Polygon", rings if rings is not _ABSENT:
-                shapes.add_polygons(row, filter(any, [_rings(rings)]))
+                self._add_polygons(row, [rings])
             case "MultiPolygon", polygons if polygons is not _ABSENT:
-                shapes.add_polygons(row, filter(any, map(_rings, _listed(polygons))))
+                self._add_polygons(row, _listed(polygons))
             case "LineString" | "MultiLineString", _:
                 shapes.add_unused(row, "line")
             case "GeometryCollection", _ if "geometries" in members:
@@ -181,6 +182,13 @@ class _Collector:
                     self._add_geometry(row, part, is_above_ground, depth + 1)
             case _:
                 raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
+
+    def _add_polygons(self, row: int, polygons: list[Any]) -> None:
+        """Their corners are counted first, which is far quicker than making them."""
+        rings = (ring for each in polygons if isinstance(each, list) for ring in each)
+        self._corners += sum(len(ring) for ring in rings if isinstance(ring, list))
+        CORNERS.check(self._corners)
+        self._shapes.add_polygons(row, filter(any, map(_rings, polygons)))
 
 
 def _typed(item: Any) -> dict[str, Any]:
@@ -193,18 +201,6 @@ def _only_system(systems: set[str | None]) -> str | None:
     if len(systems) > 1:
         raise PacrouteError("bad-crs", "This file mixes coordinate systems. Export it in one.")
     return next(iter(systems), None)
-
-
-def _count_corners(geometry: Any) -> int:
-    """Counting is far quicker than making them."""
-    if isinstance(geometry, dict) and geometry.get("type") == "Point":  # patterns are slow
-        return 0
-    match geometry:
-        case {"type": "Polygon", "coordinates": list(rings)}:
-            return sum(len(ring) for ring in rings if isinstance(ring, list))
-        case {"type": "MultiPolygon", "coordinates": list(parts)}:
-            return sum(_count_corners({"type": "Polygon", "coordinates": each}) for each in parts)
-    return 0
 
 
 def _flat(value: Any) -> Any:

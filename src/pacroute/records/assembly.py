@@ -187,7 +187,7 @@ class _Assembly:
             # What programs put in the columns that are for another type of row:
             roles = (each.role for each in MEASURES if each not in numbers_of(Piece))
             for column in self.layout.candidates(*roles):
-                rows = np.flatnonzero(self.table.filled(column.at))
+                rows = self.cells.rows_left(column.at)
                 texts = self.table.column(column.at)[rows].tolist()
                 is_nothing = [text in NOTHING for text in texts]
                 self.cells.discard(column.at, rows[np.array(is_nothing, bool)])

@@ -51,6 +51,10 @@ class Cells:
         if index in self._is_left:
             self._is_left[index][rows] = False
 
+    def rows_left(self, index: int) -> Indices:
+        """Those whose cell in a column is left over."""
+        return np.flatnonzero(self._is_left.get(index, []))
+
     def keep(self, index: int, rows: Indices) -> None:
         """Leave some cells among the extra columns, though they were taken."""
         if len(rows):

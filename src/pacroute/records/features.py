@@ -102,7 +102,9 @@ class Features:
     @classmethod
     def joined(cls, parts: Iterable["Features"]) -> "Features":
         """One after the other. The parts are used up."""
-        parts = [cls([]), *parts]
+        parts = list(parts) or [cls([])]
+        if len(parts) == 1:
+            return parts[0]
         shapes, start = Shapes(), 0
         for part in parts:
             part.cells.rows[:] += start

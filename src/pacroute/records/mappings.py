@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import chain
@@ -87,11 +88,12 @@ def table_of_values(
     ruled = Layout(header, options).rule_indices
     filled: dict[int, Texts] = {}
     for at, (rows, values) in enumerate(columns):
-        text_of = rule_text if at in ruled else cell_text
-        texts = [it.strip() if type(it) is str and it.isascii() else text_of(it) for it in values]
+        texts = list(map(rule_text, values)) if at in ruled else _cell_texts(values)
         if any(texts):
-            filled[at] = np.zeros(len(lines), TEXT)
-            filled[at][selection(rows)] = np.array(texts, TEXT)
+            filled[at] = cells = np.array(texts, TEXT)
+            if len(rows) < len(lines):
+                filled[at] = np.zeros(len(lines), TEXT)
+                filled[at][selection(rows)] = cells
     widths = np.full(len(lines), len(header))
     return Table(
         header=header,
@@ -143,6 +145,18 @@ def cell_text(value: Any) -> str:
     if isinstance(value, dict | list):
         value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     return clean_text(value)
+
+
+def _cell_texts(values: Sequence[Any]) -> list[str]:
+    """`cell_text` of each, with no call for each where all are plain texts or plain numbers."""
+    types = set(map(type, values))
+    if types == {str}:
+        with suppress(UnicodeEncodeError):
+            "".join(values).encode()
+            return list(map(str.strip, values))
+    if types == {float} and (np.abs(values) < _LARGEST_EXACT_WHOLE).all():
+        return [text.removesuffix(".0") for text in map(repr, values)]
+    return list(map(cell_text, values))
 
 
 def _clock_text(span: timedelta) -> str:

@@ -13,10 +13,13 @@ _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _SHARED_STRINGS = re.compile(rb"<(\w+:)?sst[\s>]")
 _STYLES = re.compile(rb"<(\w+:)?styleSheet[\s>]")
+_WORKSHEET = re.compile(rb"<(\w+:)?worksheet[\s>]")
 _LOADED_WHOLE = re.compile(rb"<(\w+:)?(styleSheet|workbook|Types|Relationships|Properties)[\s>]")
 # Strict Open XML has its own names for the same namespaces and relations.
 _STRICT_NAME = re.compile(rb"""=(["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 _USUAL_NAME = rb"=\1http://schemas.openxmlformats.org/\2/2006/"
+_SHEET_DATA = re.compile(rb"<((?:\w+:)?)sheetData[\s>]")
+_PLAIN_INLINE_TEXT = re.compile(rb' t="inlineStr"><is><t(?: xml:space="preserve")?>([^<]+)</t></is>')
 _START_BYTES = 4000
 _CELL_FORMATS = WORKBOOK_ELEMENTS._replace(most=65_536, unit="cell formats in this workbook")
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff", ".bmp")
@@ -54,7 +57,15 @@ def _for_openpyxl(xml: bytes) -> bytes:
         xml = xml.replace(b"x005F_", b"xx005F_005F_")
     if _STYLES.search(xml, 0, _START_BYTES):
         xml = _only_number_formats(xml)
+    if _WORKSHEET.search(xml, 0, _START_BYTES):
+        xml = _quicker_to_load(xml)
     return _STRICT_NAME.sub(_USUAL_NAME, xml) if b"purl.oclc.org" in xml else xml
+
+
+def _quicker_to_load(sheet: bytes) -> bytes:
+    """It parses a whole sheet in search of its size, and makes rich text of each inline text."""
+    sheet = _SHEET_DATA.sub(rb'<\1dimension ref="A1"/>\g<0>', sheet, count=1)
+    return _PLAIN_INLINE_TEXT.sub(lambda cell: b' t="str"><v>%b</v>' % cell[1], sheet)
 
 
 def _only_number_formats(styles: bytes) -> bytes:

@@ -1,11 +1,11 @@
 """The rows of an xlsx workbook."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
-from itertools import islice
+from itertools import islice, tee
 from operator import itemgetter
 from typing import Any
 
@@ -44,10 +44,11 @@ def _read_table(data: bytes, file: str, options: ReadOptions) -> Table:
             message = "This is a plan that pacroute wrote, not a game. Give the game's own file."
             raise PacrouteError("not-a-game", message)
         sheet = _choose_sheet(book, options, file)
-        top = list(islice(book.rows(sheet), SEARCHED_ROWS))
-        if not top:
+        searched, seen = tee(islice(book.rows(sheet), SEARCHED_ROWS))
+        start = _header_index(searched, options)
+        if not (top := list(islice(seen, None if start is None else start + 1))):
             raise PacrouteError("empty-file", "The sheet is empty. Give it a header and rows.")
-        if (start := _header_index(top, options)) is None:
+        if start is None:
             start = wordiest(enumerate(cells for _, cells in top))
         rows = book.rows(sheet, columns_with_units(top[start][1], options))
         table = table_of(top[:start], top[start], islice(rows, start + 1, None), options)
@@ -139,7 +140,8 @@ def _cells_of(sheet: Any) -> Iterator[tuple[int, Any]]:
         raise ROWS.error()
 
 
-def _header_index(top: list[Row], options: ReadOptions) -> int | None:
+def _header_index(top: Iterable[Row], options: ReadOptions) -> int | None:
+    """It takes no more rows than it needs, which counts where they are wide."""
     return find_header(enumerate(cells for _, cells in top), game_header_score(options))
 
 
@@ -151,7 +153,7 @@ def _choose_sheet(book: _Workbook, options: ReadOptions, file: str) -> str:
     games = [
         name
         for name in visible
-        if _header_index(list(islice(book.rows(name), SEARCHED_ROWS)), options) is not None
+        if _header_index(islice(book.rows(name), SEARCHED_ROWS), options) is not None
     ]
     if len(games) > 1:
         message = (
