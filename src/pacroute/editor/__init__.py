@@ -14,11 +14,13 @@ from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from pacroute.editor.actions import Workshop, check_piece, open_game, open_zones, save_game
+from pacroute.editor.actions import Workshop, check_piece, check_settings, open_zones
 from pacroute.editor.answers import answer, report_lines
 from pacroute.editor.ground import FixedGround
 from pacroute.editor.guard import OwnPageOnly, read_json
+from pacroute.editor.opening import open_files
 from pacroute.editor.page import editor_page
+from pacroute.editor.shapes import require_shape
 from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
 from pacroute.records.flatten import Json
@@ -40,7 +42,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         return HTMLResponse(page, headers=_PAGE_HEADERS)
 
     async def solve(request: Request) -> Response:
-        given = await read_json(request)
+        given = await _read(request, "game", "file", "rules")
 
         def work(progress: Progress) -> Json:
             return answer(partial(workshop.plans.solve, given, progress), given)
@@ -50,20 +52,27 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
     routes = [
         Route("/", show_page),
         Route("/solve", solve, methods=["POST"]),
-        _route("/open", open_game),
-        _route("/zones", open_zones),
-        _route("/check", check_piece),
-        _route("/save", save_game),
-        _route("/export", workshop.export),
-        _route("/backdrop", workshop.backdrop),
-        _route("/ground", ground.near),
+        _route("/open", partial(open_files, ground), "options"),
+        _route("/zones", open_zones, "file", "data"),
+        _route("/check", check_piece, "kind", "piece"),
+        _route("/settings", check_settings, "rules"),
+        _route("/save", workshop.save, "game", "file", "format"),
+        _route("/export", workshop.export, "plan", "format"),
+        _route("/backdrop", workshop.backdrop, "background"),
+        _route("/ground", ground.near, "middle", "reach_m"),
     ]
     return Starlette(routes=routes, middleware=[Middleware(OwnPageOnly)])
 
 
-def _route(path: str, action: Callable[[Json], Json]) -> Route:
+async def _read(request: Request, *needs: str) -> Json:
+    given = await read_json(request)
+    await run_in_threadpool(require_shape, given, needs)
+    return given
+
+
+def _route(path: str, action: Callable[[Json], Json], *needs: str) -> Route:
     async def respond(request: Request) -> Response:
-        given = await read_json(request)
+        given = await _read(request, *needs)
         work = partial(action, given)
         return JSONResponse(await run_in_threadpool(answer, work, given))
 

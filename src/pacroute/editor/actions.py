@@ -1,13 +1,17 @@
-"""What the page asks for. Files come and go as bytes, and a request's file name is only a label."""
+"""What the page asks for."""
 
-from base64 import b64decode, b64encode
 from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
 
-from pacroute.editor.document import document_of, game_of, piece_json, piece_of
-from pacroute.editor.fields import typed_in
+from pacroute.editor.document import game_of, piece_json, piece_of
+from pacroute.editor.exports import colors_of, leftovers_file, plan_file
+from pacroute.editor.fields import PAGE_SETTINGS, as_typed, typed_in
 from pacroute.editor.ground import FixedGround
 from pacroute.editor.plans import Plans
-from pacroute.errors import PacrouteError, recorded_warnings
+from pacroute.editor.project import project_zip
+from pacroute.editor.uploads import encoded, upload_in
+from pacroute.errors import PacrouteError, recorded_warnings, warn
 from pacroute.geometry.points import Position
 from pacroute.model.game import Game, zones_of
 from pacroute.player.scene import backdrop_of
@@ -15,6 +19,7 @@ from pacroute.records.doubts import warn_of_doubtful_places
 from pacroute.records.flatten import Json
 from pacroute.run.opening import parse_game, parse_zones
 from pacroute.run.saving import render
+from pacroute.settings.backgrounds import NO_TILES
 from pacroute.settings.table import (
     Background,
     JobOptions,
@@ -22,21 +27,14 @@ from pacroute.settings.table import (
     SolveOptions,
     WriteOptions,
     chosen,
+    named,
 )
 from pacroute.settings.values import InputFile
 
 
-def open_game(request: Json) -> Json:
-    """Read a file, with the reading options that the user filled in."""
-    given = request["options"]
-    options = chosen(ReadOptions, {**typed_in(ReadOptions, given), "columns": given.get("columns")})
-    game = parse_game(_upload(request), options)
-    return {"game": document_of(game)}
-
-
 def open_zones(request: Json) -> Json:
     """Read the polygons of a file, as `--zones` does."""
-    zones = parse_zones(_upload(request))
+    zones = parse_zones(upload_in(request))
     return {"zones": [piece_json(zone) for zone in zones]}
 
 
@@ -45,21 +43,20 @@ def check_piece(request: Json) -> Json:
     return {"piece": piece_json(piece_of(request["kind"], request["piece"]))}
 
 
-def save_game(request: Json) -> Json:
-    """The game's file, and whether reading that file gives the whole game back."""
-    game = game_of(request["game"], request["file"])
-    data = render(game, request["format"], WriteOptions())
-    return {"data": b64encode(data).decode(), "is_whole": _holds(data, request["format"], game)}
+def check_settings(request: Json) -> Json:
+    """Only the errors of what the user has typed into the settings."""
+    chosen(JobOptions, typed_in(JobOptions, _of_page(request["rules"])))
+    return {}
 
 
-def _upload(given: Json) -> InputFile:
-    return InputFile(given["file"], b64decode(given["data"]))
+def _of_page(values: Json) -> Json:
+    return {name: value for name, value in values.items() if name in PAGE_SETTINGS}
 
 
-def _holds(data: bytes, format_name: str, game: Game) -> bool:
+def _holds(data: bytes, options: ReadOptions, game: Game) -> bool:
     with recorded_warnings(lambda _: None):
         try:
-            read_back = parse_game(InputFile("", data), ReadOptions(format=format_name))
+            read_back = parse_game(InputFile("", data), options)
         except PacrouteError:
             return False
     return _contents(read_back) == _contents(game)
@@ -72,7 +69,7 @@ def _contents(game: Game) -> object:
 
 
 class Workshop:
-    """The actions that need a memory: the settings of the command line, and the latest plans."""
+    """The actions that need a memory: the command line's settings, the ground and the plans."""
 
     def __init__(self, options: JobOptions, ground: FixedGround) -> None:
         self._options, self._ground = options, ground
@@ -80,34 +77,83 @@ class Workshop:
 
     def job_of(self, request: Json) -> tuple[Game, JobOptions]:
         """A request's game, on its ground and with its team, and how it is to be solved."""
-        given, solving = typed_in(SolveOptions, request["rules"]), self._options.solving
-        if given["optimize"] and not given["effort"]:
-            given["time_limit"] = solving.time_limit
         game = game_of(request["game"], request["file"])
         ids = {pacman.id for pacman in game.pacmans}  # the page may hold another game by now
-        colors = {name: color for name, color in solving.colors.items() if name in ids}
-        options = chosen(JobOptions, {**given, "colors": colors, "seed": solving.seed})
+        colors = {name: it for name, it in self._options.solving.colors.items() if name in ids}
+        options = chosen(JobOptions, {**typed_in(SolveOptions, request["rules"]), "colors": colors})
         warn_of_doubtful_places(game)
-        return self._ground.under(game), options
+        return self._ground.under(game, request), options
+
+    def save(self, request: Json) -> Json:
+        """The game's file, and whether reading that gives the whole game back.
+
+        With settings, or with files beside it, it comes in a zip file with its pacroute.toml.
+        """
+        game, format_name = game_of(request["game"], request["file"]), request["format"]
+        values = typed_in(JobOptions, _of_page(request.get("rules", {})))
+        values = {name: value for name, value in values.items() if value}
+        colors_of(game, chosen(JobOptions, values))
+        data = render(game, format_name, WriteOptions())
+        kept = self._ground.files_in({"beside": request.get("beside", {})})
+        files = [(role, each.given) for role, each in kept]
+        crs = next((each.crs for _, each in kept if each.crs), None)
+        is_whole = _holds(data, ReadOptions(format=format_name, crs=crs), game)
+        ending = f".{format_name}"
+        if values or files or self._is_own_background(request):
+            background = self._background_in(request)
+            values |= _keys_of(background) | ({"crs": crs} if crs else {})
+            files += [("image", background.image)] if background.image else []
+            saved = InputFile(PurePath(request["file"]).stem + ending, data)
+            ending, data = ".zip", project_zip(saved, values, files)
+        return {"data": encoded(data), "ending": ending, "is_whole": is_whole}
 
     def export(self, request: Json) -> Json:
-        """The file that `pacroute solve` would write."""
+        """A file that `pacroute solve` would write. With a `game`, it is that of the leftovers."""
         plan = self.plans[request["plan"]]
-        options = replace(self._options.writing, background=self._background_in(request))
-        return {"data": b64encode(render(plan, request["format"], options)).decode()}
+        if "game" in request:
+            game = game_of(request["game"], plan.game.source.file or "")
+            ending, data = leftovers_file(
+                self._ground.under(game, request), plan, request["format"]
+            )
+        else:
+            ending, data = plan_file(plan, request["format"], self._writing_in(request))
+        return {"data": encoded(data), "ending": ending}
 
     def backdrop(self, request: Json) -> Json:
         """What to draw for the background that the user chose."""
         return {"backdrop": backdrop_of(self._background_in(request))}
 
+    def _writing_in(self, request: Json) -> JobOptions:
+        options = self._options
+        if "writing" in request:
+            options = chosen(JobOptions, typed_in(JobOptions, _of_page(request["writing"])))
+        background = self._background_in(request)
+        return replace(options, writing=replace(options.writing, background=background))
+
+    def _is_own_background(self, request: Json) -> bool:
+        """The command line's is how the editor was started, and no change to the game."""
+        return (
+            request.get("background") is not None and self._background_in(request) != Background()
+        )
+
     def _background_in(self, request: Json) -> Background:
-        given = request["background"]
+        given = request.get("background")
         if given is None:
             return self._options.writing.background
-        background = chosen(Background, typed_in(Background, given))
-        if not (image := given["image"]):
+        background = chosen(Background, {key: given.get(key) for key in ("tiles", "attribution")})
+        if not (image := given.get("image")):
             return background
         top_left, bottom_right = Position(**image["top_left"]), Position(**image["bottom_right"])
         return replace(
-            background, image=_upload(image), top_left=top_left, bottom_right=bottom_right
+            background, image=upload_in(image), top_left=top_left, bottom_right=bottom_right
         )
+
+
+def _keys_of(background: Background) -> dict[str, Any]:
+    """What a settings file may say of it, but for its image."""
+    values = {**vars(background), "image": None}
+    if background.tiles not in (None, NO_TILES):
+        message = f"A settings file cannot name tiles. Give {named('tiles')} to the command."
+        warn("settings-dropped", message)
+        values["tiles"] = None
+    return {name: as_typed(value) for name, value in values.items() if value}

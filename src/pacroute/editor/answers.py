@@ -11,12 +11,14 @@ from contextlib import suppress
 from threading import Event, Thread
 from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from pacroute.editor.document import culprit
 from pacroute.errors import PacrouteError, Problem, our_fault, recorded_warnings
 from pacroute.records.flatten import Json
-from pacroute.records.table import every_error
+from pacroute.records.names import meaning
+from pacroute.records.table import MOST_LISTED, every_error
 from pacroute.services import Progress
 from pacroute.settings.row import naming_flags
 
@@ -34,7 +36,9 @@ def answer(work: Callable[[], Json], request: Json) -> Json:
         try:
             result = work()
         except PacrouteError as error:
-            errors = every_error(error)[:_MOST_ERRORS]
+            errors = _first_of(every_error(error))
+        except HTTPException:
+            raise
         except Exception as fault:
             errors = [_our_fault(fault)]
     return {
@@ -44,13 +48,23 @@ def answer(work: Callable[[], Json], request: Json) -> Json:
     }
 
 
+def _first_of(errors: list[PacrouteError]) -> list[PacrouteError]:
+    if (rest := len(errors) - _MOST_ERRORS) <= 1:
+        return errors
+    at_least = "at least " * (len(errors) >= MOST_LISTED)
+    message = f"There are {at_least}{rest:,} more faults. `pacroute check` lists them."
+    return [*errors[:_MOST_ERRORS], PacrouteError(errors[0].code, message, errors[0].file)]
+
+
 def problem_json(problem: Problem, request: Mapping[str, Any] = {}) -> Json:
     """A file's problem names its line. A document's has no line to name, so it names its piece."""
     document = request.get("game")
     if document is None or problem.file not in (None, request.get("file")):
-        return {"text": str(problem), "culprit": None}
+        meant = meaning(problem.column) if isinstance(problem.column, str) else None
+        place = {"file": problem.file, "role": meant and meant.role}
+        return {"text": str(problem), "culprit": None, "code": problem.code, **place}
     text = _LINE_AFTER_ID.sub("", problem.message)
-    return {"text": text, "culprit": culprit(document, problem.line)}
+    return {"text": text, "culprit": culprit(document, problem.line), "code": problem.code}
 
 
 def _our_fault(fault: Exception) -> PacrouteError:

@@ -1,15 +1,19 @@
 """A game as the JSON that the page edits, and back, with nothing lost on the way.
 
 A document has a list for each kind of piece. Extra cells are pairs, since JavaScript reorders an
-object's keys.
+object's keys. In a request they may be packed, so that a wide table's names come only once: the
+document then has `names`, and a piece has the number of a name and its cell by turns.
 """
 
+import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import MISSING, fields
 from typing import Any
 
 from pacroute.editor.fields import with_unit
+from pacroute.editor.guard import require_room
 from pacroute.errors import PacrouteError
 from pacroute.files.limits import Limit
 from pacroute.geometry.points import Position
@@ -21,8 +25,10 @@ from pacroute.model.rule_values import rule_cell, rules_of
 from pacroute.records.columns import COLUMNS_BY_ROLE, RULE_COLUMNS, Column, numbers_of
 from pacroute.records.flatten import Json
 
-_PIECE_TYPES: dict[str, type] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
-_KINDS = (*_PIECE_TYPES, "zone")
+PIECE_TYPES: dict[str, type] = {"pacman": Pacman, "fruit": Fruit, "ghost": Ghost}
+KINDS = (*PIECE_TYPES, "zone")
+ORIGIN = "origin"
+"""The page marks a piece with the file that added it to the game, to take it out again."""
 _PARTNERS = {"end_lat": "end_lon", "end_lon": "end_lat", "earliest": "latest", "latest": "earliest"}
 _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacroute solve.")
 
@@ -30,7 +36,7 @@ _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacro
 def document_of(game: Game) -> Json:
     """What the page holds."""
     _PIECES.check(len(game.pacmans) + len(game.fruits))
-    return {
+    document = {
         "pacman": [piece_json(pacman) for pacman in game.pacmans],
         "fruit": [piece_json(fruit) for fruit in game.fruits],
         "ghost": [piece_json(ghost) for ghost in game.ghosts],
@@ -38,14 +44,36 @@ def document_of(game: Game) -> Json:
         "fruit_columns": list(game.fruits.extra),
         "extra_columns": game.source.extra_columns,
     }
+    require_room(json.dumps(_packed(document), separators=(",", ":"), ensure_ascii=False).encode())
+    return document
+
+
+def _packed(document: Json) -> Json:
+    """As the page will send it back, but for the names themselves."""
+    numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+
+    def packed(piece: Json) -> Json:
+        return {
+            **piece,
+            "extra": [x for name, cell in piece["extra"] for x in (numbers[name], cell)],
+        }
+
+    return {**document, **{kind: list(map(packed, document[kind])) for kind in KINDS}}
+
+
+def _unpacked(piece: Json, names: Sequence[str] | None) -> Json:
+    if names is None:
+        return piece
+    extra = piece["extra"]
+    return {**piece, "extra": zip(map(names.__getitem__, extra[::2]), extra[1::2], strict=True)}
 
 
 def inspector_fields() -> list[Json]:
     """For each field: its label, and the default for each kind of piece that has one."""
     found = [{"name": "id", "label": COLUMNS_BY_ROLE["id"].label, "defaults": {}}]
     # The altitude fills the id's row, so that the coordinates share the next.
-    for column in sorted(numbers_of(*_PIECE_TYPES.values()), key=lambda each: each.role != "alt"):
-        own = {kind: quantities(piece).get(column.role) for kind, piece in _PIECE_TYPES.items()}
+    for column in sorted(numbers_of(*PIECE_TYPES.values()), key=lambda each: each.role != "alt"):
+        own = {kind: quantities(piece).get(column.role) for kind, piece in PIECE_TYPES.items()}
         defaults = {
             kind: it.default for kind, it in own.items() if it and it.default is not MISSING
         }
@@ -57,7 +85,7 @@ def inspector_fields() -> list[Json]:
 
 def _rule_field(column: Column) -> Json:
     """A piece holds only the rules that it has. A rule is checked together with its partner."""
-    [kind] = (kind for kind, piece in _PIECE_TYPES.items() if column.role in rules_of(piece))
+    [kind] = (kind for kind, piece in PIECE_TYPES.items() if column.role in rules_of(piece))
     return {
         "name": column.role,
         "label": with_unit(column.label, column.valid),
@@ -69,12 +97,13 @@ def _rule_field(column: Column) -> Json:
 
 def game_of(document: Json, file: str) -> Game:
     """The game in a document. Its pieces stand on made-up lines, which `culprit` reads."""
+    _PIECES.check(len(document["pacman"]) + len(document["fruit"]))
     lines = _lines(document)
-    pieces: dict[str, list[Any]] = {kind: [] for kind in _KINDS}
-    for kind in _KINDS:
+    pieces: dict[str, list[Any]] = {kind: [] for kind in KINDS}
+    for kind in KINDS:
         for given, line in zip(document[kind], lines[kind], strict=True):
             with _blaming(line):
-                pieces[kind].append(piece_of(kind, given, line))
+                pieces[kind].append(piece_of(kind, _unpacked(given, document.get("names")), line))
     fruits = Fruits.of(pieces["fruit"])
     in_file_order = {
         name: fruits.extra.get(name, [""] * len(fruits)) for name in document["fruit_columns"]
@@ -125,7 +154,8 @@ def piece_of(kind: str, given: Json, line: int | None = None) -> Piece | Zone:
     """One checked piece. Its numbers may be text, as the user typed them."""
     extra = dict(given["extra"])
     if kind != "zone":
-        piece: Piece = _PIECE_TYPES[kind](**{**given, "extra": extra})
+        own = {name: value for name, value in given.items() if name != ORIGIN}
+        piece: Piece = PIECE_TYPES[kind](**{**own, "extra": extra})
         return piece
     outline, *holes = ([Position(**corner) for corner in ring] for ring in given["rings"])
     if given["is_box"]:
@@ -143,7 +173,7 @@ def _corner_json(corner: Position) -> Json:
 def _lines(document: Json) -> dict[str, Sequence[int]]:
     lines: dict[str, Sequence[int]] = {}
     first = 1
-    for kind in _KINDS:
+    for kind in KINDS:
         lines[kind] = range(first, first + len(document[kind]))
         first += len(document[kind])
     return lines

@@ -9,12 +9,19 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pacroute.errors import PacrouteError
 from pacroute.records.flatten import Json
 
 LARGEST_REQUEST_BYTES = 64_000_000
 
+# Parsed, an empty list takes twenty times its bytes. These are counted first, at no cost.
+_MOST_CONTAINERS, _MOST_VALUES = 2_000_000, 12_000_000
+_ROOM_TO_EDIT = 1.1
+
 # Any port, so that a tunnel may give the server another.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?")
+
+_HALF_A_CHARACTER = re.compile(rb"\\u[dD][89a-fA-F]|\xed[\xa0-\xbf]")
 
 
 class OwnPageOnly:
@@ -33,6 +40,23 @@ class OwnPageOnly:
             await refusal(scope, receive, send)
 
 
+def require_room(game: bytes) -> None:
+    """Refuse to open a game that could not be sent back, to be saved or solved."""
+    if _fullness(game) * _ROOM_TO_EDIT > 1:
+        message = (
+            "This game has too many cells or corners for the editor. Remove the columns that you "
+            "do not need, or use pacroute solve."
+        )
+        raise PacrouteError("too-large", message)
+
+
+def _fullness(body: bytes | bytearray) -> float:
+    containers, values = body.count(b"[") + body.count(b"{"), body.count(b",")
+    return max(
+        len(body) / LARGEST_REQUEST_BYTES, containers / _MOST_CONTAINERS, values / _MOST_VALUES
+    )
+
+
 async def read_json(request: Request) -> Json:
     """A request's object. Another site's form cannot send this media type."""
     too_large = HTTPException(
@@ -49,8 +73,12 @@ async def read_json(request: Request) -> Json:
         body += chunk
         if len(body) > LARGEST_REQUEST_BYTES:
             raise too_large
+    if _fullness(body) > 1:
+        raise HTTPException(413, "This has too many parts for the editor. Use pacroute solve.")
     try:
         given = json.loads(body)
+        if _HALF_A_CHARACTER.search(body):
+            json.dumps(given, ensure_ascii=False).encode()  # which no answer could hold
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):

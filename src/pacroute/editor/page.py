@@ -4,13 +4,14 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from pacroute.editor.answers import problem_json
-from pacroute.editor.document import document_of, inspector_fields
-from pacroute.editor.fields import form_values, with_fields
+from pacroute.editor.document import ORIGIN, document_of, inspector_fields
+from pacroute.editor.fields import PAGE_SETTINGS, form_values, with_fields
 from pacroute.editor.ground import FixedGround
 from pacroute.editor.guard import LARGEST_REQUEST_BYTES
 from pacroute.files.layers import file_of
 from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
+from pacroute.model.game import Game, zones_of
 from pacroute.model.obstacles import Zones
 from pacroute.model.pieces import ROLES
 from pacroute.player import render_page
@@ -27,11 +28,12 @@ def editor_page(ground: FixedGround, options: JobOptions) -> str:
     game = ground.editable_game
     data = {
         "file": PurePath(file_of(game.source.file or "game.csv")).name,
-        "game": document_of(game),
-        "ground_flags": ground.flags(),
+        "game": _first_document(game),
+        "beside": ground.first_files,
         "warnings": [problem_json(warning) for warning in game.source.warnings],
         "backdrop": backdrop_of(options.writing.background),
-        "rules": form_values(options.solving),
+        "rules": form_values(options),
+        "needs": {name: row.needs for name, row in PAGE_SETTINGS.items() if row.needs},
         "colors": {"pacmans": pacman_colors(_COLORS_BEFORE_SOLVING), "fruit": FRUIT_COLOR},
         "zone_style": {"title": Zones.title, "color": Zones.color, "opacity": Zones.opacity},
         "formats": {
@@ -52,9 +54,18 @@ def editor_page(ground: FixedGround, options: JobOptions) -> str:
     )
 
 
+def _first_document(game: Game) -> Json:
+    """With the zones of `--zones` marked as those that the page imports are."""
+    document = document_of(game)
+    for piece, zone in zip(document["zone"], zones_of(game), strict=True):
+        if zone.file not in (None, game.source.file):
+            piece[ORIGIN] = PurePath(str(zone.file)).name
+    return document
+
+
 def _formats(*abilities: Ability) -> list[Json]:
     return [
-        {"name": known.name, "extensions": known.extensions, "is_mission": known.is_mission}
+        {"name": known.name, "extensions": known.extensions}
         for known in FORMATS
-        if known.extensions and all(map(known.can, abilities))
+        if (known.extensions or known.plan_ending) and all(map(known.can, abilities))
     ]

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
@@ -20,6 +20,9 @@ from pacroute.settings.table import FILE_SETTINGS, SETTINGS, GameOptions, settin
 
 FILE_NAME = "pacroute.toml"
 
+Finder = Callable[[str, str, bool], list[str]]
+"""The files that a path names, given the folder where it starts and whether it may be a glob."""
+
 _OF_A_GAME = {row.name for row in settings_of(GameOptions)}
 _KEYS = {
     flag.removeprefix("--"): row
@@ -32,8 +35,8 @@ _LEADING_ELSEWHERE = {row.key for row in SETTINGS.values() if row.leads_elsewher
 class SettingsFile:
     """A top level, and tables for the games that match. Every value is checked, used or not."""
 
-    def __init__(self, path: str, text: str) -> None:
-        self.path, self._lines = path, text.split("\n")
+    def __init__(self, path: str, text: str, find: Finder | None = None) -> None:
+        self.path, self._lines, self._find = path, text.split("\n"), find or _on_disk
         keys = self._parse(text)
         tables = keys.pop(TABLES, {})
         if not isinstance(tables, dict):
@@ -91,7 +94,7 @@ class SettingsFile:
                 for other in filter(values.__contains__, (row.name, *row.rivals)):
                     earlier = next(each for each in keys if _KEYS[each].name == other)
                     raise ValueError(f"{earlier} and {key} are both given here. Keep one.")
-                values[row.name] = _value(row, key, given, os.path.dirname(self.path))
+                values[row.name] = _value(row, key, given, os.path.dirname(self.path), self._find)
             except ValueError as fault:
                 raise self._error(str(fault), [*_place(pattern), key]) from None
         return Level(values, self.path, pattern)
@@ -137,7 +140,7 @@ def _row_for(key: str, given: object, is_top: bool) -> Setting:
     return _KEYS[key]
 
 
-def _value(row: Setting, key: str, given: object, folder: str) -> Any:
+def _value(row: Setting, key: str, given: object, folder: str, find: Finder) -> Any:
     """What the flag would give. An empty text takes back what an earlier level gave."""
     try:
         if row.type is bool:
@@ -148,7 +151,9 @@ def _value(row: Setting, key: str, given: object, folder: str) -> Any:
             return None
         texts = _texts(row, given)
         if row.is_path:
-            texts = [path for text in texts for path in _paths(text, folder, row.is_repeatable)]
+            texts = [
+                path for text in texts for path in find(_path(text), folder, row.is_repeatable)
+            ]
         value = tuple(texts) if row.is_repeatable else texts[0]
         with naming_flags():
             row.checked(value)
@@ -175,10 +180,14 @@ def _text(given: object) -> str:
     return str(given)
 
 
-def _paths(text: str, folder: str, may_be_several: bool) -> list[str]:
+def _path(text: str) -> str:
     text = text.replace("\\", "/")
     if not text or "\0" in text or text.startswith(("//", "/??/")):  # Windows would connect
         raise ValueError("a path on this machine, from the folder of this file")
+    return text
+
+
+def _on_disk(text: str, folder: str, may_be_several: bool) -> list[str]:
     is_glob = may_be_several and not os.path.lexists(os.path.join(folder, text))
     found = sorted(glob(text, root_dir=folder or None, recursive=True)) if is_glob else []
     paths = (os.path.normpath(os.path.join(folder, each)) for each in found or [text])

@@ -49,6 +49,7 @@ class ReadOptions:
         parse=values.pacmans,
         flag="--pacman",
         metavar="LAT,LON",
+        label="More Pacmans",
     )
     speed: float | None = setting("The speed of each Pacman that has none.", None, valid=SPEED)
     radius: float | None = setting("The radius of each Pacman that has none.", None, valid=RADIUS)
@@ -66,6 +67,7 @@ class ReadOptions:
     mode: Literal["walk", "bike", "drive"] = setting(
         "Which ways of an extract are open, and whether one-way streets count.",
         "walk",
+        label="Travel mode",
         needs="streets",
     )
     snap: float = setting(
@@ -78,6 +80,7 @@ class ReadOptions:
         "How far from the nearest street a place may be.",
         500.0,
         valid=Range("longest spur", "metres, from 0 up", 0, unit="m"),
+        label="Farthest from a street",
     )
     team: InputFile | None = setting(
         "A table of more Pacmans, one in each row.", None, metavar="FILE"
@@ -195,6 +198,7 @@ class PlanOptions:
         flag="--color",
         metavar="ID=COLOUR",
         group="Writing",
+        label="Colours",
     )
     rules: Rules = field(default_factory=Rules)
 
@@ -301,7 +305,9 @@ class WriteOptions:
         metavar="TEXT",
     )
     itinerary: bool = setting(
-        "KML for Earth on the web, My Maps and phones: numbered stops, and no animation.", False
+        "KML for Earth on the web, My Maps and phones: numbered stops, and no animation.",
+        False,
+        label="Itinerary: numbered stops, no animation",
     )
     altitude_mode: AltitudeMode | None = setting(
         "KML's altitudes: by default the first if all are 0, else the second. The third writes "
@@ -309,11 +315,17 @@ class WriteOptions:
         None,
         metavar="MODE",
     )
-    no_fruit: bool = setting("Draw the routes without the fruits.", False)
-    split: bool = setting("One file for each Pacman, with its stops numbered: OUT-NAME.gpx.", False)
+    no_fruit: bool = setting("Draw the routes without the fruits.", False, label="No fruits")
+    split: bool = setting(
+        "One file for each Pacman, with its stops numbered: OUT-NAME.gpx.",
+        False,
+        label="Split: a file for each Pacman",
+    )
     theme: Theme = setting("The look of a picture or a film.", "dark")
     labels: bool = setting(
-        "Name as many fruits in a picture or a film as there is room for.", False
+        "Name as many fruits in a picture or a film as there is room for.",
+        False,
+        label="Labels in pictures",
     )
     background: Background = field(default_factory=Background)
 

@@ -1,7 +1,8 @@
 // Choosing what lies under the game.
 import { byId, element, pageData } from "player/dom.js";
+import { whileBusy } from "editor/busy.js";
 import { parsePlace } from "editor/pieces.js";
-import { ask, askWithFile, failure } from "editor/server.js";
+import { ask, askWithFiles, failure } from "editor/server.js";
 
 const KINDS = {
   osm: "OpenStreetMap",
@@ -11,12 +12,11 @@ const KINDS = {
 };
 
 export class BackgroundForm {
-  /** What the server needs to put it into a replay; null for that of the command line. */
-  chosen = null;
   #form = byId("background");
+  #opened = null;
 
-  constructor({ player, messages }) {
-    Object.assign(this, { player, messages });
+  constructor({ player, messages, settings }) {
+    Object.assign(this, { player, messages, settings });
     const { kind } = this.#form.elements;
     const kinds = Object.entries({ first: "As on the command line", ...KINDS });
     kind.append(...kinds.map(([value, label]) => element("option", { value }, label)));
@@ -29,6 +29,16 @@ export class BackgroundForm {
     });
     this.#showFields();
     player.backdrop.show(pageData.backdrop);
+  }
+
+  /** Take the background that came with a settings file. */
+  adopt({ background, backdrop }) {
+    const { kind } = this.#form.elements;
+    if (!this.#opened) kind.add(new Option("As in pacroute.toml", "opened"));
+    [this.#opened, kind.value] = [background, "opened"];
+    this.#showFields();
+    this.settings.setBackground(background);
+    this.player.backdrop.show(backdrop);
   }
 
   /** Whether the chosen kind has fields to fill in. */
@@ -48,13 +58,14 @@ export class BackgroundForm {
       grid: { ...own, attribution: "", tiles: "none" },
       tiles: { ...own, tiles: tiles.value.trim() },
       image: own,
+      opened: this.#opened,
     }[kind.value];
-    const answer = await (kind.value === "image"
+    const answer = await whileBusy("Loading the background", () => kind.value === "image"
       ? this.#askWithImage((image) => ({ background: Object.assign(chosen, { image }) }))
       : ask("backdrop", { background: chosen }));
     this.messages.show(answer);
     if (!answer.backdrop) return;
-    this.chosen = chosen;
+    this.settings.setBackground(chosen);
     const { backdrop, stage } = this.player;
     backdrop.show(answer.backdrop);
     stage.fit(...[0, 1].map((axis) => backdrop.corners.map((corner) => corner[axis])));
@@ -71,7 +82,7 @@ export class BackgroundForm {
         "Choose an image, and give both of its corners as latitude, longitude, such as 48.5, 11.2.",
       );
     }
-    return askWithFile("backdrop", file, (upload) =>
+    return askWithFiles("backdrop", [file], ([upload]) =>
       requestWith({ ...upload, top_left, bottom_right }),
     );
   }

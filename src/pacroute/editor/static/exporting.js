@@ -1,26 +1,40 @@
-// Downloading the plan, in any format that the command writes.
-import { byId, pageData } from "player/dom.js";
+// Downloading the plan, in any form that the command writes.
+import { byId, element, pageData } from "player/dom.js";
+import { onSlowClick } from "editor/busy.js";
 import { download, formatOption } from "editor/downloads.js";
-import { ask } from "editor/server.js";
+import { ask, failure } from "editor/server.js";
 
-export function runExporting({ display, messages, background }) {
+const LEFTOVERS = "leftovers-";
+
+export function runExporting({ store, display, messages, settings }) {
   const chooser = byId("plan-format");
 
   async function downloadPlan() {
+    if (!(await store.whenSettled()) || !display.isFresh) return;
     const { key, file } = display.plan;
-    const format = chooser.value;
-    const answer = await ask("export", { plan: key, format, background: background.chosen });
+    const format = chooser.value.replace(LEFTOVERS, "");
+    const subject =
+      format === chooser.value
+        ? settings.forExporting()
+        : { game: store.game, ...settings.forSolving() };
+    const answer = await ask("export", { plan: key, format, ...subject });
+    if (!display.isFresh || display.plan.key !== key) {
+      messages.show(failure("The plan changed while its file was written. Download it again."));
+      return;
+    }
     messages.show(answer);
-    // Named apart from the game, which may be saved in the same format.
-    const ending = `${format === "csv" ? "routes" : "plan"}.${format}`;
-    const { is_mission } = pageData.formats.plan.find(({ name }) => name === format);
-    if (answer.data !== undefined)
-      download(answer.data, file, is_mission ? `${format}.zip` : ending);
+    if (answer.data !== undefined) download(answer, file);
   }
 
-  chooser.append(...pageData.formats.plan.map(formatOption));
+  const leftovers = pageData.formats.game.map(formatOption);
+  for (const option of leftovers)
+    Object.assign(option, { value: LEFTOVERS + option.value, text: `Left: ${option.text}` });
+  chooser.append(
+    ...pageData.formats.plan.map(formatOption),
+    element("optgroup", { label: "The fruits left out, as a game" }, ...leftovers),
+  );
   chooser.value = "kml";
-  byId("download").addEventListener("click", downloadPlan);
+  onSlowClick("download", "Writing the plan", downloadPlan);
   display.addEventListener("plan", () => {
     byId("download").disabled = chooser.disabled = !display.isFresh;
   });

@@ -1,28 +1,67 @@
-// The streets, bounds and coast that the server keeps, fetched for what the map shows.
-import { byId, pageData } from "player/dom.js";
-import { withWholeFlags } from "editor/messages.js";
+// What lies beside the game: the list of its files, and the map of those that the server keeps.
+import { byId, element, icon } from "player/dom.js";
 import { ask } from "editor/server.js";
 
-const FLAGS = pageData.ground_flags.join(" ");
+const TITLES = { streets: "Streets", team: "Team", zones: "Zones", within: "Bounds" };
+/** The files that become pieces of the game, which carry that file's name as their `origin`. */
+export const KIND_OF_ROLE = { team: "pacman", zones: "zone" };
+
 // More than the screen is fetched, so that a short drag shows no gap.
 const SCREENS_FETCHED = 1.6;
 
-const remarks = (text) => (FLAGS ? [{ text }] : []);
+export function runGround(parts) {
+  listFiles(parts);
+  drawGround(parts);
+}
 
-/** The warnings to add when another game is opened, and when one is saved. */
-export const KEPT_GROUND = remarks(
-  `This game too is solved with ${FLAGS}. For other ground, run pacroute edit again.`,
-);
-export const UNSAVED_GROUND = remarks(
-  `A game's file holds only what you can edit here. Solve it with ${FLAGS}.`,
-);
+function listFiles({ store, settings }) {
+  let listed;
 
-export function runGround({ player, messages }) {
-  if (!FLAGS) return;
+  function row({ role, name, key }) {
+    const remove = element("button", { ariaLabel: `Remove ${name}`, title: "Remove" }, icon("close"));
+    remove.addEventListener("click", () => {
+      if (key) settings.setFiles(settings.files.filter((file) => file.key !== key));
+      else store.inTurn(() => store.removeAll(KIND_OF_ROLE[role], ({ origin }) => origin === name));
+    });
+    const title = element("span", { className: "note" }, TITLES[role]);
+    return element("li", {}, title, element("bdi", {}, name), remove);
+  }
+
+  function show() {
+    const added = Object.entries(KIND_OF_ROLE).flatMap(([role, kind]) =>
+      [...new Set(store.game[kind].map(({ origin }) => origin))]
+        .filter(Boolean)
+        .map((name) => ({ role, name })),
+    );
+    const files = [...settings.files, ...added];
+    const now = files.map(({ role, name, key }) => [role, name, key]).join();
+    if (now === listed) return;
+    listed = now;
+    byId("ground").replaceChildren(...files.map(row));
+    byId("ground").hidden = !files.length;
+  }
+
+  store.on("game", show);
+  settings.on("change", show);
+}
+
+function drawGround({ player, messages, settings }) {
   const { stage } = player;
-  let [isAsking, isOutdated] = [false, false];
+  let [isAsking, isOutdated, isShown] = [false, false, false];
+
+  async function fetchView() {
+    const { middle, view } = stage;
+    const reach_px = (SCREENS_FETCHED * Math.hypot(view.width, view.height)) / 2;
+    const reach_m = reach_px / view.pixelsPerMetre(middle.lat);
+    const { rules, beside } = settings.forSolving();
+    isShown = settings.files.length > 0;
+    const answer = await ask("ground", { middle, reach_m, rules, beside });
+    if (answer.scenery) player.showScenery({ ...answer.scenery, corners: [] });
+    else if (!isOutdated) messages.show(answer);
+  }
 
   async function refresh() {
+    if (!isShown && !settings.files.length) return;
     isOutdated = true;
     if (isAsking) return;
     isAsking = true;
@@ -30,17 +69,16 @@ export function runGround({ player, messages }) {
     await Promise.resolve();
     while (isOutdated) {
       isOutdated = false;
-      const { middle, view } = stage;
-      const reach_px = (SCREENS_FETCHED * Math.hypot(view.width, view.height)) / 2;
-      const reach_m = reach_px / view.pixelsPerMetre(middle.lat);
-      const answer = await ask("ground", { middle, reach_m });
-      if (answer.scenery) player.showScenery({ ...answer.scenery, corners: [] });
-      else messages.show(answer);
+      await fetchView();
     }
     isAsking = false;
   }
 
-  byId("ground").append("Solved with ", ...withWholeFlags(FLAGS));
-  byId("ground").hidden = false;
+  let files = settings.files;
+  settings.on("change", () => {
+    if (files !== settings.files) refresh();
+    files = settings.files;
+  });
+  byId("street-settings").addEventListener("change", refresh);
   stage.map.on("moveend", refresh);
 }

@@ -1,99 +1,135 @@
-// Opening a game or its zones, by picker or drop. A file that fails may be tried with options.
-import { byId, element, pageData } from "player/dom.js";
-import { formatOption } from "editor/downloads.js";
-import { KEPT_GROUND } from "editor/ground.js";
-import { withWholeFlags } from "editor/messages.js";
-import { askWithFile, filledIn } from "editor/server.js";
+// Opening a game and what goes with it, by picker or drop. The server tells which file is what.
+import { byId } from "player/dom.js";
+import { whileBusy } from "editor/busy.js";
+import { KIND_OF_ROLE } from "editor/ground.js";
+import { ReadingDialog, readingIn } from "editor/reading.js";
+import { askWithFiles, sendAgainIfLost } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
+import { UnsavedWork } from "editor/unsaved.js";
 
-const COLUMN_PREFIX = "column:";
+const PICKERS = {
+  open: null,
+  "open-streets": "streets",
+  "open-team": "team",
+  "import-zones": "zones",
+  "open-bounds": "within",
+};
 
-export function runOpening({ store, player, messages }) {
-  const dialog = byId("reading");
-  const form = dialog.querySelector("form");
-  let doubtfulFile = null;
+export function runOpening(parts) {
+  const { store, player, messages, settings, background } = parts;
+  const work = new UnsavedWork(parts);
+  const dialog = new ReadingDialog((attempt) => open({ ...attempt, isRetry: true }));
+  /** The attempts that are under way, oldest first, each as {stop, done}. */
+  const pending = new Set();
+  let readAgain;
 
-  /** The field of the first flag that a message names, if this form has one. */
-  const fieldFor = ({ text }) =>
-    (text.match(/--[a-z-]+/g) ?? [])
-      .map((flag) => form.querySelector(`[data-flag="${flag}"]`))
-      .find(Boolean);
-
-  function askForOptions(file, problems) {
-    doubtfulFile = file;
-    const items = problems.map(({ text }) => element("li", {}, ...withWholeFlags(text)));
-    byId("reading-errors").replaceChildren(...items);
-    if (!dialog.open) dialog.showModal();
-    const field = problems.map(fieldFor).find(Boolean);
-    form.querySelector("details").open ||= byId("columns").contains(field ?? null);
-    field?.focus();
+  function open(attempt) {
+    const [earlier, stop] = [[...pending], new AbortController()];
+    const names = attempt.files.map(({ name }) => name).join(", ");
+    const done = whileBusy(`Opening ${names}`, () => read(attempt, earlier, stop.signal));
+    const own = { stop, done: done.finally(() => pending.delete(own)) };
+    pending.add(own);
   }
 
-  async function open(file, options, { isRetry }) {
-    const answer = await askWithFile("open", file, (upload) => ({ ...upload, options }));
-    if (!answer.game) {
-      const isWorthAsking = isRetry || answer.errors.some(fieldFor);
-      return isWorthAsking ? askForOptions(file, answer.errors) : messages.show(answer);
+  /** A game overtakes all that was opened before it, and anything else waits for that. */
+  async function read(attempt, earlier, signal) {
+    const { files, role, typed, isDropped } = attempt;
+    const { game, file } = store;
+    const has_pieces = Boolean(game.pacman.length || game.fruit.length || earlier.length);
+    const present = { file, pacmans: game.pacman.length, has_pieces, is_dropped: isDropped };
+    const request = { ...readingIn(typed), ...settings.forSolving(), role, open: present };
+    const answer = await askWithFiles("open", files, (files) => ({ ...request, files }), signal);
+    if (signal.aborted) return;
+    if (answer.game) for (const { stop } of earlier) stop.abort();
+    else if (earlier.length) {
+      await Promise.all(earlier.map(({ done }) => done));
+      if (answer.beside) return read(attempt, [], signal);
     }
-    const remedy = { label: "Reading options", take: () => askForOptions(file, answer.warnings) };
-    for (const warning of answer.warnings.filter(fieldFor)) warning.remedy = remedy;
-    return store.inTurn(() => {
-      const isAtRisk = store.isUnsaved && !isEmpty(store.game);
-      if (
-        isAtRisk &&
-        !confirm(`${store.file} has unsaved changes. Discard them and open ${file.name}?`)
-      )
-        return;
-      store.load(file.name, answer.game);
-      answer.warnings.push(...KEPT_GROUND);
-      messages.show(answer);
-    });
+    if (!answer.beside) return explain(attempt, answer);
+    return store.inTurn(() => signal.aborted || take(attempt, answer));
   }
 
-  function openAfresh(file) {
-    form.reset();
-    open(file, {}, { isRetry: false });
+  function explain(attempt, answer) {
+    if (attempt.isRetry || answer.errors.some((error) => dialog.fieldFor(error)))
+      dialog.show(attempt, answer.errors);
+    else messages.show(answer);
   }
 
-  async function importZones(file) {
-    const answer = await askWithFile("zones", file, (upload) => upload);
+  function take(attempt, answer) {
+    const isAtRisk = (answer.game && work.isGameAtRisk) || (answer.settings && settings.isUnsaved);
+    const name = answer.file ?? attempt.files[0].name;
+    if (isAtRisk && !confirm(`${store.file} has unsaved changes. Discard them and open ${name}?`))
+      return;
+    const kept = answer.game && !answer.settings ? settings.files : [];
+    if (answer.settings) settings.replaceAll(answer.settings);
+    if (answer.background) background.adopt(answer);
+    if (answer.game) store.load(answer.file, answer.game);
+    for (const addition of answer.beside) answer.warnings.push(...add(addition, attempt));
+    if (answer.settings) settings.markSaved(settings.state);
+    for (const { name } of kept.filter((file) => settings.files.includes(file)))
+      answer.warnings.push({ text: `This game too is solved with ${name}, until you remove it.` });
+
+    const showDialog = (problems) => dialog.show(attempt, problems, answer.game?.extra_columns);
+    const remedy = { label: "Reading options", take: () => showDialog(answer.warnings) };
+    for (const warning of answer.warnings) if (dialog.fieldFor(warning)) warning.remedy = remedy;
+    if (answer.game) readAgain = () => showDialog([]);
+    byId("read-again").hidden = !readAgain;
     messages.show(answer);
-    if (!answer.zones?.length) return;
-    await store.inTurn(() => store.add("zone", answer.zones));
-    player.fit();
   }
 
-  form.elements.format.append(...pageData.formats.game.map(formatOption));
-  const columnField = (role) =>
-    element("label", {}, role, element("input", { name: COLUMN_PREFIX + role }));
-  byId("columns").append(...pageData.roles.map(columnField));
-  form.elements[`${COLUMN_PREFIX}lat`].dataset.flag = "--columns";
-  form.addEventListener(
-    "submit",
-    ({ submitter }) => submitter.value && open(doubtfulFile, optionsIn(form), { isRetry: true }),
-  );
-
-  connectPicker("open", "game-file", openAfresh);
-  connectPicker("import-zones", "zones-file", importZones);
-  acceptDrops(openAfresh);
-}
-
-function optionsIn(form) {
-  const options = { columns: {} };
-  for (const [name, text] of Object.entries(filledIn(form))) {
-    if (name.startsWith(COLUMN_PREFIX)) options.columns[name.slice(COLUMN_PREFIX.length)] = text;
-    else options[name] = text;
+  /** Returns what to warn of. */
+  function add({ pieces, extent, ...file }, attempt) {
+    if (pieces) return addPieces(KIND_OF_ROLE[file.role], pieces, file.name);
+    const stays = ({ role, key }) => role !== file.role || (role === "zones" && key !== file.key);
+    settings.setFiles([...settings.files.filter(stays), file]);
+    const request = { ...readingIn(attempt.typed), role: attempt.role };
+    sendAgainIfLost(file.key, () =>
+      askWithFiles("open", attempt.files, (files) => ({ ...request, files })),
+    );
+    if (isEmpty(store.game)) player.stage.fit(...extent);
+    if (file.role === "streets") byId("street-settings").closest("details").open = true;
+    return [];
   }
-  return options;
+
+  function addPieces(kind, pieces, name) {
+    // A zone is the same whatever it is called; two Pacmans may well share a depot.
+    const identity = ({ rings, id, lat, lon }) => JSON.stringify(rings ?? [id, lat, lon]);
+    const present = new Set(store.game[kind].map(identity));
+    const fresh = pieces.filter((piece) => !present.has(identity(piece)));
+    const ids = new Set(store.game[kind].map(({ id }) => id));
+    const clash = kind === "pacman" && fresh.find(({ id }) => ids.has(id));
+    if (fresh.length) {
+      store.add(kind, fresh.map((piece) => ({ ...piece, id: unusedId(piece.id, ids) })));
+      store.select(null);
+      player.fit();
+    }
+    const known = pieces.length - fresh.length;
+    return [
+      known && `${name}: The game has ${known} of its ${pieces.length} already. None is added twice.`,
+      clash && `${name}: The id '${clash.id}' is in use, so the new Pacman is numbered.`,
+    ].flatMap((text) => (text ? [{ text }] : []));
+  }
+
+  for (const [id, role] of Object.entries(PICKERS)) {
+    const input = byId(role ? `${role}-file` : "game-file");
+    connectPicker(byId(id), input, (files) => open({ files, role, typed: {} }));
+  }
+  acceptDrops((files) => open({ files, typed: {}, isDropped: true }));
+  byId("read-again").addEventListener("click", () => readAgain());
 }
 
-function connectPicker(buttonId, inputId, take) {
-  const input = byId(inputId);
-  byId(buttonId).addEventListener("click", () => input.click());
+function unusedId(id, ids) {
+  let unused = id;
+  for (let number = 2; ids.has(unused); number++) unused = `${id} (${number})`;
+  return unused;
+}
+
+function connectPicker(button, input, take) {
+  button.addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
-    const [file] = input.files;
+    const files = [...input.files];
     input.value = ""; // or the same file, mended, could not be chosen again
-    if (file) take(file);
+    if (files.length) take(files);
   });
 }
 
@@ -111,6 +147,6 @@ function acceptDrops(take) {
     glow(false);
     if (!isForUs(event)) return;
     event.preventDefault();
-    take(event.dataTransfer.files[0]);
+    if (event.dataTransfer.files.length) take([...event.dataTransfer.files]);
   });
 }

@@ -1,14 +1,14 @@
-// Saving the game, and guarding work that is not saved.
+// Saving the game, with its settings if it has any.
 import { byId, pageData } from "player/dom.js";
+import { onSlowClick } from "editor/busy.js";
 import { download, formatOption } from "editor/downloads.js";
-import { UNSAVED_GROUND } from "editor/ground.js";
 import { ask } from "editor/server.js";
-import { isEmpty } from "editor/store.js";
 
 const HOLDS_EVERYTHING = "geojson";
+const NOT_WHOLE = "That file does not give the whole game back, so the game still counts as unsaved.";
 const TABLES = ["csv", "tsv", "xlsx"];
 
-export function runSaving({ store, messages }) {
+export function runSaving({ store, messages, settings }) {
   const chooser = byId("game-format");
   const formats = pageData.formats.game;
   let isChosenByUser = false;
@@ -24,17 +24,15 @@ export function runSaving({ store, messages }) {
   }
 
   async function save() {
+    if (!(await store.whenSettled())) return;
     const { game, file } = store;
-    const format = chooser.value;
-    const answer = await ask("save", { game, file, format });
+    const { state } = settings;
+    const answer = await ask("save", { game, file, format: chooser.value, ...settings.forSaving() });
     if (answer.data !== undefined) {
-      download(answer.data, file, format);
-      answer.warnings.push(...UNSAVED_GROUND);
-      if (answer.is_whole) store.markSaved(game);
-      else
-        answer.warnings.push({
-          text: "That file does not give the whole game back, so the game still counts as unsaved.",
-        });
+      download(answer, file);
+      settings.markSaved(state);
+      if (!answer.is_whole) answer.warnings.push({ text: NOT_WHOLE });
+      else if (store.file === file) store.markSaved(game);
     }
     messages.show(answer, game);
   }
@@ -46,9 +44,5 @@ export function runSaving({ store, messages }) {
     isChosenByUser = false;
     suggestFormat();
   });
-  byId("save").addEventListener("click", () => store.inTurn(() => {}).then(save));
-  addEventListener(
-    "beforeunload",
-    (event) => store.isUnsaved && !isEmpty(store.game) && event.preventDefault(),
-  );
+  onSlowClick("save", "Saving", save);
 }

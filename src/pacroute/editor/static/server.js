@@ -1,13 +1,33 @@
 // Calls to the server. Every answer has `errors` and `warnings`, also when no server answers.
 import { pageData } from "player/dom.js";
+import { KINDS } from "editor/store.js";
 
 const GONE = `The server does not answer. Your work is still here: run pacroute edit --port ${location.port} --no-browser, and try again.`;
 
 export const failure = (text) => ({ errors: [{ text, culprit: null }], warnings: [] });
 
+const senders = new Map();
+
+/** `send` gives the server a file that it knows by `key`, should it have been started anew. */
+export const sendAgainIfLost = (key, send) => senders.set(key, send);
+
+/** A wide table names its columns once, and not in every row. */
+function packed(game) {
+  const numbers = new Map();
+  const numberOf = (name) => numbers.get(name) ?? numbers.set(name, numbers.size).size - 1;
+  const pack = (piece) => {
+    const extra = [];
+    for (const [name, cell] of piece.extra) extra.push(numberOf(name), cell);
+    return { ...piece, extra };
+  };
+  const pieces = Object.fromEntries(KINDS.map((kind) => [kind, game[kind].map(pack)]));
+  return { ...game, ...pieces, names: [...numbers.keys()] };
+}
+
 function post(path, request, signal) {
+  const whole = request.game ? { ...request, game: packed(request.game) } : request;
   // JSON.stringify would write -0 as 0.
-  const body = JSON.stringify(request, (_, value) => (Object.is(value, -0) ? "-0.0" : value));
+  const body = JSON.stringify(whole, (_, value) => (Object.is(value, -0) ? "-0.0" : value));
   return fetch(path, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -16,17 +36,28 @@ function post(path, request, signal) {
   });
 }
 
-export async function ask(path, request) {
-  try {
-    const response = await post(path, request);
-    return response.ok ? await response.json() : failure(await response.text());
-  } catch {
-    return failure(GONE);
-  }
+async function withKeptFiles(request, attempt) {
+  const answer = await attempt();
+  if (answer?.errors[0]?.code !== "not-kept") return answer;
+  for (const key of Object.values(request.beside).flat()) await senders.get(key)?.();
+  return attempt();
 }
 
+export const ask = (path, request, signal) =>
+  withKeptFiles(request, async () => {
+    try {
+      const response = await post(path, request, signal);
+      return response.ok ? await response.json() : failure(await response.text());
+    } catch {
+      return failure(GONE);
+    }
+  });
+
 /** The plan's answer, or null if `signal` cancelled it. Hanging up is what stops the solver. */
-export async function askToSolve(request, onProgress, signal) {
+export const askToSolve = (request, onProgress, signal) =>
+  withKeptFiles(request, () => followSolver(request, onProgress, signal));
+
+async function followSolver(request, onProgress, signal) {
   try {
     const response = await post("solve", request, signal);
     if (!response.ok) return failure(await response.text());
@@ -44,26 +75,28 @@ export async function askToSolve(request, onProgress, signal) {
   }
 }
 
-/** Send a File under `file` and `data`, in whatever request `requestWith` builds around them. */
-export async function askWithFile(path, file, requestWith) {
-  const largest_bytes = (pageData.largest_request_bytes * 3) / 4; // Base64 takes a third more
-  if (file.size > largest_bytes) {
-    return failure(
-      `${file.name}: The editor opens files of up to ${largest_bytes / 1e6} MB. Use the command line.`,
-    );
-  }
-  const data = await new Promise((resolve) => {
+const base64Of = (file) =>
+  new Promise((resolve) => {
     const reader = new FileReader();
     reader.onloadend = () => resolve(reader.result?.replace(/^data:(.*,)?/, ""));
     reader.readAsDataURL(file);
   });
-  if (data === undefined)
-    return failure(`${file.name}: This cannot be read. If it has changed, choose it again.`);
-  return ask(path, requestWith({ file: file.name, data }));
-}
 
-/** A form's texts by name, without the empty ones. Each name is a setting's. */
-export const filledIn = (form) =>
-  Object.fromEntries(
-    [...new FormData(form)].map(([name, text]) => [name, text.trim()]).filter(([, text]) => text),
-  );
+/** Send Files, each as {file, data}, in whatever request `requestWith` builds around their list. */
+export async function askWithFiles(path, files, requestWith, signal) {
+  const largest_bytes = (pageData.largest_request_bytes * 3) / 4; // Base64 takes a third more
+  if (files.reduce((sum, { size }) => sum + size, 0) > largest_bytes) {
+    const names = files.map(({ name }) => name).join(", ");
+    return failure(
+      `${names}: The editor opens up to ${largest_bytes / 1e6} MB at once. Use the command line.`,
+    );
+  }
+  const uploads = [];
+  for (const file of files) {
+    const data = await base64Of(file);
+    if (data === undefined)
+      return failure(`${file.name}: This cannot be read. If it has changed, choose it again.`);
+    uploads.push({ file: file.name, data });
+  }
+  return ask(path, requestWith(uploads), signal);
+}

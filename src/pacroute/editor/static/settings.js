@@ -1,45 +1,125 @@
-// The fields of the settings, and the files beside the game.
+// The fields of the settings, and the files that the server keeps beside the game.
 import { byId, pageData } from "player/dom.js";
-import { filledIn } from "editor/server.js";
+import { fillIn, filledIn } from "editor/forms.js";
+import { withWholeFlags } from "editor/messages.js";
+import { ask } from "editor/server.js";
+
+const SOLVING_FORMS = ["rules", "street-settings"];
+const FORMS = [...SOLVING_FORMS, "writing"];
 
 export class Settings extends EventTarget {
-  #form = byId("rules");
+  /** Streets, bounds and vast zones, each as {role, name, key}. */
+  files = pageData.beside;
+  #background = null;
+  #saved;
+  #checks = 0;
 
   constructor() {
     super();
-    fillIn(this.#form, pageData.rules);
-    this.#form.addEventListener("input", () => this.dispatchEvent(new Event("change")));
+    this.#fillIn(pageData.rules);
+    this.#saved = this.state;
+    for (const form of FORMS.map(byId)) {
+      form.addEventListener("input", () => this.#announce("change"));
+      form.addEventListener("change", () => this.#check());
+      if (form.id !== "rules") form.addEventListener("submit", (event) => event.preventDefault());
+    }
+    // A message goes as soon as its cause does, and not only when the field is left.
+    this.on("change", () => document.querySelector(".setting-error") && this.#check());
   }
 
-  /** `topic` is "change". */
+  /** `topic` is "change" or "saved". */
   on(topic, listener) {
     this.addEventListener(topic, () => listener());
   }
 
   /** The part of a request that decides a plan. Equal settings give equal JSON. */
   forSolving() {
-    const { effort, ...rules } = filledIn(this.#form);
-    return { rules: rules.optimize ? { ...rules, effort } : rules, beside: {} };
+    const keys = (role) => this.files.filter((file) => file.role === role).map(({ key }) => key);
+    const beside = { streets: keys("streets")[0], within: keys("within")[0], zones: keys("zones") };
+    const typed = valuesIn(beside.streets ? SOLVING_FORMS : ["rules"]);
+    const isHeeded = ([name]) => typed.optimize || pageData.needs[name] !== "optimize";
+    const rules = Object.fromEntries(Object.entries(typed).filter(isHeeded));
+    return { rules, beside };
+  }
+
+  /** The part that only says how a plan is written. */
+  forExporting() {
+    return { writing: valuesIn(["writing"]), background: this.#background };
+  }
+
+  forSaving() {
+    const { rules, beside } = this.forSolving();
+    const { writing, background } = this.forExporting();
+    return { rules: { ...rules, ...writing }, beside, background };
+  }
+
+  /** To compare, and to hand to `markSaved`. */
+  get state() {
+    return JSON.stringify(this.forSaving());
+  }
+
+  get isUnsaved() {
+    return this.state !== this.#saved;
+  }
+
+  markSaved(state) {
+    this.#saved = state;
+    this.#announce("saved");
   }
 
   /** Turn a switch on, and show it. */
   turnOn(name) {
-    fillIn(this.#form, { [name]: true });
-    this.dispatchEvent(new Event("change"));
+    for (const id of FORMS) fillIn(byId(id), { [name]: true });
+    this.#announce("change");
+  }
+
+  /** Take a settings file's values in place of all others. */
+  replaceAll(values) {
+    for (const id of FORMS) byId(id).reset();
+    this.#fillIn(values);
+    this.#check();
+    this.setFiles([]);
+  }
+
+  setFiles(files) {
+    this.files = files;
+    this.#announce("change");
+  }
+
+  /** What the server needs to put it into a replay; null for that of the command line. */
+  setBackground(background) {
+    this.#background = background;
+    this.#announce("change");
+  }
+
+  #fillIn({ optimize, ...values }) {
+    byId("rules").elements.optimize.value = optimize ? "on" : "";
+    for (const id of FORMS) fillIn(byId(id), values);
+  }
+
+  /** Say under a field what is wrong with it. */
+  async #check() {
+    const own = ++this.#checks;
+    const { errors } = await ask("settings", { rules: this.forSaving().rules });
+    if (own !== this.#checks) return;
+    const fields = FORMS.flatMap((id) => [...byId(id).querySelectorAll("[data-flag]")]);
+    document.querySelector(".setting-error")?.remove();
+    for (const field of fields) field.ariaInvalid = null;
+    const { text = "" } = errors[0] ?? {};
+    const field = fields.find(({ dataset }) => text.startsWith(`${dataset.flag} `));
+    if (!field) return;
+    field.ariaInvalid = "true";
+    const note = document.createElement("p");
+    Object.assign(note, { className: "setting-error error wide", role: "alert" });
+    note.append(...withWholeFlags(text));
+    field.closest(".fields").append(note);
+  }
+
+  #announce(topic) {
+    const { effort, time_limit } = byId("rules").elements;
+    effort.disabled = Boolean(time_limit.value.trim());
+    this.dispatchEvent(new Event(topic));
   }
 }
 
-/** Show the settings that the command was given. The server keeps a time limit itself. */
-function fillIn(form, { optimize, effort, time_limit, ...rules }) {
-  if (optimize) form.elements.optimize.value = "on";
-  if (effort || time_limit) {
-    const label = effort ? `As given (${effort})` : `For ${time_limit} s`;
-    form.elements.effort.add(new Option(label, effort ?? "", true, true));
-  }
-  for (const [name, value] of Object.entries(rules)) {
-    const field = form.elements[name];
-    if (!field) continue;
-    field[field.type === "checkbox" ? "checked" : "value"] = value;
-    field.closest("details")?.setAttribute("open", "");
-  }
-}
+const valuesIn = (ids) => Object.assign({}, ...ids.map((id) => filledIn(byId(id))));
