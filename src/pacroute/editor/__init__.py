@@ -57,7 +57,8 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         _route("/check", check_piece, "kind", "piece"),
         _route("/settings", check_settings, "rules"),
         _route("/save", workshop.save, "game", "file", "format"),
-        _route("/export", workshop.export, "plan", "format"),
+        _route("/reorder", workshop.plans.reorder, "order"),
+        _route("/export", workshop.export, "format"),
         _route("/backdrop", workshop.backdrop, "background"),
         _route("/ground", ground.near, "middle", "reach_m"),
     ]

@@ -10,6 +10,7 @@ from pacroute.editor.fields import PAGE_SETTINGS, as_typed, typed_in
 from pacroute.editor.ground import FixedGround
 from pacroute.editor.plans import Plans
 from pacroute.editor.project import project_zip
+from pacroute.editor.shapes import malformed
 from pacroute.editor.uploads import encoded, upload_in
 from pacroute.errors import PacrouteError, recorded_warnings, warn
 from pacroute.geometry.points import Position
@@ -108,9 +109,11 @@ class Workshop:
         return {"data": encoded(data), "ending": ending, "is_whole": is_whole}
 
     def export(self, request: Json) -> Json:
-        """A file that `pacroute solve` would write. With a `game`, it is that of the leftovers."""
-        plan = self.plans[request["plan"]]
-        if "game" in request:
+        """A file that `pacroute solve` would write. The `leftovers` need their `game`."""
+        if request.keys().isdisjoint(("plan", "order")):
+            raise malformed("plan")
+        plan = self.plans.named_in(request)
+        if request.get("leftovers"):
             game = game_of(request["game"], plan.game.source.file or "")
             ending, data = leftovers_file(
                 self._ground.under(game, request), plan, request["format"]

@@ -13,7 +13,6 @@ from pacroute.editor.ground import FixedGround
 from pacroute.editor.project import is_settings, read_settings, values_for
 from pacroute.editor.uploads import (
     encoded,
-    layer_of,
     name_of,
     unbundled,
     upload_in,
@@ -22,13 +21,13 @@ from pacroute.editor.uploads import (
 from pacroute.errors import PacrouteError, PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.files.layers import split_layer
 from pacroute.formats.streets import is_extract
-from pacroute.model.game import Game, zones_of
+from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import Pacman
 from pacroute.model.scenery import is_vast
 from pacroute.player.scene import backdrop_of
 from pacroute.records.flatten import Json
-from pacroute.run.opening import _read_team, parse_game, parse_streets
+from pacroute.run.opening import _read_team, parse_game, parse_streets, parse_zones
 from pacroute.settings.table import (
     SETTINGS,
     Background,
@@ -170,14 +169,11 @@ class _Opening:
                 team = _read_team(given, options, pacman_count)
                 pacman_count += len(team.pacmans)
                 yield _pieces(role, given, team.pacmans)
-                continue
-            kept = self._ground.keep(role, given, options.crs)
-            part = self._ground.part(role, kept["key"], self._rules)
-            if role == "zones" and not is_vast(zones_of(part)):
-                yield _pieces(role, given, zones_of(part))
+            elif role == "zones" and not is_vast(zones := parse_zones(given, options.crs)):
+                yield _pieces(role, given, zones)
             else:
-                source = {"file": name_of(given), "layer": layer_of(given), "crs": options.crs}
-                yield {**kept, **source, "extent": _extent(part)}
+                kept = self._ground.keep(role, given, options.crs)
+                yield {**kept, "extent": _extent(self._ground.part(role, kept["key"], self._rules))}
 
 
 def _only(names: list[str], what: str) -> str | None:

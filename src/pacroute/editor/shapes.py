@@ -100,6 +100,8 @@ _SHAPES = {
     "kind": lambda given: given in KINDS,
     "format": str,
     "plan": str,
+    "order": [[[int]]],
+    "recut": [int],
     "options": _SETTINGS,
     "rules": _SETTINGS,
     "writing": _SETTINGS,
@@ -108,16 +110,20 @@ _SHAPES = {
     "middle": _is_place,
     "reach_m": lambda given: isinstance(given, _NUMBER) and 0 < given < 1e12,
 }
+_NEEDED_BY = {"order": ("game", "file", "rules"), "leftovers": ("game",)}
 
 
 def require_shape(request: Json, needs: Iterable[str]) -> None:
     """Raise a status 400 unless it has these keys, and each of its keys has its shape."""
-    for key in needs:
+    for key in (*needs, *(other for key in request for other in _NEEDED_BY.get(key, ()))):
         if key not in request:
             raise malformed(key)
     for key, shape in _SHAPES.items():
         if key in request and not _fits(request[key], shape):
             raise malformed(key)
+    stops = (fruit for trips in request.get("order", ()) for trip in trips for fruit in trip)
+    if not all(0 <= fruit < len(request["game"]["fruit"]) for fruit in stops):
+        raise malformed("order")
     if "piece" in request:
         piece, kind = request["piece"], request.get("kind")
         if not (kind and _PIECES[kind](piece) and _has_cells(piece, None)):

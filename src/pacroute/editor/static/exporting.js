@@ -11,14 +11,14 @@ export function runExporting({ store, display, messages, settings }) {
 
   async function downloadPlan() {
     if (!(await store.whenSettled()) || !display.isFresh) return;
-    const { key, file } = display.plan;
+    const { request, file } = display.plan;
     const format = chooser.value.replace(LEFTOVERS, "");
     const subject =
       format === chooser.value
         ? settings.forExporting()
-        : { game: store.game, ...settings.forSolving() };
-    const answer = await ask("export", { plan: key, format, ...subject });
-    if (!display.isFresh || display.plan.key !== key) {
+        : { leftovers: true, game: store.game, ...settings.forSolving() };
+    const answer = await ask("export", { ...request, format, ...subject });
+    if (!display.isFresh || display.plan.request !== request) {
       messages.show(failure("The plan changed while its file was written. Download it again."));
       return;
     }

@@ -14,6 +14,7 @@ const PICKERS = {
   "import-zones": "zones",
   "open-bounds": "within",
 };
+const HAS_PIECES = { pacmans: 0, has_pieces: true };
 
 export function runOpening(parts) {
   const { store, player, messages, settings, background } = parts;
@@ -65,6 +66,7 @@ export function runOpening(parts) {
     if (answer.background) background.adopt(answer);
     if (answer.game) store.load(answer.file, answer.game);
     for (const addition of answer.beside) answer.warnings.push(...add(addition, attempt));
+    if (answer.game) store.markSaved(store.game);
     if (answer.settings) settings.markSaved(settings.state);
     for (const { name } of kept.filter((file) => settings.files.includes(file)))
       answer.warnings.push({ text: `This game too is solved with ${name}, until you remove it.` });
@@ -82,7 +84,7 @@ export function runOpening(parts) {
     if (pieces) return addPieces(KIND_OF_ROLE[file.role], pieces, file.name);
     const stays = ({ role, key }) => role !== file.role || (role === "zones" && key !== file.key);
     settings.setFiles([...settings.files.filter(stays), file]);
-    const request = { ...readingIn(attempt.typed), role: attempt.role };
+    const request = { ...readingIn(attempt.typed), role: attempt.role, open: HAS_PIECES };
     sendAgainIfLost(file.key, () =>
       askWithFiles("open", attempt.files, (files) => ({ ...request, files })),
     );
@@ -92,12 +94,10 @@ export function runOpening(parts) {
   }
 
   function addPieces(kind, pieces, name) {
-    // A zone is the same whatever it is called; two Pacmans may well share a depot.
-    const identity = ({ rings, id, lat, lon }) => JSON.stringify(rings ?? [id, lat, lon]);
-    const present = new Set(store.game[kind].map(identity));
-    const fresh = pieces.filter((piece) => !present.has(identity(piece)));
-    const ids = new Set(store.game[kind].map(({ id }) => id));
-    const clash = kind === "pacman" && fresh.find(({ id }) => ids.has(id));
+    const present = new Set(store.game[kind].flatMap(identities));
+    const fresh = pieces.filter((piece) => !identities(piece).some((each) => present.has(each)));
+    const ids = new Set(kind === "pacman" ? store.game.pacman.map(({ id }) => id) : []);
+    const clash = fresh.find(({ id }) => ids.has(id));
     if (fresh.length) {
       store.add(kind, fresh.map((piece) => ({ ...piece, id: unusedId(piece.id, ids) })));
       store.select(null);
@@ -116,6 +116,13 @@ export function runOpening(parts) {
   }
   acceptDrops((files) => open({ files, typed: {}, isDropped: true }));
   byId("read-again").addEventListener("click", () => readAgain());
+}
+
+/** A zone is the same by any name. Pacmans may share a depot, and be numbered only as they come. */
+function identities({ rings, id, origin, lat, lon }) {
+  const corners = rings?.map((ring) => ring.map((at) => [at.lat, at.lon].join()).sort());
+  const names = /^\d+$/.test(id) && origin ? [id, origin] : [id];
+  return corners ? [corners.join()] : names.map((name) => [name, lat, lon].join());
 }
 
 function unusedId(id, ids) {
