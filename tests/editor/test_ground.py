@@ -1,5 +1,7 @@
 """The editor and its replay on streets, within bounds and round a coast."""
 
+from zipfile import ZipFile
+
 from playwright.sync_api import expect
 
 from pacroute import Position, read_game
@@ -38,10 +40,13 @@ def test_the_editor_shows_solves_and_keeps_its_ground(browser, cli, tmp_path):
     with served(app) as port, pages.watched_page(browser) as page:
         page.goto(f"http://127.0.0.1:{port}/")
         saved = download(page, "Save", tmp_path)
-        assert read_game(saved) == read_game("game.csv")
-        expect(page.locator("#messages")).to_contain_text("--zones coast.geojson")
-        open_file(page, saved.rename(tmp_path / "other.csv"))
-        expect(page.locator("#messages")).to_contain_text("too is solved with --streets town.osm")
+        ZipFile(saved).extractall("saved")
+        routes = cli("solve", "game.csv", *FLAGS, "-o", "-").raw
+        assert cli("solve", "saved/game.csv", "-o", "-").raw == routes
+        other = (tmp_path / "saved/game.csv").rename(tmp_path / "other.csv")
+        assert read_game(other) == read_game("game.csv")
+        open_file(page, other)
+        expect(page.locator("#messages")).to_contain_text("too is solved with town.osm")
         solve_in(page)
         assert_shows_the_ground(page)
         for name in ("kml", "geojson", "html"):

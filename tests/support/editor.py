@@ -1,7 +1,11 @@
 """What a user does in the editor."""
 
+import json
 import socket
-from contextlib import contextmanager
+from base64 import b64encode
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
 from threading import Thread
 
 import uvicorn
@@ -70,3 +74,42 @@ def download(page, name, folder):
 
 def saved_game(page, folder):
     return read_game(download(page, "Save", folder))
+
+
+def drop_files(page, *paths):
+    files = [[path.name, b64encode(path.read_bytes()).decode()] for path in map(Path, paths)]
+    dropped = page.evaluate_handle(
+        """(files) => {
+            const dropped = new DataTransfer();
+            for (const [name, data] of files) {
+                const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+                dropped.items.add(new File([bytes], name));
+            }
+            return dropped;
+        }""",
+        files,
+    )
+    page.dispatch_event("#map", "drop", {"dataTransfer": dropped})
+
+
+def asks_before_leaving(page):
+    return page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
+def post(port, path, request):
+    """The status of the server's answer, and its last line as JSON if it is 200."""
+    body = request if isinstance(request, bytes) else json.dumps(request)
+    with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+        connection.request("POST", path, body, {"Content-Type": "application/json"})
+        response = connection.getresponse()
+        text = response.read()
+    return response.status, json.loads(text.splitlines()[-1]) if response.status == 200 else text
+
+
+def opened(port, *paths, **more):
+    """What the server makes of these files."""
+    files = [
+        {"file": path.name, "data": b64encode(path.read_bytes()).decode()}
+        for path in map(Path, paths)
+    ]
+    return post(port, "/open", {"files": files, "options": {}, **more})[1]

@@ -44,6 +44,8 @@ class FixedGround:
     def __init__(self, first_game: Game, reading: ReadOptions) -> None:
         self._kept: OrderedDict[str, Kept] = OrderedDict()
         self._lock, self._parsed = Lock(), lru_cache(_MOST_PARSED)(self._parse)
+        self._first_streets = Game(streets=first_game.streets)  # an extract is slow to read
+        self._first_how = _how_streets_are_read(reading)
         zones = zones_of(first_game)
         added = [zone for zone in zones if zone.file not in (None, first_game.source.file)]
         own = list(zones)[: len(zones) - len(added) * is_vast(added)]
@@ -86,8 +88,10 @@ class FixedGround:
         if role != "streets":
             return self._parsed(role, key)
         given = typed_in(ReadOptions, {name: rules.get(name) for name in OF_STREETS})
-        options = chosen(ReadOptions, given)
-        return self._parsed(role, key, **{name: getattr(options, name) for name in OF_STREETS})
+        how = _how_streets_are_read(chosen(ReadOptions, given))
+        if key in self._first and how == self._first_how:
+            return self._first_streets
+        return self._parsed(role, key, **how)
 
     def near(self, request: Json) -> Json:
         """What to draw within `reach_m` of a place."""
@@ -113,3 +117,7 @@ class FixedGround:
             return kept
         message = "The server no longer has a file that lies beside this game. Open it again."
         raise PacrouteError("not-kept", message)
+
+
+def _how_streets_are_read(options: ReadOptions) -> dict[str, object]:
+    return {name: getattr(options, name) for name in OF_STREETS}

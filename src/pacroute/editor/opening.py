@@ -44,6 +44,14 @@ _NAMED_AS_BOUNDS = re.compile(r"(?i)(?<![a-z])(bounds|within)(?![a-z])")
 _USED = {
     row.name for group in (ReadOptions, SolveOptions, WriteOptions) for row in settings_of(group)
 }
+_ONLY_FOR_A_GAMES_FILE = {
+    "pacmans",
+    "format",
+    "sheet",
+    "swap_lat_lon",
+    "columns",
+    "ignore_polygons",
+}
 _EXTENT_PLACES = 500
 
 
@@ -95,8 +103,11 @@ class _Opening:
         at_hand = {name_of(it): it.data for _, (it, _) in self._ground.files_in(self._request)}
         at_hand |= self._files
         settings = read_settings(name, data, at_hand)
-        for path in settings.named_files():
-            self._files.pop(split_layer(path)[0], None)
+        named = map(split_layer, settings.named_files())
+        for file, layer in sorted(named, key=lambda each: bool(each[1])):
+            # With no game at hand, the last file that has layers may hold it in another.
+            if not layer or len(self._files) > 1 or self._present.get("has_pieces"):
+                self._files.pop(file, None)
         games = [*self._files] or [self._present.get("file") or ""]
         values = values_for(settings, games[0])
         for row in (SETTINGS[key] for key in [*values] if key in _USED):
@@ -107,8 +118,9 @@ class _Opening:
         typed = {key: value for key, value in self._given.items() if value}
         self._given = typed_in(ReadOptions, values) | typed
         self._rules = {key: value for key, value in values.items() if key in PAGE_SETTINGS}
-        if unused := [SETTINGS[key].key for key in values if key not in _USED]:
-            message = f"The editor has no use for {', '.join(unused)}, so Save leaves that out."
+        used = _USED if self._files else _USED - _ONLY_FOR_A_GAMES_FILE
+        if unused := [SETTINGS[key].key for key in values if key not in used]:
+            message = f"Here {', '.join(unused)} can do nothing, so Save leaves that out."
             warn("settings-dropped", message, name)
         return {"settings": self._rules, **_background(values)}
 

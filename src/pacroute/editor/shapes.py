@@ -25,8 +25,8 @@ def _fits(value: Any, shape: Any) -> bool:
             return isinstance(value, shape)
         case tuple():
             return any(_fits(value, each) for each in shape)
-        case list([each]):
-            return isinstance(value, list) and all(_fits(item, each) for item in value)
+        case list():
+            return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
         case dict():
             return isinstance(value, dict) and all(_fits(value.get(k), shape[k]) for k in shape)
     return bool(shape(value))
@@ -115,7 +115,7 @@ _NEEDED_BY = {"order": ("game", "file", "rules"), "leftovers": ("game",)}
 
 def require_shape(request: Json, needs: Iterable[str]) -> None:
     """Raise a status 400 unless it has these keys, and each of its keys has its shape."""
-    for key in (*needs, *(other for key in request for other in _NEEDED_BY.get(key, ()))):
+    for key in (*needs, *(other for each in request for other in _NEEDED_BY.get(each, ()))):
         if key not in request:
             raise malformed(key)
     for key, shape in _SHAPES.items():

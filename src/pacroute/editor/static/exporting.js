@@ -6,6 +6,9 @@ import { ask, failure } from "editor/server.js";
 
 const LEFTOVERS = "leftovers-";
 
+/** By their `request`. No saved game holds an order that was made by hand. */
+export const downloadedPlans = new WeakSet();
+
 export function runExporting({ store, display, messages, settings }) {
   const chooser = byId("plan-format");
 
@@ -23,7 +26,9 @@ export function runExporting({ store, display, messages, settings }) {
       return;
     }
     messages.show(answer);
-    if (answer.data !== undefined) download(answer, file);
+    if (answer.data === undefined) return;
+    download(answer, file);
+    if (!subject.leftovers) downloadedPlans.add(request);
   }
 
   const leftovers = pageData.formats.game.map(formatOption);

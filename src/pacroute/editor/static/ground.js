@@ -1,5 +1,6 @@
 // What lies beside the game: the list of its files, and the map of those that the server keeps.
 import { byId, element, icon } from "player/dom.js";
+import { whileBusy } from "editor/busy.js";
 import { ask } from "editor/server.js";
 
 const TITLES = { streets: "Streets", team: "Team", zones: "Zones", within: "Bounds" };
@@ -74,11 +75,12 @@ function drawGround({ player, messages, settings }) {
     isAsking = false;
   }
 
+  const reread = () => settings.files.length && whileBusy("Reading the streets", refresh);
   let files = settings.files;
   settings.on("change", () => {
     if (files !== settings.files) refresh();
     files = settings.files;
   });
-  byId("street-settings").addEventListener("change", refresh);
+  byId("street-settings").addEventListener("change", reread);
   stage.map.on("moveend", refresh);
 }

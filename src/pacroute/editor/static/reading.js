@@ -49,9 +49,9 @@ export class ReadingDialog {
     byId("reading-title").textContent = items.length ? "This file needs help" : "Read it again";
     byId("reading-advice").hidden = !items.length;
     if (!this.#dialog.open) this.#dialog.showModal();
-    const field = problems.map((problem) => this.fieldFor(problem)).find(Boolean);
-    field?.closest("details")?.setAttribute("open", "");
-    field?.focus();
+    const fields = problems.map((problem) => this.fieldFor(problem)).filter(Boolean);
+    for (const field of fields) field.closest("details")?.setAttribute("open", "");
+    fields[0]?.focus();
   }
 }
 

@@ -1,5 +1,6 @@
 // Work that is not saved: its badge, and the question before it is lost.
 import { byId } from "player/dom.js";
+import { downloadedPlans } from "editor/exporting.js";
 import { isEmpty } from "editor/store.js";
 
 export class UnsavedWork {
@@ -22,7 +23,8 @@ export class UnsavedWork {
   get isGameAtRisk() {
     const { store, display } = this.#parts;
     const isChanged = store.isUnsaved && (this.#wasEdited || !isEmpty(store.game));
-    return isChanged || store.hasDraft || Boolean(display.sketch);
+    const isOrderAtRisk = store.order?.isByHand && !downloadedPlans.has(store.order.request);
+    return isChanged || isOrderAtRisk || store.hasDraft || Boolean(display.sketch);
   }
 
   #show() {
