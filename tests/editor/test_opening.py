@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from pacroute import read_game
+from pacroute.editor import ground
 from tests.support import pages
 from tests.support.command import SAMPLES
 from tests.support.editor import (
@@ -162,6 +162,16 @@ def test_a_drawn_zone_is_saved_as_the_plan_had_it(page, cli, tmp_path):
     assert cli("solve", saved, "-o", "-", "--to", "kml").raw == plan.read_bytes()
 
 
+def test_streets_that_the_server_has_lost_are_sent_again(page, port, tmp_path, monkeypatch):
+    put_ground(tmp_path)
+    drop_files(page, "game.csv", "town.osm")
+    expect(page.locator("#legend .key")).to_have_text("Streets")
+    monkeypatch.setattr(ground, "_MOST_KEPT_BYTES", 0)
+    opened(port, "field.geojson", role="within")
+    with ZipFile(download(page, "Save", tmp_path)) as saved:
+        assert saved.read("town.osm") == Path("town.osm").read_bytes()
+
+
 def test_each_file_is_told_by_what_it_holds(port, tmp_path):
     put_ground(tmp_path)
     put_layer("pond.shp", [POND])
@@ -212,7 +222,7 @@ def test_a_settings_file_gives_the_table_of_the_game_that_comes_with_it(port):
     answer = opened(port, SAMPLES / "pacroute.toml", drone, drone.with_suffix(".zones.geojson"))
     assert (answer["settings"]["trips"], answer["settings"]["fly_at"]) == ("any", "60")
     (zones,) = answer["beside"]
-    assert len(zones["pieces"]) == len(read_game(drone.with_suffix(".zones.geojson")).obstacles)
+    assert [zone["id"] for zone in zones["pieces"]] == ["Nesting ground"]
     assert "cannot give output" in texts(opened(port, put("a.toml", 'output = "x.kml"'))["errors"])
     assert "strict" in texts(opened(port, put("a.toml", "strict = true"))["warnings"])
 

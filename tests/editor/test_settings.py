@@ -33,7 +33,7 @@ def test_every_setting_has_one_field_and_a_newcomer_sees_few(page):
         pickers = page.locator(f"input[type=file]#{row}-file").count()
         wanted = {"optimize": 2, "columns": 0}.get(row, 1)
         assert names.count(row) + pickers == wanted, row
-    assert [name for name in names if name.startswith("column:")] == [f"column:{r}" for r in ROLES]
+    assert {name for name in names if name.startswith("column:")} == {f"column:{r}" for r in ROLES}
     expect(page.locator("aside label:visible")).to_have_text(
         ["Greedy", "Optimised", "Dwell (s)", "Max time (s)", "Return home"]
     )
@@ -69,6 +69,7 @@ def test_what_is_saved_gives_the_pages_bytes_in_the_command_and_opened_again(
     page.get_by_label("Colours").fill("Van=red\nAna=#0af")
     page.get_by_label("Itinerary").check()
     assert pages.fits_width(page)
+    expect(page.locator("#legend [style*='#00aaff']").first).to_be_visible()
     plan = download(page, "Download plan", tmp_path).read_bytes()
     expect(page.locator("#unsaved")).to_be_visible()
     saved = download(page, "Save", tmp_path)

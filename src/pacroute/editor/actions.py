@@ -45,9 +45,9 @@ def check_piece(request: Json) -> Json:
 
 
 def check_settings(request: Json) -> Json:
-    """Only the errors of what the user has typed into the settings."""
-    chosen(JobOptions, typed_in(JobOptions, _of_page(request["rules"])))
-    return {}
+    """The errors of what the user has typed into the settings, or the colours that it means."""
+    options = chosen(JobOptions, typed_in(JobOptions, _of_page(request["rules"])))
+    return {"colors": options.solving.colors}
 
 
 def _of_page(values: Json) -> Json:
@@ -79,9 +79,7 @@ class Workshop:
     def job_of(self, request: Json) -> tuple[Game, JobOptions]:
         """A request's game, on its ground and with its team, and how it is to be solved."""
         game = game_of(request["game"], request["file"])
-        ids = {pacman.id for pacman in game.pacmans}  # the page may hold another game by now
-        colors = {name: it for name, it in self._options.solving.colors.items() if name in ids}
-        options = chosen(JobOptions, {**typed_in(SolveOptions, request["rules"]), "colors": colors})
+        options = chosen(JobOptions, typed_in(SolveOptions, request["rules"]))
         warn_of_doubtful_places(game)
         return self._ground.under(game, request), options
 

@@ -125,7 +125,8 @@ def _field(row: Setting) -> str:
     if row.type is bool:
         box = f'<input type="checkbox" {names}>'
         return f'<label class="check wide" title="{tip}">{box}{label}</label>'
-    hint = escape(row.example or row.shown_default)
+    example = row.example or row.example_with_unit
+    hint = escape(row.shown_default or (example and f"e.g. {example}"))
     if row.choices or row.name == "format":  # the page adds the formats
         default = row.shown_default or "Automatic"
         choices = [choice for choice in row.choices if choice != default]

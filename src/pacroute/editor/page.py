@@ -13,7 +13,7 @@ from pacroute.formats.registry import FORMATS, Ability
 from pacroute.model.colors import FRUIT_COLOR, pacman_colors
 from pacroute.model.game import Game, zones_of
 from pacroute.model.obstacles import Zones
-from pacroute.model.pieces import ROLES
+from pacroute.model.pieces import ROLES, RULES
 from pacroute.player import render_page
 from pacroute.player.scene import backdrop_of
 from pacroute.records.flatten import Json
@@ -33,6 +33,7 @@ def editor_page(ground: FixedGround, options: JobOptions) -> str:
         "warnings": [problem_json(warning) for warning in game.source.warnings],
         "backdrop": backdrop_of(options.writing.background),
         "rules": form_values(options),
+        "chosen_colors": options.solving.colors,
         "needs": {name: row.needs for name, row in PAGE_SETTINGS.items() if row.needs},
         "colors": {"pacmans": pacman_colors(_COLORS_BEFORE_SOLVING), "fruit": FRUIT_COLOR},
         "zone_style": {"title": Zones.title, "color": Zones.color, "opacity": Zones.opacity},
@@ -41,6 +42,7 @@ def editor_page(ground: FixedGround, options: JobOptions) -> str:
             "plan": _formats("write_plan"),
         },
         "roles": ROLES,
+        "rule_roles": [*RULES],
         "fields": inspector_fields(),
         "largest_request_bytes": LARGEST_REQUEST_BYTES,
     }

@@ -109,6 +109,11 @@ class Setting:
         return self.default if isinstance(self.default, str) else ""
 
     @property
+    def example_with_unit(self) -> str:
+        """Such as `10min`, if it has a unit."""
+        return _EXAMPLE_WITH_UNIT.get(self.valid.unit, "") if self.valid else ""
+
+    @property
     def notes(self) -> str:
         """What follows its help: its choices or range, and its default."""
         notes = (
@@ -143,7 +148,7 @@ class Setting:
     def number_refusal(self, given: object) -> UsageError:
         """The error for what is no number, or out of its range."""
         assert self.valid
-        example = _EXAMPLE_WITH_UNIT.get(self.valid.unit)
+        example = self.example_with_unit
         return self.refusal(given, self.valid.advice + (f", or as in {example}" if example else ""))
 
     def named(self, value: str | Mapping[str, str] = "") -> str:

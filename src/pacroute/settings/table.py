@@ -80,7 +80,7 @@ class ReadOptions:
         "How far from the nearest street a place may be.",
         500.0,
         valid=Range("longest spur", "metres, from 0 up", 0, unit="m"),
-        label="Farthest from a street",
+        label="Max off street",
     )
     team: InputFile | None = setting(
         "A table of more Pacmans, one in each row.", None, metavar="FILE"

@@ -17,7 +17,8 @@ export class ReadingDialog {
   /** `retry` gets the attempt that was shown, with the user's `typed` values. */
   constructor(retry) {
     this.#form.elements.format.append(...pageData.formats.game.map(formatOption));
-    byId("columns").append(...pageData.roles.map(columnField));
+    for (const role of pageData.roles)
+      byId(pageData.rule_roles.includes(role) ? "rule-columns" : "columns").append(columnField(role));
     this.#form.addEventListener("submit", ({ submitter }) => {
       if (submitter.value) retry({ ...this.#attempt, typed: filledIn(this.#form) });
     });
@@ -42,7 +43,8 @@ export class ReadingDialog {
     byId("layers").replaceChildren(...layered.map(layerField));
     byId("column-names").replaceChildren(...[NO_COLUMN, ...columns].map((name) => new Option(name)));
     this.#form.reset();
-    this.#form.querySelector("details").open = !problems.length;
+    byId("columns").parentElement.open = !problems.length;
+    byId("rule-columns").parentElement.open = false;
     fillIn(this.#form, attempt.typed);
     const items = problems.map(({ text }) => element("li", {}, ...withWholeFlags(text)));
     byId("reading-errors").replaceChildren(...items);

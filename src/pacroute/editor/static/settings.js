@@ -1,5 +1,5 @@
 // The fields of the settings, and the files that the server keeps beside the game.
-import { byId, pageData } from "player/dom.js";
+import { byId, element, pageData } from "player/dom.js";
 import { fillIn, filledIn } from "editor/forms.js";
 import { withWholeFlags } from "editor/messages.js";
 import { ask } from "editor/server.js";
@@ -10,6 +10,8 @@ const FORMS = [...SOLVING_FORMS, "writing"];
 export class Settings extends EventTarget {
   /** Streets, bounds and vast zones, each as {role, name, key}. */
   files = pageData.beside;
+  /** By Pacman's id, as #rrggbb. */
+  colors = pageData.chosen_colors;
   #background = null;
   #saved;
   #checks = 0;
@@ -17,6 +19,7 @@ export class Settings extends EventTarget {
   constructor() {
     super();
     this.#fillIn(pageData.rules);
+    this.#announce("change");
     this.#saved = this.state;
     for (const form of FORMS.map(byId)) {
       form.addEventListener("input", () => this.#announce("change"));
@@ -27,7 +30,7 @@ export class Settings extends EventTarget {
     this.on("change", () => document.querySelector(".setting-error") && this.#check());
   }
 
-  /** `topic` is "change" or "saved". */
+  /** `topic` is "change", "colors" or "saved". */
   on(topic, listener) {
     this.addEventListener(topic, () => listener());
   }
@@ -100,8 +103,12 @@ export class Settings extends EventTarget {
   /** Say under a field what is wrong with it. */
   async #check() {
     const own = ++this.#checks;
-    const { errors } = await ask("settings", { rules: this.forSaving().rules });
+    const { errors, colors } = await ask("settings", { rules: this.forSaving().rules });
     if (own !== this.#checks) return;
+    if (colors && JSON.stringify(colors) !== JSON.stringify(this.colors)) {
+      this.colors = colors;
+      this.#announce("colors");
+    }
     const fields = FORMS.flatMap((id) => [...byId(id).querySelectorAll("[data-flag]")]);
     document.querySelector(".setting-error")?.remove();
     for (const field of fields) field.ariaInvalid = null;
@@ -109,8 +116,7 @@ export class Settings extends EventTarget {
     const field = fields.find(({ dataset }) => text.startsWith(`${dataset.flag} `));
     if (!field) return;
     field.ariaInvalid = "true";
-    const note = document.createElement("p");
-    Object.assign(note, { className: "setting-error error wide", role: "alert" });
+    const note = element("p", { className: "setting-error error wide", role: "alert" });
     note.append(...withWholeFlags(text));
     field.closest(".fields").append(note);
   }
@@ -118,8 +124,19 @@ export class Settings extends EventTarget {
   #announce(topic) {
     const { effort, time_limit } = byId("rules").elements;
     effort.disabled = Boolean(time_limit.value.trim());
+    for (const id of FORMS) countOnFold(byId(id));
     this.dispatchEvent(new Event(topic));
   }
+}
+
+/** A fold tells how many of its fields are set, so that no rule holds unseen. */
+function countOnFold(form) {
+  const fold = form.querySelector("details") ?? form.closest("details");
+  const isInside = (name) => name !== "optimize" && fold.contains(form.elements.namedItem(name));
+  const count = Object.keys(filledIn(form)).filter(isInside).length;
+  const { dataset } = fold.querySelector("summary");
+  if (count) dataset.count = `${count} set`;
+  else delete dataset.count;
 }
 
 const valuesIn = (ids) => Object.assign({}, ...ids.map((id) => filledIn(byId(id))));
