@@ -148,6 +148,7 @@ def test_a_table_whose_cells_would_repeat_long_names_is_saved_and_solved(page, t
     path = put("wide.csv", f"Type,Lat,Lon,Speed,{names}\nP,1,2,1\n{rows}")
     open_file(page, path)
     assert saved_game(page, tmp_path).fruits[-1].extra == dict.fromkeys(names.split(","), "7")
+    solve_in(page)
 
 
 def test_a_drawn_zone_is_saved_as_the_plan_had_it(page, cli, tmp_path):
@@ -165,7 +166,7 @@ def test_a_drawn_zone_is_saved_as_the_plan_had_it(page, cli, tmp_path):
 def test_streets_that_the_server_has_lost_are_sent_again(page, port, tmp_path, monkeypatch):
     put_ground(tmp_path)
     drop_files(page, "game.csv", "town.osm")
-    expect(page.locator("#legend .key")).to_have_text("Streets")
+    expect(page.locator("#ground")).to_contain_text("town.osm")
     monkeypatch.setattr(ground, "_MOST_KEPT_BYTES", 0)
     opened(port, "field.geojson", role="within")
     with ZipFile(download(page, "Save", tmp_path)) as saved:

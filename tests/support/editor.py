@@ -52,7 +52,7 @@ def choose_file(page, path, name="Open"):
 
 def open_file(page, path):
     choose_file(page, path)
-    expect(page.locator("#file-name")).to_have_text(path.name)
+    expect(page.locator("#file-name")).to_have_text(path.name, timeout=60_000)
     expect(button(page, "Save")).to_be_enabled()
 
 

@@ -1,7 +1,7 @@
 """A game as the JSON that the page edits, and back, with nothing lost on the way.
 
 A document has a list for each kind of piece. Extra cells are pairs, since JavaScript reorders an
-object's keys. In a request they may be packed, so that a wide table's names come only once: the
+object's keys. On the way they may be packed, so that a wide table's names come only once: the
 document then has `names`, and a piece has the number of a name and its cell by turns.
 """
 
@@ -33,8 +33,8 @@ _PARTNERS = {"end_lat": "end_lon", "end_lon": "end_lat", "earliest": "latest", "
 _PIECES = Limit(200_000, "Pacmans and fruits for the editor to show", "Use pacroute solve.")
 
 
-def document_of(game: Game) -> Json:
-    """What the page holds."""
+def document_of(game: Game, is_packed: bool = False) -> Json:
+    """What the page holds. A game that it could not send back is refused."""
     _PIECES.check(len(game.pacmans) + len(game.fruits))
     document = {
         "pacman": [piece_json(pacman) for pacman in game.pacmans],
@@ -44,12 +44,12 @@ def document_of(game: Game) -> Json:
         "fruit_columns": list(game.fruits.extra),
         "extra_columns": game.source.extra_columns,
     }
-    require_room(json.dumps(_packed(document), separators=(",", ":"), ensure_ascii=False).encode())
-    return document
+    packed = _packed(document)
+    require_room(json.dumps(packed, separators=(",", ":"), ensure_ascii=False).encode())
+    return packed if is_packed else document
 
 
 def _packed(document: Json) -> Json:
-    """As the page will send it back, but for the names themselves."""
     numbers: dict[str, int] = defaultdict(lambda: len(numbers))
 
     def packed(piece: Json) -> Json:
@@ -58,7 +58,8 @@ def _packed(document: Json) -> Json:
             "extra": [x for name, cell in piece["extra"] for x in (numbers[name], cell)],
         }
 
-    return {**document, **{kind: list(map(packed, document[kind])) for kind in KINDS}}
+    pieces = {kind: list(map(packed, document[kind])) for kind in KINDS}
+    return {**document, **pieces, "names": [*numbers]}
 
 
 def _unpacked(piece: Json, names: Sequence[str] | None) -> Json:

@@ -59,7 +59,7 @@ def open_files(ground: FixedGround, request: Json) -> Json:
     """Any of: `game` with its `file`; `settings`; and `beside`, which is what to add to a game.
 
     The request has `files`, or is one. It may give their `role`, and `layers` by file's name.
-    Its `open` is the page's game, if a file may be an addition to that.
+    Its `open` tells of the page's game, to which a file may be an addition.
     """
     return _Opening(ground, request).answer()
 
@@ -85,7 +85,8 @@ class _Opening:
                 answer |= self._take_settings(settings)
             if name := self._sort_out(has_company=bool(settings)):
                 game = self._game(name)
-                answer |= {"file": name_of(self._input(name)), "game": document_of(game)}
+                document = document_of(game, is_packed=bool(self._request.get("packed")))
+                answer |= {"file": name_of(self._input(name)), "game": document}
                 self._present = {"pacmans": len(game.pacmans)}
         for role in ("streets", "within"):
             _only([it.file for its, it in self._beside if its == role], f"files of {role}")

@@ -3,7 +3,7 @@ import { byId } from "player/dom.js";
 import { whileBusy } from "editor/busy.js";
 import { KIND_OF_ROLE } from "editor/ground.js";
 import { ReadingDialog, readingIn } from "editor/reading.js";
-import { askWithFiles, sendAgainIfLost } from "editor/server.js";
+import { askWithFiles, sendAgainIfLost, unpacked } from "editor/server.js";
 import { isEmpty } from "editor/store.js";
 import { UnsavedWork } from "editor/unsaved.js";
 
@@ -39,7 +39,8 @@ export function runOpening(parts) {
     const has_pieces = Boolean(game.pacman.length || game.fruit.length || earlier.length);
     const present = { file, pacmans: game.pacman.length, has_pieces, is_dropped: isDropped };
     const request = { ...readingIn(typed), ...settings.forSolving(), role, open: present };
-    const answer = await askWithFiles("open", files, (files) => ({ ...request, files }), signal);
+    const around = (uploads) => ({ ...request, files: uploads, packed: true });
+    const answer = await askWithFiles("open", files, around, signal);
     if (signal.aborted) return;
     if (answer.game) for (const { stop } of earlier) stop.abort();
     else if (earlier.length) {
@@ -64,7 +65,7 @@ export function runOpening(parts) {
     const kept = answer.game && !answer.settings ? settings.files : [];
     if (answer.settings) settings.replaceAll(answer.settings);
     if (answer.background) background.adopt(answer);
-    if (answer.game) store.load(answer.file, answer.game);
+    if (answer.game) store.load(answer.file, unpacked(answer.game));
     for (const addition of answer.beside) answer.warnings.push(...add(addition, attempt));
     if (answer.game) store.markSaved(store.game);
     if (answer.settings) settings.markSaved(settings.state);

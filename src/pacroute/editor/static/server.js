@@ -24,6 +24,15 @@ function packed(game) {
   return { ...game, ...pieces, names: [...numbers.keys()] };
 }
 
+export function unpacked({ names, ...game }) {
+  for (const piece of KINDS.flatMap((kind) => game[kind])) {
+    const { extra } = piece;
+    piece.extra = [];
+    for (let at = 0; at < extra.length; at += 2) piece.extra.push([names[extra[at]], extra[at + 1]]);
+  }
+  return game;
+}
+
 function post(path, request, signal) {
   const whole = request.game ? { ...request, game: packed(request.game) } : request;
   // JSON.stringify would write -0 as 0.
