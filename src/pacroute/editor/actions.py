@@ -54,10 +54,10 @@ def _of_page(values: Json) -> Json:
     return {name: value for name, value in values.items() if name in PAGE_SETTINGS}
 
 
-def _holds(data: bytes, options: ReadOptions, game: Game) -> bool:
+def _holds(data: bytes, format_name: str, game: Game) -> bool:
     with recorded_warnings(lambda _: None):
         try:
-            read_back = parse_game(InputFile("", data), options)
+            read_back = parse_game(InputFile("", data), ReadOptions(format=format_name))
         except PacrouteError:
             return False
     return _contents(read_back) == _contents(game)
@@ -95,12 +95,17 @@ class Workshop:
         data = render(game, format_name, WriteOptions())
         kept = self._ground.files_in({"beside": request.get("beside", {})})
         files = [(role, each.given) for role, each in kept]
-        crs = next((each.crs for _, each in kept if each.crs), None)
-        is_whole = _holds(data, ReadOptions(format=format_name, crs=crs), game)
+        for given, crs in (each for _, each in kept if each.crs):
+            message = (
+                f"A settings file cannot say that this is in {crs}, or the game would be read so "
+                "too. If the file states no system, give it one in your GIS."
+            )
+            warn("settings-dropped", message, given.file)
+        is_whole = _holds(data, format_name, game)
         ending = f".{format_name}"
         if values or files or self._is_own_background(request):
             background = self._background_in(request)
-            values |= _keys_of(background) | ({"crs": crs} if crs else {})
+            values |= _keys_of(background)
             files += [("image", background.image)] if background.image else []
             saved = InputFile(PurePath(request["file"]).stem + ending, data)
             ending, data = ".zip", project_zip(saved, values, files)
