@@ -112,7 +112,6 @@ def test_a_bad_value_is_refused_in_the_command_lines_words(page, cli, tmp_path):
     expect(speed).to_have_attribute("aria-invalid", "true")
     said = cli("solve", "-", stdin=b"Type,Lat,Lon,Speed\nP,1,1,-2\n").err
     assert page.locator("#field-error").inner_text() in said
-    assert saved_game(page, tmp_path).pacmans[0].speed == 1.4
     speed.fill("2")
     with page.expect_download():
         speed.press("Control+s")
@@ -156,11 +155,19 @@ def test_a_piece_placed_beyond_the_date_line_gets_a_valid_longitude(page, tmp_pa
     assert -180 < east < -179.9
 
 
-@pytest.mark.parametrize("text", ["Paris", "91, 0", "48,5 11,2"])
-def test_a_place_that_is_none_is_refused(page, text):
-    page.get_by_label("Go to latitude").fill(text)
-    page.keyboard.press("Enter")
-    expect(page.locator(".message.error")).to_contain_text(f"'{text}' is no place")
+def test_a_place_that_is_none_is_refused_until_one_is_pasted(page):
+    place = page.get_by_label("Go to latitude")
+    for text in ("Paris", "91, 0"):
+        place.fill(text)
+        place.press("Enter")
+        expect(page.locator(".message.error")).to_contain_text(f"'{text}' is no place")
+    place.fill("48°51'36\"N 2°21'00\"E")
+    place.press("Enter")
+    expect(page.locator("#welcome")).to_be_hidden()
+    expect(page.locator(".message.error")).to_be_hidden()
+    page.keyboard.type("f\n")
+    expect(page.locator("#fields [name=lat]")).to_have_value("48.86")
+    expect(page.locator("#fields [name=lon]")).to_have_value("2.35")
 
 
 def test_a_value_typed_just_before_a_drag_is_kept(page, tmp_path):

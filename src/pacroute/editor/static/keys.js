@@ -1,5 +1,6 @@
 // Shortcuts, and the map's use by keyboard alone, where a crosshair stands in for the pointer.
 import { byId, isTyping } from "player/dom.js";
+import { isOnScreen } from "editor/picking.js";
 import { shifted } from "editor/pieces.js";
 import { KINDS } from "editor/store.js";
 
@@ -8,6 +9,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const CROSSHAIR_REACH_PX = 14;
 const PAN_PX = 24;
 const NUDGE_PX = 2;
+const EDGE_PX = 24;
 const SHIFT_FACTOR = 6;
 
 export function listenToKeys({ store, player, display, tools, messages }) {
@@ -15,18 +17,16 @@ export function listenToKeys({ store, player, display, tools, messages }) {
   const { stage } = player;
   const middle = () => ({ x: stage.view.width / 2, y: stage.view.height / 2 });
 
-  const press = (id) => () => {
-    document.activeElement.dispatchEvent(new Event("change")); // a field's last edit counts
-    byId(id).click();
-  };
+  /** Stands for one press of an arrow key, however long it is held. */
+  let stroke = null;
+
+  const press = (id) => () => byId(id).click();
   const everywhere = { s: press("save"), o: press("open"), enter: press("solve") };
   const history = {
-    z: ({ shiftKey }) =>
-      tools.isDrawing ? tools.dropCorner() : byId(shiftKey ? "redo" : "undo").click(),
-    y: () => byId("redo").click(),
+    z: ({ shiftKey }) => (shiftKey ? tools.redo() : tools.undo()),
+    y: () => tools.redo(),
   };
-  const remove = () =>
-    tools.isDrawing ? tools.dropCorner() : store.inTurn(() => store.removeSelected());
+  const remove = () => (tools.isDrawing ? tools.undo() : store.removeSelected());
   const plain = {
     delete: remove,
     backspace: remove,
@@ -36,7 +36,8 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     "]": () => step(1),
     escape() {
       messages.clear();
-      tools.choose(tools.isDrawing ? "zone" : "select");
+      if (tools.isDrawing) tools.dropZone();
+      else tools.choose("select");
       store.select(null);
     },
   };
@@ -58,37 +59,48 @@ export function listenToKeys({ store, player, display, tools, messages }) {
     display.reveal(all.at(next % all.length));
   }
 
-  function onMapKey({ key, shiftKey }) {
-    if (key === "Enter") {
-      if (tools.isDrawing && !tools.hasCrosshair) return tools.finishZone();
-      tools.showCrosshair(true);
-      return tools.useAt(middle(), CROSSHAIR_REACH_PX, stage.middle);
-    }
+  function onEnter({ repeat }) {
+    if (repeat) return null;
+    if (tools.isDrawing && !tools.hasCrosshair) return tools.finishZone();
+    tools.showCrosshair(true);
+    return tools.useAt(middle(), CROSSHAIR_REACH_PX, stage.middle);
+  }
+
+  function onArrow({ key, shiftKey, repeat }) {
     const by = (pixels) => ARROWS[key].map((sign) => sign * pixels * (shiftKey ? SHIFT_FACTOR : 1));
-    if (store.selected && tools.current === "select") {
-      const target = store.selection;
-      return store.inTurn(() =>
-        store.change(
-          target,
-          shifted(store.game[target.kind][target.index], stage.view, ...by(NUDGE_PX)),
-        ),
-      );
+    if (tools.holdsSelection && !isOnScreen(store.selected, stage.view)) tools.letGo();
+    if (tools.holdsSelection) {
+      if (!repeat) stroke = {};
+      nudge(store.selection.kind, store.selected, by(NUDGE_PX), stroke);
+      return;
     }
     tools.showCrosshair(true);
     stage.map.panBy(by(PAN_PX), { animate: false });
-    return tools.aimAt(middle());
+    tools.aimAt(middle());
+  }
+
+  /** The map follows a piece that is pushed to its edge. */
+  function nudge(kind, piece, by, gesture) {
+    store.inTurn(() => {
+      const target = store.find(kind, piece);
+      if (!target) return;
+      const pieceNow = () => store.game[kind][target.index];
+      store.change(target, shifted(pieceNow(), stage.view, ...by), gesture);
+      if (!isOnScreen(pieceNow(), stage.view, EDGE_PX)) stage.map.panBy(by, { animate: false });
+    });
   }
 
   function actionFor(event) {
     const key = event.key?.toLowerCase();
     // Some keyboards type brackets with Alt, or with AltGr, which looks like Ctrl and Alt.
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
-    if (isTyping(event)) return isCommand ? everywhere[key] : null;
-    if (isCommand) return everywhere[key] ?? history[key];
+    // A piece's field shows the game, so its undo is the game's.
+    const hasOwnUndo = isTyping(event) && event.target.matches("input:not(#fields *)");
+    if (isCommand) return everywhere[key] ?? (hasOwnUndo ? null : history[key]);
+    if (isTyping(event) || event.target.closest("[data-own-keys]")) return null;
     if (event.altKey && !"[]".includes(key)) return null;
-    if (event.target.closest("[data-own-keys]")) return null;
-    const isForMap = event.target === container && (key === "enter" || event.key in ARROWS);
-    return isForMap ? onMapKey : plain[key];
+    if (event.target === container && key === "enter") return onEnter;
+    return event.target === container && event.key in ARROWS ? onArrow : plain[key];
   }
 
   // Before Leaflet, whose own arrow keys take steps too long to aim with.
@@ -107,7 +119,6 @@ export function listenToKeys({ store, player, display, tools, messages }) {
   container.addEventListener("focus", () =>
     tools.showCrosshair(container.matches(":focus-visible")),
   );
-  byId("place").addEventListener("keydown", ({ key }) => key === "Escape" && container.focus());
   container.addEventListener("blur", () => tools.showCrosshair(false));
   container.addEventListener("pointermove", () => tools.showCrosshair(false));
 }

@@ -9,16 +9,14 @@ import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
 import { Messages } from "editor/messages.js";
 import { runOpening } from "editor/opening.js";
-import { parsePlace } from "editor/pieces.js";
+import { STREET_ZOOM, runGoTo } from "editor/places.js";
 import { listenToPointer } from "editor/pointer.js";
 import { runSaving } from "editor/saving.js";
-import { failure } from "editor/server.js";
 import { runSolving } from "editor/solving.js";
 import { KINDS, Store, TITLES, isEmpty } from "editor/store.js";
 import { Tools } from "editor/tools.js";
 
 const GREENWICH_PARK = { lat: 51.4769, lon: 0.0005 };
-const STREET_ZOOM = 16;
 const TOOLBAR_PX = 60;
 
 export const player = new Player();
@@ -28,7 +26,8 @@ const messages = new Messages(store, display);
 const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
 parts.background = new BackgroundForm(parts);
-runInspector(store);
+runInspector(parts);
+runGoTo(parts);
 runGround(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
@@ -41,34 +40,15 @@ function showFileState() {
     present.map((kind) => counted(game[kind].length, noun(kind))).join(" · ") || "Empty";
   byId("file-name").textContent = file;
   byId("unsaved").hidden = !isUnsaved;
-  byId("undo").disabled = !store.canUndo;
-  byId("redo").disabled = !store.canRedo;
   byId("clear").disabled = byId("save").disabled = isEmpty(game);
   document.title = `${isUnsaved ? "• " : ""}${file} – pacroute editor`;
 }
 
-function goToTypedPlace(event) {
-  event.preventDefault();
-  const text = byId("place").value;
-  const place = parsePlace(text);
-  if (!place || Math.abs(place.lat) > 90 || Math.abs(place.lon) > 180) {
-    messages.show(
-      failure(
-        `'${text}' is no place. Give latitude (±90) and longitude (±180), such as 48.5, 11.2.`,
-      ),
-    );
-    return;
-  }
-  messages.clear();
-  player.stage.goTo(place, Math.max(player.stage.view.zoom, STREET_ZOOM));
-  byId("map").focus();
-}
-
-for (const topic of ["game", "order", "saved"]) store.on(topic, showFileState);
-for (const action of ["undo", "redo", "clear"]) {
-  byId(action).addEventListener("click", () => store.inTurn(() => store[action]()));
-}
-byId("go-to").addEventListener("submit", goToTypedPlace);
+for (const topic of ["game", "saved"]) store.on(topic, showFileState);
+byId("clear").addEventListener("click", () => store.inTurn(() => store.clear()));
+addEventListener("beforeunload", (event) => {
+  if (store.hasDraft || parts.tools.isDrawing) event.preventDefault();
+});
 
 player.stage.coveredTop_px = TOOLBAR_PX;
 player.stage.goTo(GREENWICH_PARK, STREET_ZOOM);

@@ -14,6 +14,13 @@ export class Messages {
 
   constructor(store, display) {
     [this.#store, this.#display] = [store, display];
+    // Any change may be the mending. If it was not, the next try tells.
+    store.on("edit", () => this.dropErrors());
+    addEventListener("change", () => this.dropErrors(), { capture: true });
+  }
+
+  dropErrors() {
+    for (const card of byId("messages").querySelectorAll(".message.error")) card.remove();
   }
 
   clear() {
@@ -53,12 +60,9 @@ export class Messages {
     return card;
   }
 
-  /** By id, since the game may have changed since the message came. */
+  /** The game may have changed since the message came. */
   #reveal(kind, piece) {
-    const pieces = this.#store.game[kind];
-    const index = pieces.includes(piece)
-      ? pieces.indexOf(piece)
-      : pieces.findIndex(({ id }) => id === piece.id);
-    if (index >= 0) this.#display.reveal({ kind, index });
+    const target = this.#store.find(kind, piece);
+    if (target) this.#display.reveal(target);
   }
 }

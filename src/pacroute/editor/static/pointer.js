@@ -3,9 +3,13 @@ import { byId } from "player/dom.js";
 import { fillsScreen, isNear, targetAt } from "editor/picking.js";
 import { reshaped, shifted } from "editor/pieces.js";
 
-const CLICK_SLACK_PX = 4;
+const THINNEST_BOX_PX = 2;
 
 const reachOf = ({ pointerType }) => (pointerType === "touch" ? 18 : 10);
+
+// How far a click may slip: across plus down, as Leaflet measures it.
+const slackOf = ({ pointerType }) => (pointerType === "mouse" ? 13 : 17);
+const slip = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
 export function listenToPointer({ store, player, display, tools }) {
   const { map } = player.stage;
@@ -21,6 +25,7 @@ export function listenToPointer({ store, player, display, tools }) {
     if (press?.isDrag) press.drag?.cancel();
     release();
   };
+  const follow = () => press?.isDrag && press.drag?.move(press.pixel);
 
   /** What dragging from a pixel would do, as {move, drop, cancel}; null to move the map. */
   function dragFrom(start, reach) {
@@ -42,27 +47,36 @@ export function listenToPointer({ store, player, display, tools }) {
     const places = (pixel) => [corner, player.stage.view.place(pixel)];
     return {
       move: (pixel) => display.setSketch({ places: places(pixel), isBox: true }),
-      drop: (pixel) => tools.finishZone(places(pixel)),
+      drop(pixel) {
+        const { x, y } = player.stage.view.pixel(corner);
+        const isLine = Math.min(Math.abs(pixel.x - x), Math.abs(pixel.y - y)) < THINNEST_BOX_PX;
+        if (isLine) this.cancel();
+        else tools.finishZone(places(pixel));
+      },
       cancel: () => display.setSketch(null),
     };
   }
 
   function pieceDrag({ kind, index, handle, x, y }, start) {
     const [target, piece] = [{ kind, index }, store.game[kind][index]];
-    const { view } = player.stage;
+    const { stage } = player;
     // A Pacman may be caught along its route, and then its start comes to the pointer.
-    const isAway = x !== undefined && !isNear({ x, y }, view.pixel(piece), 1);
-    const grip = isAway ? view.pixel(piece) : start;
-    const moved = (pixel) =>
-      handle
-        ? reshaped(piece, handle, view.place(pixel))
-        : shifted(piece, view, pixel.x - grip.x, pixel.y - grip.y);
+    const isAway = x !== undefined && !isNear({ x, y }, stage.view.pixel(piece), 1);
+    // The wheel may zoom meanwhile. A zone is held at a place, and a dot a few pixels off its own.
+    const held = piece.rings ? stage.view.place(start) : piece;
+    const offset = isAway ? L.point(0, 0) : start.subtract(stage.view.pixel(held));
+    const moved = (pixel) => {
+      const { view } = stage;
+      if (handle) return reshaped(piece, handle, view.place(pixel));
+      const by = pixel.subtract(offset).subtract(view.pixel(held));
+      return shifted(piece, view, by.x, by.y);
+    };
     return {
       move(pixel) {
         if (store.selection !== target) store.select(target);
         store.preview(target, moved(pixel));
       },
-      drop: (pixel) => tools.commitMove(target, moved(pixel)),
+      drop: (pixel) => tools.commitMove(kind, piece, moved(pixel)),
       cancel: () => store.preview(),
     };
   }
@@ -74,7 +88,9 @@ export function listenToPointer({ store, player, display, tools }) {
       if (!event.isPrimary) return abandon();
       if (event.button || event.target.closest(".leaflet-control")) return;
       const start = map.mouseEventToContainerPoint(event);
-      press = { start, isDrag: false, drag: dragFrom(start, reachOf(event)) };
+      L.Draggable.mergeOptions({ clickTolerance: slackOf(event) });
+      tools.showCrosshair(false);
+      press = { start, pixel: start, isDrag: false, drag: dragFrom(start, reachOf(event)) };
       tools.isPressed = true;
       if (press.drag) map.dragging.disable();
     },
@@ -88,9 +104,11 @@ export function listenToPointer({ store, player, display, tools }) {
       container.classList.toggle("over-piece", Boolean(player.pick(pixel, reachOf(event))));
       return;
     }
-    press.isDrag ||= !isNear(pixel, press.start, CLICK_SLACK_PX);
-    if (press.isDrag) press.drag?.move(pixel);
+    press.pixel = pixel;
+    press.isDrag ||= slip(pixel, press.start) >= slackOf(event);
+    follow();
   });
+  map.on("moveend", follow);
 
   addEventListener("pointerup", (event) => {
     if (!press) return;
@@ -106,6 +124,7 @@ export function listenToPointer({ store, player, display, tools }) {
     "keydown",
     (event) => {
       if (!press?.drag) return;
+      event.preventDefault();
       event.stopPropagation();
       if (event.key === "Escape") abandon();
     },

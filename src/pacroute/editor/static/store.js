@@ -8,6 +8,11 @@ const LONGEST_HISTORY = 500;
 
 export const shownName = ({ label, id }) => label || id;
 
+const origins = new WeakMap();
+
+/** The same for every version of a piece, whatever becomes of its id and its index. */
+export const originOf = (piece) => origins.get(piece) ?? piece;
+
 export const isEmpty = (game) => KINDS.every((kind) => !game[kind].length);
 
 export class Store extends EventTarget {
@@ -17,12 +22,13 @@ export class Store extends EventTarget {
   order = null;
   /** Whether a field shows typed text that the game does not hold. */
   hasDraft = false;
-  /** The inspector's: `send()` checks what is typed, and `show()` leads to what is left of it. */
+  /** The inspector's, to `send()` what is typed, `show()` what is left, or `takeBack()` the last. */
   drafts;
   #past = [];
   #future = [];
   #committed;
   #saved;
+  #gesture;
   #edits = Promise.resolve();
 
   get selected() {
@@ -41,7 +47,17 @@ export class Store extends EventTarget {
     return this.#future.length > 0;
   }
 
-  /** `topic` is "load", "game", "order", "selection", "draft" or "saved". */
+  /** {kind, index} of a piece, of which this may be an earlier version; null if it is gone. */
+  find(kind, piece) {
+    const origin = originOf(piece);
+    const index = this.game[kind].findIndex((each) => originOf(each) === origin);
+    return index < 0 ? null : { kind, index };
+  }
+
+  /**
+   * `topic` is "load", "game", "edit", "order", "selection", "draft" or "saved".
+   * "edit" is a change of the game that is no mere preview.
+   */
   on(topic, listener) {
     this.addEventListener(topic, () => listener());
   }
@@ -96,21 +112,26 @@ export class Store extends EventTarget {
     this.#announce("selection");
   }
 
+  /** A piece with no id gets a number, and one whose id is in use is numbered as the readers do. */
   add(kind, pieces) {
-    const all = [...this.game[kind]];
-    const ids = new Set([...all, ...pieces].map(({ id }) => id));
+    const all = [...this.#committed[kind]];
+    const inUse = new Set(all.map(({ id }) => id));
+    const reserved = new Set(pieces.map(({ id }) => id));
     for (const piece of pieces) {
-      let number = all.length;
-      while (ids.has(String(number))) number++;
-      all.push({ ...piece, id: piece.id || String(number) });
-      ids.add(all.at(-1).id);
+      let [id, number] = [piece.id, piece.id ? 2 : all.length];
+      while (!id || inUse.has(id) || (id !== piece.id && reserved.has(id)))
+        id = piece.id ? `${piece.id} (${number++})` : String(number++);
+      all.push({ ...piece, id });
+      inUse.add(id);
     }
-    this.#commit({ ...this.game, [kind]: all }, { kind, index: all.length - 1 });
+    this.#commit({ ...this.#committed, [kind]: all }, { kind, index: all.length - 1 });
   }
 
-  /** Set some fields of a piece, as one step of the history. */
-  change(target, fields) {
-    this.#commit(this.#changed(target, fields), this.selection);
+  /** Set some fields of a piece. Changes in a row with one `gesture` are one step of the history. */
+  change(target, fields, gesture = null) {
+    if (!gesture || gesture !== this.#gesture) this.#remember();
+    this.#settle(this.#changed(target, fields), this.selection, this.order);
+    this.#gesture = gesture;
   }
 
   /** Show a change that is no step of the history yet, or with no arguments take it back. */
@@ -119,14 +140,20 @@ export class Store extends EventTarget {
     this.#announce("game");
   }
 
+  /** The piece that is selected now, though another may be by its turn. */
   removeSelected() {
-    if (!this.selection) return;
-    const { kind, index } = this.selection;
-    this.#commit({ ...this.game, [kind]: this.game[kind].toSpliced(index, 1) }, null);
+    const { selection, selected } = this;
+    return this.inTurn(() => {
+      const target = selected && this.find(selection.kind, selected);
+      if (!target) return;
+      const left = this.#committed[target.kind].toSpliced(target.index, 1);
+      this.#commit({ ...this.#committed, [target.kind]: left }, null);
+    });
   }
 
   clear() {
-    this.#commit({ ...this.game, ...Object.fromEntries(KINDS.map((kind) => [kind, []])) }, null);
+    const nothing = Object.fromEntries(KINDS.map((kind) => [kind, []]));
+    this.#commit({ ...this.#committed, ...nothing }, null);
   }
 
   undo() {
@@ -139,7 +166,9 @@ export class Store extends EventTarget {
 
   #changed({ kind, index }, fields) {
     const pieces = this.#committed[kind];
-    return { ...this.#committed, [kind]: pieces.with(index, { ...pieces[index], ...fields }) };
+    const piece = { ...pieces[index], ...fields };
+    origins.set(piece, originOf(pieces[index]));
+    return { ...this.#committed, [kind]: pieces.with(index, piece) };
   }
 
   #travel(from, to) {
@@ -156,7 +185,7 @@ export class Store extends EventTarget {
   #remember() {
     this.#past.push(this.#state);
     if (this.#past.length > LONGEST_HISTORY) this.#past.shift();
-    this.#future = [];
+    [this.#future, this.#gesture] = [[], null];
   }
 
   #commit(game, selection) {
@@ -165,11 +194,12 @@ export class Store extends EventTarget {
   }
 
   #settle(game, selection, order) {
-    const isReordered = order !== this.order;
-    this.order = order;
+    const [isEdited, isReordered] = [game !== this.#committed, order !== this.order];
+    [this.order, this.#gesture] = [order, null];
     this.game = this.#committed = game;
     this.selection = selection;
     this.#announce("game");
+    if (isEdited) this.#announce("edit");
     if (isReordered) this.#announce("order");
     this.#announce("selection");
   }
