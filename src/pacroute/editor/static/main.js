@@ -4,6 +4,7 @@ import { Player } from "player/player.js";
 import { counted } from "player/units.js";
 import { BackgroundForm } from "editor/background.js";
 import { Display } from "editor/display.js";
+import { runExporting } from "editor/exporting.js";
 import { runGround } from "editor/ground.js";
 import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
@@ -11,10 +12,13 @@ import { Messages } from "editor/messages.js";
 import { runOpening } from "editor/opening.js";
 import { STREET_ZOOM, runGoTo } from "editor/places.js";
 import { listenToPointer } from "editor/pointer.js";
+import { Reordering } from "editor/reordering.js";
 import { runSaving } from "editor/saving.js";
+import { Settings } from "editor/settings.js";
 import { runSolving } from "editor/solving.js";
 import { KINDS, Store, TITLES, isEmpty } from "editor/store.js";
 import { Tools } from "editor/tools.js";
+import { runVerdict } from "editor/verdict.js";
 
 const GREENWICH_PARK = { lat: 51.4769, lon: 0.0005 };
 const TOOLBAR_PX = 60;
@@ -25,10 +29,14 @@ const display = new Display(store, player);
 const messages = new Messages(store, display);
 const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
+parts.settings = new Settings(parts);
 parts.background = new BackgroundForm(parts);
 runInspector(parts);
 runGoTo(parts);
+parts.reordering = new Reordering(parts);
+runVerdict(parts);
 runGround(parts);
+runExporting(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
 
