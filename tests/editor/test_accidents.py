@@ -189,3 +189,31 @@ def test_a_dragged_piece_stays_under_the_pointer_while_the_wheel_turns(page, tmp
     page.mouse.move(left + 500, 200)
     page.mouse.up()
     assert pixel_of(page, saved_game(page, tmp_path).fruits[0]) == pytest.approx([500, 200], abs=2)
+
+
+def test_the_end_of_a_solve_leaves_typing_and_drawing_alone(page):
+    held = []
+    page.route("**/solve", lambda route: held.append(route))
+
+    def solve_during(work):
+        with page.expect_request("**/solve"):
+            button(page, "Solve").click()
+        work()
+        held.pop().continue_()
+        expect(button(page, "Solve")).to_be_visible()
+
+    add(page, "Add Pacman", (100, 300))
+    add(page, "Add fruit", (300, 300))
+    solve_during(lambda: field(page, "id").fill("Oa"))
+    expect(field(page, "id")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(field(page, "id")).to_have_value("0")
+
+    solve_during(lambda: add(page, "Draw zone", (400, 200), (500, 200), (450, 280)))
+    button(page, "Finish").click()
+    expect(page.locator("#counts")).to_contain_text("1 zone")
+    button(page, "Draw zone").click()
+    stroke(page, (400, 400), (500, 500))
+    expect(field(page, "id")).to_have_value("1")
+    enter(page, "id", "0")
+    expect(page.locator("#field-error")).to_contain_text("another zone")

@@ -52,7 +52,7 @@ export class Tools {
   /** While the user draws, drags or types, nothing else may touch the tool, selection or focus. */
   get isBusy() {
     const isInField = document.activeElement.matches("#fields input, #place");
-    return this.isDrawing || this.isPressed || this.store.hasDraft || isInField;
+    return this.current === "zone" || this.isPressed || this.store.hasDraft || isInField;
   }
 
   /** Whether the arrows are for the selection. They are from when it is made until `letGo`. */
