@@ -41,22 +41,17 @@ for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSo
   start(parts);
 
 function showFileState() {
-  const { game, file, isUnsaved } = store;
+  const { game, file } = store;
   const present = KINDS.filter((kind) => game[kind].length);
   const noun = (kind) => (kind === "pacman" ? TITLES[kind] : kind);
   byId("counts").textContent =
     present.map((kind) => counted(game[kind].length, noun(kind))).join(" · ") || "Empty";
   byId("file-name").textContent = file;
-  byId("unsaved").hidden = !isUnsaved;
   byId("clear").disabled = byId("save").disabled = isEmpty(game);
-  document.title = `${isUnsaved ? "• " : ""}${file} – pacroute editor`;
 }
 
-for (const topic of ["game", "saved"]) store.on(topic, showFileState);
+store.on("game", showFileState);
 byId("clear").addEventListener("click", () => store.inTurn(() => store.clear()));
-addEventListener("beforeunload", (event) => {
-  if (store.hasDraft || parts.tools.isDrawing) event.preventDefault();
-});
 
 player.stage.coveredTop_px = TOOLBAR_PX;
 player.stage.goTo(GREENWICH_PARK, STREET_ZOOM);

@@ -145,10 +145,14 @@ export class Store extends EventTarget {
     const { selection, selected } = this;
     return this.inTurn(() => {
       const target = selected && this.find(selection.kind, selected);
-      if (!target) return;
-      const left = this.#committed[target.kind].toSpliced(target.index, 1);
-      this.#commit({ ...this.#committed, [target.kind]: left }, null);
+      if (target) this.removeAll(target.kind, (each) => originOf(each) === originOf(selected));
     });
+  }
+
+  /** The pieces of a kind that pass a test, as one step of the history. */
+  removeAll(kind, isMeant) {
+    const left = this.#committed[kind].filter((each) => !isMeant(each));
+    this.#commit({ ...this.#committed, [kind]: left }, null);
   }
 
   clear() {
