@@ -117,7 +117,7 @@ def test_the_editor_judges_what_it_solves():
     game = document_of(game_of([(*HOME, 1)], [*THREE, (0, 0)]))
     request = {"game": game, "file": "a.csv", "rules": {}}
     workshop = Workshop(JobOptions(), FixedGround(pacroute.Game(), JobOptions().reading))
-    answered = answer(lambda: workshop.solve(request, no_progress), request)
+    answered = answer(lambda: workshop.plans.solve(request, no_progress), request)
     assert [each["culprit"] for each in answered["warnings"]] == [{"kind": "fruit", "index": 3}]
 
 

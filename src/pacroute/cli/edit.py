@@ -39,7 +39,7 @@ def edit(game: str | None, settings: "Settings") -> None:
     from pacroute.model.game import Game
     from pacroute.run.opening import parse_game
 
-    in_force = settings.of_game(game).passing_over("split")
+    in_force = settings.of_game(game)
     if game is None:
         in_force = in_force.passing_over(*(row.name for row in settings_of(ReadOptions)))
     options, editor = in_force.group(JobOptions), in_force.group(EditorOptions)

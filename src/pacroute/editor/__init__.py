@@ -21,6 +21,7 @@ from pacroute.editor.guard import OwnPageOnly, read_json
 from pacroute.editor.opening import open_files
 from pacroute.editor.page import editor_page
 from pacroute.editor.shapes import require_shape
+from pacroute.editor.typed import find_place, type_into_piece
 from pacroute.errors import PacrouteError
 from pacroute.model.game import Game
 from pacroute.records.flatten import Json
@@ -55,6 +56,8 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         _route("/open", partial(open_files, ground), "options"),
         _route("/zones", open_zones, "file", "data"),
         _route("/check", check_piece, "kind", "piece"),
+        _route("/typed", type_into_piece, "kind", "piece", "typed"),
+        _route("/place", find_place, "text"),
         _route("/settings", check_settings, "rules"),
         _route("/save", workshop.save, "game", "file", "format"),
         _route("/reorder", workshop.plans.reorder, "order"),

@@ -27,7 +27,7 @@ from pacroute.model.pieces import Pacman
 from pacroute.model.scenery import is_vast
 from pacroute.player.scene import backdrop_of
 from pacroute.records.flatten import Json
-from pacroute.run.opening import _read_team, parse_game, parse_streets, parse_zones
+from pacroute.run.opening import parse_game, parse_streets, parse_zones, read_team
 from pacroute.settings.table import (
     SETTINGS,
     Background,
@@ -179,7 +179,7 @@ class _Opening:
         options, pacman_count = self._options(), self._present.get("pacmans") or 0
         for role, given in self._beside:
             if role == "team":
-                team = _read_team(given, options, pacman_count)
+                team = read_team(given, options, pacman_count)
                 pacman_count += len(team.pacmans)
                 yield _pieces(role, given, team.pacmans)
             elif role == "zones" and not is_vast(zones := parse_zones(given, options.crs)):
@@ -234,7 +234,7 @@ def _plainly_read(given: InputFile) -> Game:
 
 def _is_team(given: InputFile, options: ReadOptions) -> bool:
     with suppress(PacrouteError), recorded_warnings(lambda _: None):
-        return bool(_read_team(given, options, 0))
+        return bool(read_team(given, options, 0))
     return False
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from pacroute.editor.document import KINDS, ORIGIN, PIECE_TYPES
+from pacroute.model.pieces import ROLES
 from pacroute.records.flatten import Json
 
 _NUMBER = (int, float)
@@ -98,6 +99,8 @@ _SHAPES = {
     "open": {"file": _TEXT, "pacmans": lambda given: isinstance(given, int) and given >= 0},
     "game": _is_game,
     "kind": lambda given: given in KINDS,
+    "typed": _values(str),
+    "text": str,
     "format": str,
     "plan": str,
     "order": [[[int]]],
@@ -128,6 +131,9 @@ def require_shape(request: Json, needs: Iterable[str]) -> None:
         piece, kind = request["piece"], request.get("kind")
         if not (kind and _PIECES[kind](piece) and _has_cells(piece, None)):
             raise malformed("piece")
+        typed = request.get("typed", {})
+        if not (typed.keys() <= set(ROLES) and _PIECES[kind](piece | typed)):
+            raise malformed("typed")
 
 
 def malformed(key: str) -> HTTPException:

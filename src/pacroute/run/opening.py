@@ -29,7 +29,7 @@ def parse_game(given: InputFile, options: ReadOptions) -> "Game":
     with recorded_warnings() as warnings:
         game, team = _read(given, options), None
         if options.team:
-            team = _read_team(options.team, options, len(game.pacmans))
+            team = read_team(options.team, options, len(game.pacmans))
             team = _without(team, set(game.pacmans))
             game = replace(game, pacmans=(*game.pacmans, *team.pacmans))
         warn_of_doubtful_places(game, team)
@@ -53,7 +53,8 @@ def _read(given: InputFile, options: ReadOptions) -> "Game":
     return game.with_source(replace(game.source, file=file))
 
 
-def _read_team(given: InputFile, options: ReadOptions, first_index: int) -> "Game":
+def read_team(given: InputFile, options: ReadOptions, first_index: int) -> "Game":
+    """The Pacmans of a file. One with no id is numbered from `first_index`."""
     reading = ReadOptions(
         speed=options.speed,
         radius=options.radius,

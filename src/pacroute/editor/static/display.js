@@ -17,6 +17,7 @@ export class Display extends EventTarget {
   #store;
   #player;
   #terms;
+  #colors = new Map();
   #shown = {};
   #staleLines = null;
 
@@ -53,6 +54,12 @@ export class Display extends EventTarget {
   setTerms(terms) {
     this.#terms = JSON.stringify(terms);
     if (this.plan) this.#refresh();
+  }
+
+  /** Those that the user chose, by Pacman's id. They change no plan. */
+  setColors(colors) {
+    [this.#colors, this.#shown] = [new Map(Object.entries(colors)), {}];
+    if (this.#store.game) this.#refresh();
   }
 
   frameDetours() {
@@ -94,8 +101,13 @@ export class Display extends EventTarget {
       // A plan's scene lacks the game's own zones if a coast lies among them.
       const obstacles = { ...pageData.zone_style, polygons: game.zone.map(polygonOf) };
       const isSameGame = Boolean(before.plan && (plan?.isByHand || before.plan.isByHand));
-      if (plan) this.#player.showPlan({ ...plan.scene, obstacles }, { isSameGame });
-      else this.#player.showStill({ ...stillScene(game), obstacles });
+      const scene = plan?.scene ?? stillScene(game);
+      const routes = scene.routes.map((route, index) => ({
+        ...route,
+        color: this.#colors.get(game.pacman[index].id) ?? route.color,
+      }));
+      if (plan) this.#player.showPlan({ ...scene, routes, obstacles }, { isSameGame });
+      else this.#player.showStill({ ...scene, routes, obstacles });
     } else this.#player.stage.repaint(); // a stale plan may have come or gone
     this.dispatchEvent(new Event("plan"));
   }

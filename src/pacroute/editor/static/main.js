@@ -53,6 +53,10 @@ function showFileState() {
 store.on("game", showFileState);
 byId("clear").addEventListener("click", () => store.inTurn(() => store.clear()));
 
+const showColors = () => display.setColors(parts.settings.colors);
+parts.settings.on("colors", showColors);
+showColors();
+
 player.stage.coveredTop_px = TOOLBAR_PX;
 player.stage.goTo(GREENWICH_PARK, STREET_ZOOM);
 store.load(pageData.file, pageData.game);

@@ -9,7 +9,7 @@ from typing import TypeVar
 from pacroute.errors import PacrouteError
 from pacroute.geometry.units import squashed
 from pacroute.records.columns import SCALED_ROLES, UNITS_OF_ROLE
-from pacroute.records.layout import PAIR_ROLES, Layout
+from pacroute.records.layout import CHOSEN, PAIR_ROLES, Layout
 from pacroute.records.names import FAINT, factor_in, is_unnamed, meaning, unit_in_brackets
 from pacroute.records.numbers import parse_decimal
 from pacroute.records.table import Row
@@ -25,8 +25,13 @@ _NUMBERED_NAME = re.compile(r"[^\W\d_]+[ _]?\d+|[A-Z]{1,2}")
 
 
 def game_header_score(options: ReadOptions) -> Score:
-    """What a game's header looks like."""
-    return lambda cells: Layout([cell.strip() for cell in cells], options).score
+    """What a game's header looks like. One with only a column that the user named is the least."""
+
+    def score(cells: Sequence[str]) -> int:
+        layout = Layout([cell.strip() for cell in cells], options)
+        return layout.score or any(column.rank == CHOSEN for column in layout.columns)
+
+    return score
 
 
 def find_header(rows: Iterable[tuple[Place, Sequence[str]]], score: Score) -> Place | None:
