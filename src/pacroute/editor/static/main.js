@@ -10,11 +10,10 @@ import { runInspector } from "editor/inspector.js";
 import { listenToKeys } from "editor/keys.js";
 import { Messages } from "editor/messages.js";
 import { runOpening } from "editor/opening.js";
-import { parsePlace } from "editor/pieces.js";
+import { STREET_ZOOM, runGoTo } from "editor/places.js";
 import { listenToPointer } from "editor/pointer.js";
 import { Reordering } from "editor/reordering.js";
 import { runSaving } from "editor/saving.js";
-import { failure } from "editor/server.js";
 import { Settings } from "editor/settings.js";
 import { runSolving } from "editor/solving.js";
 import { KINDS, Store, TITLES, isEmpty } from "editor/store.js";
@@ -22,7 +21,6 @@ import { Tools } from "editor/tools.js";
 import { runVerdict } from "editor/verdict.js";
 
 const GREENWICH_PARK = { lat: 51.4769, lon: 0.0005 };
-const STREET_ZOOM = 16;
 const TOOLBAR_PX = 60;
 
 export const player = new Player();
@@ -33,50 +31,31 @@ const parts = { store, player, display, messages };
 parts.tools = new Tools(parts);
 parts.settings = new Settings(parts);
 parts.background = new BackgroundForm(parts);
+runInspector(parts);
+runGoTo(parts);
 parts.reordering = new Reordering(parts);
 runVerdict(parts);
-runInspector(store);
 runGround(parts);
 runExporting(parts);
 for (const start of [listenToPointer, listenToKeys, runOpening, runSaving, runSolving])
   start(parts);
 
 function showFileState() {
-  const { game, file, isUnsaved } = store;
+  const { game, file } = store;
   const present = KINDS.filter((kind) => game[kind].length);
   const noun = (kind) => (kind === "pacman" ? TITLES[kind] : kind);
   byId("counts").textContent =
     present.map((kind) => counted(game[kind].length, noun(kind))).join(" · ") || "Empty";
   byId("file-name").textContent = file;
-  byId("unsaved").hidden = !isUnsaved;
-  byId("undo").disabled = !store.canUndo;
-  byId("redo").disabled = !store.canRedo;
   byId("clear").disabled = byId("save").disabled = isEmpty(game);
-  document.title = `${isUnsaved ? "• " : ""}${file} – pacroute editor`;
 }
 
-function goToTypedPlace(event) {
-  event.preventDefault();
-  const text = byId("place").value;
-  const place = parsePlace(text);
-  if (!place || Math.abs(place.lat) > 90 || Math.abs(place.lon) > 180) {
-    messages.show(
-      failure(
-        `'${text}' is no place. Give latitude (±90) and longitude (±180), such as 48.5, 11.2.`,
-      ),
-    );
-    return;
-  }
-  messages.clear();
-  player.stage.goTo(place, Math.max(player.stage.view.zoom, STREET_ZOOM));
-  byId("map").focus();
-}
+store.on("game", showFileState);
+byId("clear").addEventListener("click", () => store.inTurn(() => store.clear()));
 
-for (const topic of ["game", "order", "saved"]) store.on(topic, showFileState);
-for (const action of ["undo", "redo", "clear"]) {
-  byId(action).addEventListener("click", () => store.inTurn(() => store[action]()));
-}
-byId("go-to").addEventListener("submit", goToTypedPlace);
+const showColors = () => display.setColors(parts.settings.colors);
+parts.settings.on("colors", showColors);
+showColors();
 
 player.stage.coveredTop_px = TOOLBAR_PX;
 player.stage.goTo(GREENWICH_PARK, STREET_ZOOM);
