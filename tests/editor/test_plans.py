@@ -1,10 +1,12 @@
 """Changing a plan by hand, and a plan that is no longer for what the page shows."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import pages
-from tests.support.editor import download, open_file, solve_in
+from tests.support.editor import choose_file, download, open_file, solve_in
 from tests.support.pages import DESKTOP, PHONE, button, watched_page
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius"
@@ -173,6 +175,18 @@ def test_any_change_makes_a_plan_stale_and_a_hand_order_is_not_lost(page, game, 
     expect(page.locator("#by-hand")).to_be_hidden()
     page.locator("#undo").click()
     expect(page.locator("#by-hand")).to_be_visible()
+    assert downloaded(page, tmp_path) == by_hand
+
+
+def test_a_list_of_stops_opens_as_the_plan_that_export_makes(page, game, cli, tmp_path):
+    by_hand = exported(cli, tmp_path, {"Ana": "ya", "Cy": "cbx"})
+    choose_file(page, [tmp_path / "order.csv", game])
+    expect(page.locator("#by-hand")).to_be_visible()
+    assert downloaded(page, tmp_path) == by_hand
+
+    (tmp_path / "order.csv").write_text("Pacman ID;Fruit ID\nana;a\nBo;z\n")
+    choose_file(page, tmp_path / "order.csv")
+    expect(page.locator(".message.error")).to_contain_text(re.compile("order.csv.*3.*fruit 'z'"))
     assert downloaded(page, tmp_path) == by_hand
 
 

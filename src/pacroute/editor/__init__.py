@@ -61,6 +61,7 @@ def editor_app(game: Game, options: JobOptions) -> Starlette:
         _route("/settings", check_settings, "rules"),
         _route("/save", workshop.save, "game", "file", "format"),
         _route("/reorder", workshop.plans.reorder, "order"),
+        _route("/order", workshop.plans.read_order, "stops", "game", "file", "rules"),
         _route("/export", workshop.export, "format"),
         _route("/backdrop", workshop.backdrop, "background"),
         _route("/ground", ground.near, "middle", "reach_m"),

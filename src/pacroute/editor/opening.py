@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from pacroute.editor.uploads import (
 )
 from pacroute.errors import PacrouteError, PacrouteWarning, quoted, recorded_warnings, warn
 from pacroute.files.layers import split_layer
+from pacroute.formats.stops import is_stop_list
 from pacroute.formats.streets import is_extract
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone, Zones
@@ -56,7 +58,7 @@ _EXTENT_PLACES = 500
 
 
 def open_files(ground: FixedGround, request: Json) -> Json:
-    """Any of: `game` with its `file`; `settings`; and `beside`, which is what to add to a game.
+    """Any of: `game` with its `file`; `settings`; `beside`, to add to a game; and `stops`.
 
     The request has `files`, or is one. It may give their `role`, and `layers` by file's name.
     Its `open` tells of the page's game, to which a file may be an addition.
@@ -81,6 +83,7 @@ class _Opening:
             self._beside = [(role, self._input(name)) for name in self._files]
         else:
             settings = _only([*filter(is_settings, self._files)], "settings files")
+            answer |= self._take_stop_list()
             if settings:
                 answer |= self._take_settings(settings)
             if name := self._sort_out(has_company=bool(settings)):
@@ -97,6 +100,14 @@ class _Opening:
 
     def _options(self) -> ReadOptions:
         return chosen(ReadOptions, self._given)
+
+    def _take_stop_list(self) -> Json:
+        """The page sends it back with its game. With no game, it is read as a list of places."""
+        lists = [name for name, data in self._files.items() if is_stop_list(BytesIO(data))]
+        has_game = len(lists) < len(self._files) or self._present.get("has_pieces")
+        if not (has_game and (name := _only(lists, "lists of stops"))):
+            return {}
+        return {"stops": {"file": name, "data": encoded(self._files.pop(name))}}
 
     def _take_settings(self, name: str) -> Json:
         """Its values, and the files that it names. Those that are open already will do."""

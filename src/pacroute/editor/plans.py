@@ -3,12 +3,15 @@
 import json
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from secrets import token_hex
 from threading import Lock
 
 from pacroute.editor.answers import problem_json
+from pacroute.editor.uploads import upload_in
 from pacroute.errors import PacrouteError
+from pacroute.formats.plan_rows import PlanRows, read_visits
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.player.scene import scene_of
@@ -16,7 +19,7 @@ from pacroute.records.flatten import Json
 from pacroute.run.job import run_job
 from pacroute.services import Progress
 from pacroute.settings.table import JobOptions, WriteOptions
-from pacroute.solvers.orders import Draft, Drafter, Visit
+from pacroute.solvers.orders import Drafter, Visit
 
 _MOST_PLANS = 8
 _PARTS_OF_A_JOB = ("game", "file", "rules", "beside")
@@ -35,7 +38,8 @@ class Plans:
     def named_in(self, request: Json) -> Plan:
         """The plan to hand out. An order names its own, so it outlives the server."""
         if "order" in request:
-            return self._draft(request)[0].sound_plan()
+            with self._drafter_for(request) as drafter:
+                return drafter.draft(_visits(drafter.play.game, request)).sound_plan()
         if (plan := self._plans.get(request["plan"])) is None:
             raise PacrouteError("no-plan", "The server no longer has this plan. Solve again.")
         return plan
@@ -52,7 +56,8 @@ class Plans:
 
     def reorder(self, request: Json) -> Json:
         """Time an order as `pacroute export` does, and tell of each rule that it breaks."""
-        (plan, problems), drafter = self._draft(request)
+        with self._drafter_for(request) as drafter:
+            plan, problems = drafter.draft(_visits(drafter.play.game, request))
         lines = plan.game.source.fruit_line
         on_repeated_trips = {
             lines(fruit)
@@ -67,14 +72,25 @@ class Plans:
         ]
         return {"scene": scene_of(plan, WriteOptions()), "broken": broken}
 
-    def _draft(self, request: Json) -> tuple[Draft, Drafter]:
+    def read_order(self, request: Json) -> Json:
+        """The order in a list of stops, which is read as `pacroute export` reads it."""
+        stops = upload_in(request["stops"])
+        with self._drafter_for(request) as drafter:
+            try:
+                plan, _ = drafter.draft(read_visits(PlanRows(stops), drafter.play.game))
+            except PacrouteError as error:
+                raise error.at(file=stops.file) from None
+        trips = ([trip.fruit_indices.tolist() for trip in route.trips] for route in plan.routes)
+        return {"order": list(trips)}
+
+    @contextmanager
+    def _drafter_for(self, request: Json) -> Iterator[Drafter]:
         job = sha256(json.dumps(list(map(request.get, _PARTS_OF_A_JOB))).encode()).digest()
         with self._drafting:  # a terrain learns its ways as it goes
             if job not in self._drafters:
                 game, options = self._job_of(request)
                 self._drafters = {job: Drafter(game, options.solving)}
-            drafter = self._drafters[job]
-            return drafter.draft(_visits(drafter.play.game, request)), drafter
+            yield self._drafters[job]
 
 
 def _visits(game: Game, request: Json) -> Iterator[Visit]:

@@ -105,6 +105,7 @@ _SHAPES = {
     "plan": str,
     "order": [[[int]]],
     "recut": [int],
+    "stops": _UPLOAD,
     "options": _SETTINGS,
     "rules": _SETTINGS,
     "writing": _SETTINGS,

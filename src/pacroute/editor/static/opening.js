@@ -17,7 +17,7 @@ const PICKERS = {
 const HAS_PIECES = { pacmans: 0, has_pieces: true };
 
 export function runOpening(parts) {
-  const { store, player, messages, settings, background } = parts;
+  const { store, player, messages, settings, background, reordering } = parts;
   const work = new UnsavedWork(parts);
   const dialog = new ReadingDialog((attempt) => open({ ...attempt, isRetry: true }));
   /** The attempts that are under way, oldest first, each as {stop, done}. */
@@ -61,7 +61,7 @@ export function runOpening(parts) {
     const isAtRisk = (answer.game && work.isGameAtRisk) || (answer.settings && settings.isUnsaved);
     const name = answer.file ?? attempt.files[0].name;
     if (isAtRisk && !confirm(`${store.file} has unsaved changes. Discard them and open ${name}?`))
-      return;
+      return undefined;
     const kept = answer.game && !answer.settings ? settings.files : [];
     if (answer.settings) settings.replaceAll(answer.settings);
     if (answer.background) background.adopt(answer);
@@ -78,6 +78,7 @@ export function runOpening(parts) {
     if (answer.game) readAgain = () => showDialog([]);
     byId("read-again").hidden = !readAgain;
     messages.show(answer);
+    return answer.stops && reordering.follow(answer.stops, answer.warnings);
   }
 
   /** Returns what to warn of. */
@@ -100,7 +101,7 @@ export function runOpening(parts) {
     const ids = new Set(kind === "pacman" ? store.game.pacman.map(({ id }) => id) : []);
     const clash = fresh.find(({ id }) => ids.has(id));
     if (fresh.length) {
-      store.add(kind, fresh.map((piece) => ({ ...piece, id: unusedId(piece.id, ids) })));
+      store.add(kind, fresh);
       store.select(null);
       player.fit();
     }
@@ -124,12 +125,6 @@ function identities({ rings, id, origin, lat, lon }) {
   const corners = rings?.map((ring) => ring.map((at) => [at.lat, at.lon].join()).sort());
   const names = /^\d+$/.test(id) && origin ? [id, origin] : [id];
   return corners ? [corners.join()] : names.map((name) => [name, lat, lon].join());
-}
-
-function unusedId(id, ids) {
-  let unused = id;
-  for (let number = 2; ids.has(unused); number++) unused = `${id} (${number})`;
-  return unused;
 }
 
 function connectPicker(button, input, take) {

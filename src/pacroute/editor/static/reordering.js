@@ -2,6 +2,7 @@
 import { byId, element, icon } from "player/dom.js";
 import { clock } from "player/units.js";
 import { listenToDrags, scrollerOf } from "editor/dragging.js";
+import { downloadedPlans } from "editor/exporting.js";
 import { moved, nearestSpot, orderOf, spotBeside, spotOf } from "editor/order.js";
 import { ask } from "editor/server.js";
 
@@ -24,6 +25,17 @@ export class Reordering {
   async keepOrder() {
     if (!(await this.store.whenSettled())) return;
     await this.store.inTurn(() => this.#take({ order: orderOf(this.display.plan.scene) }));
+  }
+
+  /** Take the order of a stop list, which is {file, data}. The `warnings` stay on show. */
+  async follow(stops, warnings) {
+    const { game, file } = this.store;
+    const { order, errors } = await ask("order", { game, file, ...this.settings.forSolving(), stops });
+    if (!order) this.messages.show({ errors, warnings }, game);
+    else if (await this.#take({ order })) {
+      downloadedPlans.add(this.display.plan.request);
+      this.messages.show({ warnings });
+    }
   }
 
   /** Keep a Pacman's stops in their order, and let its rules say where each trip ends. */
