@@ -1,6 +1,7 @@
 """Conversions between positions and Cartesian frames. Altitude counts from the ellipsoid here."""
 
 import math
+from array import array
 from functools import cache
 from typing import NamedTuple
 
@@ -48,8 +49,9 @@ def ground_ecef_point(position: Position) -> tuple[float, float, float]:
 
 def ground_ecef(lat: Floats, lon: Floats) -> Floats:
     """One Earth-centred row (x, y, z) for each point, at altitude 0."""
-    # Lists, since pyproj takes an array of one for a scalar.
-    return np.column_stack(_to_cartesian().transform(lon.tolist(), lat.tolist(), [0.0] * len(lat)))
+    # Python's own arrays, since pyproj takes a NumPy array of one for a scalar.
+    x, y, z = (array("d", np.asarray(c, float).tobytes()) for c in (lon, lat, np.zeros(len(lat))))
+    return np.column_stack(_to_cartesian().transform(x, y, z))
 
 
 def _east_north_up_axes(position: Position) -> tuple[Point3D, Point3D, Point3D]:
@@ -85,7 +87,7 @@ def azimuth_elevation_distance(origin: Position, target: Position) -> Bearing:
 def middle_and_reach(lat: Floats, lon: Floats) -> tuple[Position, float]:
     """The ground position amid the points, and the straight metres from it to the farthest."""
     points = ground_ecef(lat, lon)
-    x, y, z = (points.min(axis=0) + points.max(axis=0)) / 2
+    x, y, z = ((axis.min() + axis.max()) / 2 for axis in points.T)
     middle = Position(
         lat=np.degrees(np.arctan2(z, np.hypot(x, y) * (1 - WGS84.es))),
         lon=np.degrees(np.arctan2(y, x)),

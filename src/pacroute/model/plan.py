@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -278,13 +277,6 @@ class Stops:
     def of_routes(self, of_each_route: Sequence[_Item]) -> list[_Item]:
         """For each stop, what its route has."""
         return [of_each_route[index] for index in self.route_index.tolist()]
-
-
-def stops(plan: Plan, route: Route) -> Iterator[Any]:
-    """A route's Stops, one by one."""
-    columns = vars(Stops.of([route]))
-    for row in zip(*(column.tolist() for column in columns.values()), strict=True):
-        yield SimpleNamespace(**dict(zip(columns, row, strict=True)))
 
 
 def last_leg_m(trip: Trip) -> float:

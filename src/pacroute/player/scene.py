@@ -18,11 +18,11 @@ from pacroute.model.plan import (
     METRE_DECIMALS,
     SECOND_DECIMALS,
     Plan,
+    Stops,
     clock_of,
     credit_of,
     last_leg_m,
     rounded,
-    stops,
     trip_figures,
 )
 from pacroute.model.route import Event, Route, Trip
@@ -124,12 +124,12 @@ def _trip(plan: Plan, trip: Trip) -> dict[str, Any]:
     }
 
 
-def _stops(plan: Plan, route: Route, shown: Indices) -> dict[str, Any]:
+def _stops(route: Route, shown: Indices) -> dict[str, Any]:
     """The stop list's numbers, as columns. `fruit` is an index into the scene's fruits."""
-    made = list(stops(plan, route)) if len(shown) else []
+    made = Stops.of([route] if len(shown) else [])
     return {
-        "fruit": np.searchsorted(shown, [stop.fruit_index for stop in made]).tolist(),
-        **{name: [getattr(stop, name) for stop in made] for name in _STOP_FIELDS},
+        "fruit": np.searchsorted(shown, made.fruit_index).tolist(),
+        **{name: getattr(made, name).tolist() for name in _STOP_FIELDS},
     }
 
 
@@ -145,7 +145,7 @@ def _route(plan: Plan, route: Route, shown: Indices) -> dict[str, Any]:
         "lon": rounded(track.lon, _DEGREE_DECIMALS),
         "elapsed_s": rounded(track.elapsed_s, SECOND_DECIMALS),
         "trips": [_trip(plan, trip) for trip in route.trips if not trip.is_idle],
-        "stops": _stops(plan, route, shown),
+        "stops": _stops(route, shown),
         **(_work(route) if plan.has_work_rules else {}),
     }
 
