@@ -1,7 +1,8 @@
 """The replay in headless Chromium: its size, how soon it opens, and its frame rate.
 
 Every Pacman's list of stops is open while it plays, and the search is for a digit that most
-names have.
+names have. A frame's CPU time is that of all of Chromium's processes, so it includes raster, and
+it means something on a busy machine too.
 
 The baseline is the usual way to draw on Leaflet, in the same page: one vector layer for each
 route, fruit and Pacman, on Leaflet's own canvas renderer.
@@ -70,6 +71,21 @@ def painted_s(page: Page, step: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def cpu_s(page: Page) -> float:
+    """What all of the browser's processes have used."""
+    session = page.context.browser.new_browser_cdp_session()
+    processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+    session.detach()
+    return sum(process["cpuTime"] for process in processes)
+
+
+def frames(page: Page) -> tuple[float, float]:
+    """How many are drawn in a second, and the CPU milliseconds of each."""
+    before_s = cpu_s(page)
+    rate = page.evaluate(FRAME_RATE, WATCH_S)
+    return rate, 1000 * (cpu_s(page) - before_s) / (rate * WATCH_S)
+
+
 def watch(page: Page, replay: Path) -> tuple[str, ...]:
     search, lists = page.get_by_role("searchbox"), page.locator("#legend details")
     times_s = (
@@ -80,14 +96,14 @@ def watch(page: Page, replay: Path) -> tuple[str, ...]:
     search.clear()
     page.locator("#legend .stop").first.scroll_into_view_if_needed()
     page.get_by_role("button", name="Play", exact=True).click()
-    ours = page.evaluate(FRAME_RATE, WATCH_S)
+    ours, ours_ms = frames(page)
     if not page.locator("#transport.playing").count():
         raise SystemExit("The replay was not playing, so its frame rate means nothing.")
     page.goto(replay.as_uri())
     page.evaluate(PLAY_WITH_LEAFLETS_LAYERS)
-    baseline = page.evaluate(FRAME_RATE, WATCH_S)
+    baseline, baseline_ms = frames(page)
     rates = f"{ours:.0f}", f"{baseline:.0f}", f"{ours / baseline:.1f}×"
-    return *(f"{time_s:.2f}" for time_s in times_s), *rates
+    return *(f"{time_s:.2f}" for time_s in times_s), *rates, f"{ours_ms:.1f}", f"{baseline_ms:.1f}"
 
 
 def main() -> None:
@@ -104,7 +120,8 @@ def main() -> None:
             with browser.new_context(viewport=VIEWPORT, offline=True) as context:
                 rows.append((pacmans, f"{fruits:,}", size, *watch(context.new_page(), replay)))
     header = ("Pacmans", "Fruits", "File (MB)", "Opens (s)", "Lists open (s)", "Search (s)")
-    print_table((*header, "Frames/s", "Leaflet's layers (frames/s)", "Ratio"), rows)
+    rates = ("Frames/s", "Leaflet's layers (frames/s)", "Ratio")
+    print_table((*header, *rates, "CPU (ms/frame)", "Leaflet's layers (ms/frame)"), rows)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,11 @@ PAPER = "#f2efe9"
 CLAIM_TO_BE_ONLINE = "Object.defineProperty(navigator, 'onLine', { value: true })"
 
 
+@pytest.fixture
+def page(own_page):
+    return own_page
+
+
 def answer_tiles(page, pattern):
     """Answer in the browser, in the tile server's place. Returns the list of requests."""
     asked = []

@@ -144,12 +144,13 @@ def test_a_long_list_makes_few_rows_and_outlasts_a_new_scene(show, page):
     assert page.locator("#legend .stop").count() < 300
 
 
-def test_it_prints_a_sheet_for_each_pacman_that_is_shown(show, page):
-    def count_pages():
-        return len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter")))
+def count_pages(page):
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter")))
 
+
+def test_it_prints_a_sheet_for_each_pacman_that_is_shown(show, page):
     show(SURVEYED, title="Spring <survey>")
-    assert count_pages() == 4
+    assert count_pages(page) == 4
     page.get_by_label("Show Ben").uncheck()
     page.emulate_media(media="print")
     sheets = page.locator(".sheet")
@@ -159,4 +160,33 @@ def test_it_prints_a_sheet_for_each_pacman_that_is_shown(show, page):
     page.emulate_media(media="null")
     for stops, page_count in ((40, 1), (50, 1), (100, 3)):
         show(solve(line_game({}, **{f"f{at}": 10 * at for at in range(stops)})))
-        assert count_pages() == page_count
+        assert count_pages(page) == page_count
+
+
+def test_many_columns_fit_a_sheet_and_a_pressed_stop_shows_them_all(screen):
+    cells = {f"Column number {at}": f"Some value {at}" for at in range(9)}
+    fruits = [Fruit(id=f"{'Long name ' * 4}{at}", lat=0, lon=at, extra=cells) for at in range(16)]
+    page = screen(solve(Game(pacmans=[Pacman(lat=0, lon=0, speed=100)], fruits=fruits)))
+    assert count_pages(page) == 1
+    row = page.locator("#legend .stop").nth(8)
+    row.evaluate("row => row.scrollIntoView({ block: 'end' })")
+    press(page, row.get_by_role("button"))
+    expect(row.get_by_text("Some value 8")).to_be_in_viewport()
+
+
+def test_a_name_that_turns_the_writing_round_leaves_other_words_in_order(show, page):
+    pacman = Pacman(id="\N{RIGHT-TO-LEFT OVERRIDE}Ana", lat=0, lon=0, speed=1)
+    fruit = Fruit(id="רחוב", lat=0, lon=0.001, extra={"טלפון": "555"})
+    show(solve(Game(pacmans=[pacman], fruits=[fruit])))
+    page.locator("#legend .stop .go").click()
+    lefts = """(box, words) => words.map((word) => {
+        const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+        while (!texts.nextNode().data.includes(word));
+        const [range, at] = [new Range(), texts.currentNode.data.indexOf(word)];
+        range.setStart(texts.currentNode, at);
+        range.setEnd(texts.currentNode, at + 1);
+        return range.getBoundingClientRect().left;
+    })"""
+    for box, words in {"#tooltip": ["Ana", "eats"], ".stop .cells": ["טלפון", "555"]}.items():
+        first, second = page.locator(box).evaluate(lefts, words)
+        assert first < second

@@ -19,7 +19,7 @@ DEPOT = plan_from_orders(
     ),
     {NAMES[0]: ["lone", *(fruit.id for fruit in MAST)]},
 )
-RECORD_LABELS = """{
+RECORD_LABELS = """() => {
     const { fillText } = CanvasRenderingContext2D.prototype;
     window.labels = {};
     CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
@@ -55,8 +55,9 @@ def test_every_piece_on_a_spot_answers_eaten_or_not(screen):
 
 
 def test_an_eaten_fruit_leaves_a_mark_and_names_on_one_spot_can_be_read(show, page):
-    page.add_init_script(RECORD_LABELS)
     show(DEPOT)
+    page.evaluate(RECORD_LABELS)
+    button(page, "Show everything").click()
     pages.settle(page)
     labels = page.evaluate("labels")
     assert len(labels) == 3

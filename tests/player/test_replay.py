@@ -140,7 +140,7 @@ def test_the_legend_lists_hides_and_highlights_routes(show, page):
     page.get_by_label("Show 0").uncheck()
     assert bright() == [False, True]
     page.get_by_label("Show 0").check()
-    rows.first.get_by_role("button").press("Enter")
+    rows.first.get_by_role("button").first.press("Enter")
     assert bright() == [True, False]
 
 
@@ -219,13 +219,23 @@ def test_a_games_text_stays_text(show, page):
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
 
 
-def test_it_fits_a_phone(browser, tmp_path):
-    write(solve(HARD_GAMES["awkward names"]), tmp_path / "replay.html")
-    with pages.watched_page(browser, pages.PHONE) as page:
-        page.goto((tmp_path / "replay.html").as_uri())
+def test_it_fits_a_phone_either_way_up(own_page, open_replay):
+    page = open_replay(own_page, solve(HARD_GAMES["awkward names"]))
+    for viewport in (pages.PHONE, {"width": 844, "height": 390}):
+        page.set_viewport_size(viewport)
+        page.reload()
         expect(button(page, "Play")).to_be_in_viewport()
         expect(page.locator(".leaflet-control-scale")).to_be_in_viewport()
+        expect(page.locator("#legend summary").first).to_be_in_viewport()
         assert pages.fits_width(page)
+
+
+def test_the_first_view_is_clear_of_the_scale_bar(tab, open_replay):
+    for height_deg in (0.01, 0.0106, 0.0112):  # across one step of the zoom
+        game = game_of([(0, 0, 1)], [(height_deg, 0.005)])
+        page = open_replay(tab(is_phone=True), solve(game))
+        bar = page.locator(".leaflet-control-scale").bounding_box()
+        assert pixel_of(page, game.pacmans[0])[1] + 10 < bar["y"]
 
 
 def test_the_bytes_depend_on_neither_folder_nor_zone_nor_locale(cli, tmp_path):

@@ -90,6 +90,7 @@ def _calendar(plan: Plan) -> dict[str, Any] | None:
     midnight_s = datetime.combine(start.astimezone(zone), time(), UTC).timestamp()
     return {
         "zone": str(zone),
+        "start_s": plan.start_time.timestamp(),
         "part_s": plan.start_time.microsecond / 1e6,
         "changes_s": changes_s,
         "leads_s": [midnight_s + lead_s for lead_s in wall.leads_s[: len(changes_s) + 1]],

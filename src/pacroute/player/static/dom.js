@@ -12,6 +12,9 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** The user's text, whose direction of writing then leaves the words around it in their order. */
+export const bdi = (text) => element("bdi", {}, text);
+
 export function icon(name) {
   const use = document.createElementNS(SVG, "use");
   use.setAttribute("href", `#icon-${name}`);

@@ -1,5 +1,5 @@
 // The background where there are no tiles: parallels and meridians at round degrees.
-import { FONT } from "player/shapes.js";
+import { FONT, INK } from "player/shapes.js";
 import { wrapped } from "player/projection.js";
 
 const LINE_COLOR = "#18203a";
@@ -15,6 +15,8 @@ export function drawGrid(context, view) {
   const latStep = roundStep(SPACING_PX / view.pixelsPerMetre(middle.lat) / METRES_PER_DEGREE);
   const isCurved = Boolean(view.projection.pole);
   const lonStep = roundStep(isCurved ? (east - west) / 12 : (SPACING_PX * 360) / view.worldWidth);
+  context.fillStyle = INK;
+  context.fillRect(0, 0, view.width, view.height);
   Object.assign(context, { strokeStyle: LINE_COLOR, fillStyle: LABEL_COLOR, lineWidth: 1 });
   Object.assign(context, { font: `10px ${FONT}`, textAlign: "left", textBaseline: "alphabetic" });
   context.beginPath();

@@ -71,23 +71,22 @@ export function captionOf(scene, entry, before) {
   return [`Trip ${entry.trip} of ${trips.length}`, day].filter(Boolean).join(" · ");
 }
 
-/** Such as "4 stops · 1.2 km · load 8 · waits 4 min 0 s". */
-export function tripSummary({ fruits, distance_m, load, wait_s }) {
+/** Such as "4 stops", "1.2 km", "load 8" and "waits 4 min 0 s". */
+export function tripNotes({ fruits, distance_m, load, wait_s }) {
   const more = [load && `load ${load}`, wait_s && `waits ${duration(wait_s)}`];
-  return [counted(fruits, "stop"), distance(distance_m), ...more].filter(Boolean).join(" · ");
+  return [counted(fruits, "stop"), distance(distance_m), ...more].filter(Boolean);
 }
 
 /** What else there is to say of an entry's way and its times. */
 export function notesOf(scene, { figures, reason, time_s, begin_s, leave_s, leg_m }) {
-  if (figures) return tripSummary(figures);
+  if (figures) return tripNotes(figures);
   const later = (at_s) => timeOf(scene, at_s, time_s);
-  const notes = [
+  return [
     reason,
     leg_m >= 0 && distance(leg_m),
     begin_s > time_s && `waits until ${later(begin_s)}`,
     leave_s > begin_s && `leaves ${later(leave_s)}`,
-  ];
-  return notes.filter(Boolean).join(" · ");
+  ].filter(Boolean);
 }
 
 /** A piece's filled cells, as [header, text]. `columns` are [header, cells]. */

@@ -4,6 +4,7 @@ import { LABEL_FONT, drawLabel } from "player/shapes.js";
 const LONGEST_LABEL = 18;
 const KEPT_LETTERS = 4;
 const LINE_PX = 14;
+const SCALE_BAR = { right: 160, height: 34 };
 
 /** A long name loses its middle or, where others differ from it only there, what they share. */
 export function shortNames(names) {
@@ -60,9 +61,10 @@ export class Labels {
     const half = this.#context.measureText(text).width / 2 + 2;
     const isSeen = this.#view.shows(pixel.x, pixel.y, 0);
     const x = isSeen ? Math.min(Math.max(pixel.x, half), width - half) : pixel.x;
+    const bottom = x - half < SCALE_BAR.right ? height - SCALE_BAR.height : height;
     const isFree = (y) =>
       y > LINE_PX / 2 &&
-      y < height - LINE_PX / 2 &&
+      y < bottom - LINE_PX / 2 &&
       this.#taken.every(
         (other) => Math.abs(other.y - y) > LINE_PX - 1 || Math.abs(other.x - x) > other.half + half,
       );

@@ -147,7 +147,11 @@ export class Legend {
 
   #row(entry, before) {
     const caption = captionOf(this.#scene, entry, before);
-    const row = stopRow(this.#scene, entry, () => this.onChoose(entry), { caption });
+    const choose = () => {
+      this.onChoose(entry);
+      row.scrollIntoView({ block: "nearest" }); // it has grown, to show its cells whole
+    };
+    const row = stopRow(this.#scene, entry, choose, { caption });
     if (entry.fruit !== undefined)
       row.append(element("div", { className: "controls" }, ...this.controlsOfStop(entry)));
     this.#markRow(row);

@@ -109,7 +109,7 @@ export class Orchard {
 
   #patch(context, x, y, time_s) {
     const reach = this.#fruits.stop ? LABEL_REACH_PX : Math.ceil(this.#radius * 1.9 + 2);
-    const snapped = (value) => Math.round(value * devicePixelRatio) / devicePixelRatio;
+    const snapped = (value) => Math.round(value * this.#view.density) / this.#view.density;
     const patch = [x - reach, y - reach, 2 * reach, 2 * reach].map(snapped);
     context.save();
     context.beginPath();
@@ -135,9 +135,9 @@ export class Orchard {
     if (!sprites.has(color)) sprites.set(color, fruitSprite(color, this.#radius, isEaten));
     const sprite = sprites.get(color);
     // On whole device pixels a copy needs no resampling.
-    const corner = (centre) =>
-      Math.round(centre * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
-    const side = sprite.width / devicePixelRatio;
+    const { density } = this.#view;
+    const corner = (centre) => Math.round(centre * density - sprite.width / 2) / density;
+    const side = sprite.width / density;
     context.globalAlpha = this.#emphasis.alpha(eater[index]);
     context.drawImage(sprite, corner(x), corner(y), side, side);
     if (stop?.[index])

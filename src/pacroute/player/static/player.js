@@ -18,6 +18,8 @@ export class Player {
   /** The editor's own marks: `(context, view)`, under and over the pieces. */
   drawUnder = () => {};
   drawOver = () => {};
+  /** Called with the time, whenever the legend is brought up to it. */
+  onProgress = () => {};
   scenery = new Scenery();
   isPlan = false;
   #clicked = null;
@@ -80,9 +82,14 @@ export class Player {
   /** Show the place and the time of an entry of the lists. */
   goTo(entry) {
     const time_s = entry.begin_s ?? entry.time_s;
-    this.legend.mark(entry);
     this.transport.pause();
     if (time_s !== undefined) this.transport.seek(time_s);
+    this.lookAt(entry);
+  }
+
+  /** Show only its place. */
+  lookAt(entry) {
+    this.legend.mark(entry);
     this.stage.lookAt(entry, Math.max(this.stage.view.zoom, this.#zoomFor(entry)));
     this.tooltip.pointOut(entry);
   }
@@ -144,6 +151,7 @@ export class Player {
       this.#lastTally_ms = performance.now();
       this.legend.showProgress(time_s, this.board.orchard.eatenCounts(time_s));
       this.tooltip.update();
+      this.onProgress(time_s);
     }
   }
 

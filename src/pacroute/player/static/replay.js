@@ -1,4 +1,5 @@
 // The replay's page: a player with the plan's figures, a search box and sheets to print.
+import { NextStop, followToday } from "player/ahead.js";
 import { byId, pageData } from "player/dom.js";
 import { entryOf } from "player/itinerary.js";
 import { Player } from "player/player.js";
@@ -17,6 +18,9 @@ byId("fruit-count").textContent = count(scene.routes.reduce((sum, { fruits }) =>
 byId("distance").textContent = distance(scene.distance_m);
 
 export const player = new Player();
+const nextStops = scene.routes.map((_, pacman) => new NextStop(scene, pacman, showNext));
+player.legend.controlsOfRoute = (pacman) => [nextStops[pacman].element];
+player.onProgress = (time_s) => nextStops.forEach((next) => next.show(time_s));
 player.showPlan(scene);
 player.showScenery(scenery);
 player.backdrop.show(backdrop);
@@ -27,6 +31,13 @@ player.tooltip.onPress = ({ kind, index }) => {
   player.legend.reveal(index, "center");
   player.legend.mark(entryOf(scene, index));
 };
+followToday(player.transport, scene);
 runSearch(player, scene);
 runPrinting(player, scene, { title, credit: scenery.credit });
 byId("print").addEventListener("click", () => print());
+
+/** The clock stays, or the stop would no longer be the next. */
+function showNext(entry) {
+  player.lookAt(entry);
+  if (entry.kind === "stop") player.legend.reveal(entry.fruit, "start");
+}

@@ -81,7 +81,7 @@ export function runSearch(player, scene) {
     const facts = entry.reason
       ? [`Left out: ${entry.reason}`]
       : [scene.routes[entry.pacman].id, dayOf(scene, entry.time_s)];
-    return stopRow(scene, entry, () => choose(piece), { notes: facts.filter(Boolean).join(" · ") });
+    return stopRow(scene, entry, () => choose(piece), { notes: facts.filter(Boolean) });
   }
 
   function pacmanRow(piece) {

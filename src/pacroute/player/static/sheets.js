@@ -7,7 +7,7 @@ import {
   leftOutOf,
   mapLink,
   routeSummary,
-  tripSummary,
+  tripNotes,
 } from "player/itinerary.js";
 import { timeOf } from "player/schedule.js";
 import { sketchOf } from "player/sketch.js";
@@ -17,6 +17,7 @@ import { counted, distance } from "player/units.js";
 
 const MOST_SKETCHES = 100; // each takes 3 MB
 const PAGE_HEIGHT_PX = 930; // within the margins of US Letter, which is shorter than A4
+const LONGEST_NOTES_IN_COLUMN = 120; // longer ones go under their stop, across the page
 const FITTINGS = [
   ...[1, 0.9, 0.8].map((scale) => ({ hasSketch: true, scale })),
   ...[1, 0.9, 0.8, 0.72].map((scale) => ({ hasSketch: false, scale })),
@@ -106,21 +107,25 @@ function columnsOf(scene) {
 
 /** Its head is on every page, and names the sheet there. */
 function table(scene, name, entries) {
-  const columns = Object.entries(columnsOf(scene))
-    .map(([header, cellOf]) => [header, entries.map(cellOf)])
-    .filter(([, cells]) => cells.some(Boolean));
+  const all = Object.entries(columnsOf(scene)).map(([header, of]) => [header, entries.map(of)]);
+  const notes = new Map(all).get("Notes");
+  const hasLongNotes = notes.some((line) => line.textContent?.length > LONGEST_NOTES_IN_COLUMN);
+  const columns = all.filter(([, cells]) => cells.some(Boolean) && !(hasLongNotes && cells === notes));
   const across = (className, text) =>
     element("tr", { className }, element("td", { colSpan: columns.length }, text));
   const cell = (tag, header, content) =>
     element(tag, { className: header.toLowerCase() }, content || "");
-  const body = element("tbody");
-  entries.forEach((entry, at) => {
+  const bodies = entries.map((entry, at) => {
     const caption = captionOf(scene, entry, entries[at - 1]);
-    const totals = entry.kind === "start" ? ` · ${tripSummary(entry.figures)}` : "";
-    if (caption) body.append(across("caption", caption + totals));
+    const totals = entry.kind === "start" ? tripNotes(entry.figures) : [];
+    const body = element("tbody");
+    if (caption) body.append(across("caption", [caption, ...totals].join(" · ")));
     const cells = columns.map(([header, column]) => cell("td", header, column[at]));
     body.append(element("tr", {}, ...cells));
+    const own = hasLongNotes && notes[at];
+    if (own) body.append(across("below", own));
+    return body;
   });
   const headers = element("tr", {}, ...columns.map(([header]) => cell("th", header, header)));
-  return element("table", {}, element("thead", {}, across("owner", name), headers), body);
+  return element("table", {}, element("thead", {}, across("owner", name), headers), ...bodies);
 }

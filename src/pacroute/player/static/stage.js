@@ -3,12 +3,14 @@ import { CLOSEST_ZOOM, MERCATOR, framing, projectionFor, wrapped } from "player/
 import { View } from "player/view.js";
 
 // Bottom to top, each with its Leaflet pane. The grid is under the tiles, and shows where they fail.
+// It is opaque, so that a browser with no GPU blends one layer less for each frame.
 const LAYERS = {
   grid: "gridPane",
   ground: "overlayPane",
   fruits: "overlayPane",
   actors: "overlayPane",
 };
+const CLEAR_OF_SCALE_PX = 44;
 
 export class Stage {
   projection = MERCATOR;
@@ -40,7 +42,7 @@ export class Stage {
         `leaflet-zoom-animated ${name}`,
         this.map.getPane(pane),
       );
-      this.layers[name] = canvas.getContext("2d");
+      this.layers[name] = canvas.getContext("2d", { alpha: name !== "grid" });
     }
     L.control.scale({ imperial: false, maxWidth: 140 }).addTo(this.map);
     this.map.on("move zoom viewreset resize", () => this.repaint());
@@ -72,7 +74,9 @@ export class Stage {
   /** Frame these places, in the projection that suits them. */
   fit(lats, lons) {
     if (!lats.length) return;
-    const room = this.map.getSize().subtract([0, this.coveredTop_px]).multiplyBy(0.86);
+    const size = this.map.getSize().subtract([0, this.coveredTop_px]);
+    const room = size.multiplyBy(0.86);
+    room.y = Math.max(Math.min(room.y, size.y - 2 * CLEAR_OF_SCALE_PX), size.y / 2);
     const { projection, middle, zoom } = framing(lats, lons, room);
     const middleY = middle.y - this.coveredTop_px / 2 ** zoom / 2;
     this.#look(projection, projection.place(middle.x, middleY), zoom);

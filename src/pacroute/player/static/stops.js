@@ -1,5 +1,5 @@
 // The row of a stop, and a list of such rows that folds away.
-import { element, icon } from "player/dom.js";
+import { bdi, element, icon } from "player/dom.js";
 import { cellsOf, mapLink, notesOf } from "player/itinerary.js";
 import { Rows } from "player/rows.js";
 import { timeOf } from "player/schedule.js";
@@ -53,12 +53,11 @@ export function stopRow(scene, entry, onChoose, { caption, notes = notesOf(scene
     part("number", kind === "stop" ? String(place + 1) : ""),
     element("bdi", { className: "title" }, name),
     part("when", time_s === undefined ? "" : timeOf(scene, time_s)),
-    part("notes", ...notes.split(" · ").map((note) => part("", note))),
+    part("notes", ...notes.map((note) => part("", bdi(note)))),
     cellsLine(cellsOf(scene.fruits.columns, fruit)),
   );
-  const link = element("a", { href: mapLink(entry), target: "_blank", rel: "noreferrer" });
-  link.title = link.ariaLabel = `Open ${name} in a map`;
-  link.append(icon("pin"));
+  const link = mapPin();
+  aimPin(link, entry);
   const row = element("li", { className: `entry ${kind}` }, button, link);
   if (caption) row.prepend(element("p", { className: "caption" }, caption));
   for (const [key, value] of Object.entries({ pacman, place, fruit }))
@@ -67,9 +66,17 @@ export function stopRow(scene, entry, onChoose, { caption, notes = notesOf(scene
   return row;
 }
 
+/** A link that opens a place in the phone's map. */
+export const mapPin = () => element("a", { target: "_blank", rel: "noreferrer" }, icon("pin"));
+
+export function aimPin(pin, entry) {
+  pin.href = mapLink(entry);
+  pin.title = pin.ariaLabel = `Open ${entry.name} in a map`;
+}
+
 /** The user's columns, from their [header, text]. */
 export function cellsLine(cells) {
   const cell = ([header, text]) =>
-    element("span", {}, element("i", {}, `${header}: `), element("bdi", {}, text), " ");
+    element("span", {}, element("i", {}, bdi(header), ": "), bdi(text), " ");
   return element("span", { className: "cells" }, ...cells.map(cell));
 }

@@ -1,5 +1,5 @@
 // Tells of every piece on one spot. It keeps to that place, and to the clock, until none is left.
-import { byId, element } from "player/dom.js";
+import { bdi, byId, element } from "player/dom.js";
 import { cellsOf, entryOf } from "player/itinerary.js";
 import { moment, statusAt } from "player/schedule.js";
 import { cellsLine } from "player/stops.js";
@@ -87,8 +87,10 @@ export class Tooltip {
     const said = JSON.stringify(words);
     if (said === this.#said) return;
     this.#said = said;
-    const part = ([title, detail = "", cells = []]) =>
-      element("p", {}, element("b", {}, title), detail, this.#spot.only ? "" : cellsLine(cells));
+    const part = ([title, detail = [], cells = []]) => {
+      const own = this.#spot.only ? "" : cellsLine(cells);
+      return element("p", {}, element("b", {}, ...phrase(title)), ...phrase(detail), own);
+    };
     const more = pieces.length - words.length;
     this.#box.replaceChildren(
       ...(pieces.length > 1 ? [element("h2", {}, `${count(pieces.length)} here`)] : []),
@@ -112,21 +114,24 @@ export class Tooltip {
   }
 }
 
+/** Our words and the user's names take turns. */
+const phrase = (parts) => parts.map((text, at) => (at % 2 ? bdi(text) : text));
+
 function pacmanWords(scene, index, isPlan, time_s) {
   const route = scene.routes[index];
-  const title = `Pacman ${route.id}`;
+  const title = ["Pacman ", route.id];
   if (!isPlan) return [title];
   const totals = `${counted(route.fruits, "fruit")}, ${distance(route.distance_m)}`;
-  return [title, [totals, statusAt(scene, route, time_s)].filter(Boolean).join(". ")];
+  return [title, [[totals, statusAt(scene, route, time_s)].filter(Boolean).join(". ")]];
 }
 
 function fruitWords(scene, index, isPlan, time_s) {
-  const title = `Fruit ${scene.fruits.id[index]}`;
+  const title = ["Fruit ", scene.fruits.id[index]];
   if (!isPlan) return [title];
   const { kind, pacman, place, begin_s, reason } = entryOf(scene, index);
   const cells = cellsOf(scene.fruits.columns, index);
-  if (kind === "left-out") return [title, `Left out: ${reason}`, cells];
+  if (kind === "left-out") return [title, [`Left out: ${reason}`], cells];
   const verb = time_s > begin_s ? "ate" : "eats";
-  const fate = `Pacman ${scene.routes[pacman].id} ${verb} it at ${moment(scene, begin_s)}`;
-  return [title, `${fate}, as stop ${place + 1}`, cells];
+  const fate = ` ${verb} it at ${moment(scene, begin_s)}, as stop ${place + 1}`;
+  return [title, ["Pacman ", scene.routes[pacman].id, fate], cells];
 }

@@ -8,6 +8,7 @@ const FIRST_PACES = [1, 2, 5, 10, 20, 50, 100];
 const SHORTEST_SHOW_S = 2;
 const USUAL_SHOW_S = 40;
 const LONGEST_LULL_SHOW_S = 1;
+const READOUT_EVERY_MS = 80;
 
 export class Transport {
   time_s = 0;
@@ -16,6 +17,7 @@ export class Transport {
   #end_s = 0;
   #lulls_s = [];
   #lastTick_ms = 0;
+  #lastReadout_ms = 0;
   #onChange;
   #slider = byId("time");
   #pace = byId("pace");
@@ -48,8 +50,8 @@ export class Transport {
     const label = (pace) => (pace === 1 ? "Real time" : `${count(pace)}×`);
     this.#pace.replaceChildren(...paces.map((value) => element("option", { value }, label(value))));
     this.#pace.value = paces.find((pace) => busy_s / pace <= USUAL_SHOW_S);
-    this.pause();
     this.seek(0);
+    this.pause();
   }
 
   play() {
@@ -67,9 +69,11 @@ export class Transport {
   tick() {
     if (!this.isPlaying) return;
     const now_ms = performance.now();
-    this.seek(this.#timeAfter((now_ms - this.#lastTick_ms) / 1000));
+    this.time_s = Math.min(this.#timeAfter((now_ms - this.#lastTick_ms) / 1000), this.#end_s);
     this.#lastTick_ms = now_ms;
     if (this.time_s >= this.#end_s) this.pause();
+    else if (now_ms - this.#lastReadout_ms >= READOUT_EVERY_MS) this.#showTime();
+    this.#onChange();
   }
 
   /** Except in real time, a lull such as a night is hurried through, up to its end. */
@@ -85,16 +89,24 @@ export class Transport {
   #setPlaying(isPlaying) {
     this.isPlaying = isPlaying;
     byId("transport").classList.toggle("playing", isPlaying);
+    this.#showTime();
     this.#onChange();
   }
 
   seek(time_s) {
-    this.time_s = this.#slider.value = Math.min(Math.max(time_s, 0), this.#end_s);
+    this.time_s = Math.min(Math.max(time_s, 0), this.#end_s);
+    this.#showTime();
+    this.#onChange();
+  }
+
+  /** This lays the page out, which costs more than the map's drawing, so not every frame does it. */
+  #showTime() {
+    this.#lastReadout_ms = performance.now();
+    this.#slider.value = this.time_s;
     this.#slider.style.setProperty("--share", this.#end_s ? this.time_s / this.#end_s : 0);
     this.#slider.ariaValueText = clock(this.time_s);
     setText(byId("elapsed"), clock(this.time_s));
     if (this.#scene?.calendar) setText(byId("wall-time"), moment(this.#scene, this.time_s));
-    this.#onChange();
   }
 
   /** The field stands in the clock's place. */

@@ -2,6 +2,9 @@
 import { WORLD, wrapped } from "player/projection.js";
 
 export class View {
+  /** Device pixels to a pixel. The window is slow to tell it for each of many fruits. */
+  density = devicePixelRatio;
+
   /** `corner` is the top left, in pixels of the plane at this zoom. */
   constructor(projection, zoom, corner, size) {
     Object.assign(this, { projection, zoom, scale: 2 ** zoom });
