@@ -165,13 +165,14 @@ def test_it_prints_a_sheet_for_each_pacman_that_is_shown(show, page):
 
 def test_many_columns_fit_a_sheet_and_a_pressed_stop_shows_them_all(screen):
     cells = {f"Column number {at}": f"Some value {at}" for at in range(9)}
+    cells["Way in"] = "Through the gate.\nMind the dog.\nRing twice."
     fruits = [Fruit(id=f"{'Long name ' * 4}{at}", lat=0, lon=at, extra=cells) for at in range(16)]
     page = screen(solve(Game(pacmans=[Pacman(lat=0, lon=0, speed=100)], fruits=fruits)))
     assert count_pages(page) == 1
     row = page.locator("#legend .stop").nth(8)
     row.evaluate("row => row.scrollIntoView({ block: 'end' })")
     press(page, row.get_by_role("button"))
-    expect(row.get_by_text("Some value 8")).to_be_in_viewport()
+    expect(row.get_by_text("Ring twice")).to_be_in_viewport()
 
 
 def test_a_name_that_turns_the_writing_round_leaves_other_words_in_order(show, page):

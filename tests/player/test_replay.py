@@ -226,7 +226,11 @@ def test_it_fits_a_phone_either_way_up(own_page, open_replay):
         page.reload()
         expect(button(page, "Play")).to_be_in_viewport()
         expect(page.locator(".leaflet-control-scale")).to_be_in_viewport()
-        expect(page.locator("#legend summary").first).to_be_in_viewport()
+        expect(page.locator("#legend summary").first).to_be_in_viewport(ratio=1)
+        assert (
+            page.locator("#routes").bounding_box()["y"]
+            < page.locator("#totals").bounding_box()["y"]
+        )
         assert pages.fits_width(page)
 
 
