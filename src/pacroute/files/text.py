@@ -26,6 +26,7 @@ _NOT_WESTERN = re.compile(
     rb"[\xc0-\xff]{3}|[\x80-\xff]{4}|[a-z][\x80-\x8f\x9f\xa1-\xac\xb3\xb9-\xbf][a-z]"
     rb"|[a-z][\x87\x88\x8a\x8c\x8e\x9f]"
 )
+_BLANK = re.compile(rb"(?:%b)?\s*+" % BOM_UTF8)
 _NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 
 
@@ -56,7 +57,7 @@ def decode(data: bytes, file: str | None, encoding: str | None = None) -> str:
 def decode_document(data: bytes, file: str, encoding: str | None) -> str:
     """The text of XML or JSON, in the given encoding or else in the one that XML declares."""
     refuse_packed(data, "wrong-format")
-    if not data.removeprefix(BOM_UTF8).strip():
+    if _BLANK.fullmatch(data):
         raise PacrouteError("empty-file", "This file is empty. Export it again.")
     declared = _DECLARED.match(data[:200])
     return decode(data, file, encoding or (declared[1].decode() if declared else None))

@@ -142,12 +142,14 @@ class Nodes:
 
     def children(self, *tags: str) -> "Nodes":
         """Those with these tags, or all, in the file's order; no wanted or skipped ones."""
-        row_of = np.full(len(self._table) + 1, NONE)  # the last place is that of NONE
+        if not len(self):
+            return self
+        table = self._table
+        at = table.tagged(tags) if tags else np.arange(len(table))
+        row_of = np.full(len(table) + 1, NONE)  # the last place is that of NONE
         row_of[self.at] = self.rows
-        rows = row_of[self._table.holders]
-        at = np.flatnonzero(rows != NONE)
-        found = Nodes(self._table, at, rows[at])
-        return found[found.are(*tags)] if tags else found
+        rows = row_of[table.holders[at]]
+        return Nodes(table, at, rows)[rows != NONE]
 
     def opened(self, is_holder: Callable[["Nodes"], Bools]) -> "Nodes":
         """These, with each holder replaced by its children, at any depth."""

@@ -64,27 +64,31 @@ class ElementTable:
 
     def among(self, words: Sequence[str], chosen: Collection[str], at: Indices | slice) -> Bools:
         """Which elements have one of the chosen `tags`, or `prefixes`."""
-        return np.array([word in chosen for word in words], bool)[self.codes[at]]
+        return np.array([word in chosen for word in words], bool).take(self.codes[at])
+
+    def tagged(self, tags: Collection[str]) -> Indices:
+        """The elements with one of these tags."""
+        return np.flatnonzero(self.among(self.tags, tags, slice(None)))
 
     def skip(self, tags: Collection[str]) -> None:
         """Pass over the elements with these tags, and all that is within them."""
         for at in np.flatnonzero(self.depths >= NESTING.most)[:1]:
             raise NESTING.error(int(self.lines[at]))
-        at = np.flatnonzero(self.among(self.tags, tags, slice(None)))
+        at = self.tagged(tags)
         self._is_skipped = _covered(at, self.stops[at], len(self))
         self.holders[self._is_skipped] = NONE
         self._dropped_tags.update(tags)
 
     def want(self, tags: Collection[str]) -> None:
         """Take the elements with these tags from their parents."""
-        is_named = self.among(self.tags, tags, slice(None))
+        at = self.tagged(tags)
         self._dropped_tags.update(tags)
-        self.want_too(np.flatnonzero(is_named & ~self._is_skipped))
+        self.want_too(at[~self._is_skipped[at]])
 
     def want_too(self, at: Indices) -> None:
         """Take these from their parents."""
         self._is_wanted[at], self.holders[at] = True, NONE
-        for derived in ("has_children", "_tops"):
+        for derived in ("has_children", "_tops") if len(at) else ():
             vars(self).pop(derived, None)
 
     def outside_wanted(self) -> Indices:

@@ -80,9 +80,9 @@ class TagFinder:
     def _tags_before(self, stop: int) -> Tags:
         start, markup = self._at, self._without_asides(stop)
         self._at += len(markup)
-        signs = _one_byte_each(markup + " ")
+        signs = _one_byte_each(markup)
         brackets = np.flatnonzero(signs == ord("<"))
-        is_end = signs[brackets + 1] == ord("/")
+        is_end = signs.take(brackets + 1, mode="clip") == ord("/")
         heads = _START_TAG.findall(markup)
         starts = brackets[~is_end][: len(heads)]  # a fault may have cut off the last
         breaks = _line_breaks(self._text[start : self._at])
@@ -138,7 +138,8 @@ def attributes_in(heads: list[str]) -> list[dict[str, str]]:
 
 def texts_in(contents: list[str], dropped_tags: Collection[str]) -> list[str]:
     """The text of each element's content, without that of some elements within."""
-    if not any(map("".join(contents).__contains__, "<&\r")):
+    whole = "".join(contents)
+    if not any(sign in whole for sign in "<&\r"):
         return contents
     pieces: list[str] = []
     dropped_depth = 0
@@ -158,6 +159,6 @@ def texts_in(contents: list[str], dropped_tags: Collection[str]) -> list[str]:
     parser, mark = expat.ParserCreate("utf-8"), token_hex(16)  # no text can foresee it
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = begin, end
-    parser.CharacterDataHandler = add
+    parser.CharacterDataHandler = add if "<" in whole else pieces.append
     parser.Parse(f"<_>{mark.join(contents)}</_>", True)
     return "".join(pieces).split(mark)

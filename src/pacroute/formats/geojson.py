@@ -3,10 +3,10 @@
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from collections import defaultdict
 from itertools import count
 from typing import Any
 
@@ -142,7 +142,9 @@ class _Collector:
     def features(self) -> tuple[Features, dict[str, Set[str]]]:
         owners = np.arange(len(self._lines)).repeat(self._widths)
         cells, literal_columns = as_cells(
-            Entries(owners, np.fromiter(self._codes, np.intp), objects(self._values), [*self._code_of])
+            Entries(
+                owners, np.fromiter(self._codes, np.intp), objects(self._values), [*self._code_of]
+            )
         )
         features = Features(self._lines, cells, self._shapes)
         rows, ids = list(self._file_ids), objects(self._file_ids.values())

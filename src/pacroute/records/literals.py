@@ -19,12 +19,11 @@ class JsonText(str):
 
 
 _JSON_STARTS = (*"-0123456789[{", "true", "false")
-_CELL_OF: dict[type, Callable[[Any], str | float]] = {
+_TEXT_OF: dict[type, Callable[[Any], str]] = {
     str: str.strip,
     JsonText: str,
     int: str,
     bool: lambda flag: "true" if flag else "false",
-    float: lambda number: number if number == number else "",
     NoneType: lambda _: "",
 }
 
@@ -39,7 +38,11 @@ def as_cells(properties: Entries) -> tuple[Entries, dict[str, Set[str]]]:
     values = properties.values.copy()
     for code, kind in enumerate(types):
         is_of_kind = codes == code
-        values[is_of_kind] = objects(map(_CELL_OF.get(kind, _as_json), values[is_of_kind].tolist()))
+        if kind is float:
+            values[np.flatnonzero(is_of_kind)[np.isnan(values[is_of_kind].astype(float))]] = ""
+        else:
+            own = values[is_of_kind].tolist()
+            values[is_of_kind] = objects(map(_TEXT_OF.get(kind, _as_json), own))
     cells = properties._replace(values=values)
     is_literal = np.array([kind not in (str, NoneType) for kind in types], bool)[codes]
     has_literals = np.bincount(cells.codes[is_literal], minlength=len(cells.keys)) > 0

@@ -74,7 +74,9 @@ class _Auction:
         self._offers: list[tuple[float, int, int]] = []
         self._may_fall: defaultdict[int, list[_Bidder]] = defaultdict(list)
         self._crowd: Crowd | None = None
-        self._patience = _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
+        self._patience = (
+            _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
+        )
         lookouts: dict[Position, Lookout] = {}
         last_twins: dict[tuple[Position, float, float], _Bidder] = {}
         for rank, pacman in enumerate(game.pacmans):

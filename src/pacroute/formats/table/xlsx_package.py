@@ -19,7 +19,9 @@ _LOADED_WHOLE = re.compile(rb"<(\w+:)?(styleSheet|workbook|Types|Relationships|P
 _STRICT_NAME = re.compile(rb"""=(["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 _USUAL_NAME = rb"=\1http://schemas.openxmlformats.org/\2/2006/"
 _SHEET_DATA = re.compile(rb"<((?:\w+:)?)sheetData[\s>]")
-_PLAIN_INLINE_TEXT = re.compile(rb' t="inlineStr"><is><t(?: xml:space="preserve")?>([^<]+)</t></is>')
+_PLAIN_INLINE_TEXT = re.compile(
+    rb' t="inlineStr"><is><t(?: xml:space="preserve")?>([^<]+)</t></is>'
+)
 _START_BYTES = 4000
 _CELL_FORMATS = WORKBOOK_ELEMENTS._replace(most=65_536, unit="cell formats in this workbook")
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff", ".bmp")

@@ -43,7 +43,9 @@ class Walls:
     def each_outside(self, points: Floats) -> Floats:
         """`outside` for many points."""
         eyes = points.copy()
-        for near in np.flatnonzero((np.abs(self._normals @ points.T) < _DEEPEST_POINT_M).any(axis=0)):
+        for near in np.flatnonzero(
+            (np.abs(self._normals @ points.T) < _DEEPEST_POINT_M).any(axis=0)
+        ):
             eyes[near] = self.outside(points[near])
         return eyes
 
