@@ -13,7 +13,6 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.model.arrays import Indices
@@ -80,24 +79,24 @@ class TagFinder:
     def _tags_before(self, stop: int) -> Tags:
         start, markup = self._at, self._without_asides(stop)
         self._at += len(markup)
-        signs = _one_byte_each(markup)
+        signs = np.frombuffer(_with_line_feeds(markup).encode("ascii", "replace"), np.uint8)
         brackets = np.flatnonzero(signs == ord("<"))
         is_end = signs.take(brackets + 1, mode="clip") == ord("/")
         heads = _START_TAG.findall(markup)
         starts = brackets[~is_end][: len(heads)]  # a fault may have cut off the last
-        breaks = _line_breaks(self._text[start : self._at])
+        breaks = np.flatnonzero(signs == ord("\n"))
         lines = self._line + breaks.searchsorted(starts)
         self._line += len(breaks)
         return Tags(heads, start + starts, lines, start + brackets[is_end])
 
     def _without_asides(self, stop: int) -> str:
-        """The next stretch, with blanks in their place. It runs on to the end of the last."""
+        """The next stretch, with a blank for each `<` in them. It runs to the end of the last."""
         text, at, parts = self._text, self._at, []
         while aside := _ASIDE.search(text, at, stop):
             closing = _END_OF_ASIDE[aside[0]]
             found = text.find(closing, aside.end())
             end = len(text) if found < 0 else found + len(closing)
-            parts += [text[at : aside.start()], " " * (end - aside.start())]
+            parts += [text[at : aside.start()], text[aside.start() : end].replace("<", " ")]
             at = end
         return "".join([*parts, text[at:stop]])
 
@@ -116,14 +115,9 @@ class TagFinder:
             raise PacrouteError("xml-dtd", message, line=line)
 
 
-def _one_byte_each(text: str) -> NDArray[np.uint8]:
-    return np.frombuffer(text.encode("ascii", "replace"), np.uint8)
-
-
-def _line_breaks(text: str) -> Indices:
-    if "\r" in text:
-        text = text.replace("\r\n", " \n").replace("\r", "\n")
-    return np.flatnonzero(_one_byte_each(text) == ord("\n"))
+def _with_line_feeds(text: str) -> str:
+    """With one for each line break, and just as long."""
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
 def attributes_in(heads: list[str]) -> list[dict[str, str]]:

@@ -22,13 +22,14 @@ from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.records.entries import Entries
 from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex
-from pacroute.records.literals import JsonText, as_cells
+from pacroute.records.literals import JsonText, Literals
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
 from pacroute.settings.table import ReadOptions
 
 _NESTED = frozenset({list, dict})
+_FEATURES_AT_ONCE = 2000
 _ABSENT = object()
 
 _WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
@@ -98,13 +99,19 @@ def _features(
                 raise _not_geojson("This FeatureCollection has no list of features of its own.")
         except PacrouteError as error:
             raise error.at(line=line) from None
-    return *found.features(), _only_system(systems)
+    return found.features(), found.literals.columns(), _only_system(systems)
 
 
 class _Collector:
-    """Takes each feature apart into columns, so that its objects can die young."""
+    """Takes each feature apart into columns, a batch at a time, so that its objects die young."""
 
     def __init__(self) -> None:
+        self.literals = Literals()
+        self._parts: list[Features] = []
+        self._count = self._corners = 0
+        self._begin_batch()
+
+    def _begin_batch(self) -> None:
         self._lines: list[int] = []
         self._widths: list[int] = []
         self._code_of: dict[str, int] = defaultdict(count().__next__)
@@ -113,7 +120,7 @@ class _Collector:
         self._file_ids: dict[int, Any] = {}
         self._names: dict[int, str] = {}
         self._plan_rows: list[int] = []
-        self._shapes, self._corners = Shapes(), 0
+        self._shapes = Shapes()
 
     def add(self, item: dict[str, Any], line: int) -> None:
         row = len(self._lines)
@@ -137,22 +144,27 @@ class _Collector:
             self._add_geometry(row, geometry, is_above_ground, depth=1)
         if "google_maps_url" in properties:
             self._mend_saved_place(row, first_point, properties.get("location"))
-        ROWS.check(row + 1)
+        self._count += 1
+        ROWS.check(self._count)
+        if row == _FEATURES_AT_ONCE:
+            self._end_batch()
 
-    def features(self) -> tuple[Features, dict[str, Set[str]]]:
+    def features(self) -> Features:
+        self._end_batch()
+        return Features.joined(self._parts)
+
+    def _end_batch(self) -> None:
         owners = np.arange(len(self._lines)).repeat(self._widths)
-        cells, literal_columns = as_cells(
-            Entries(
-                owners, np.fromiter(self._codes, np.intp), objects(self._values), [*self._code_of]
-            )
-        )
+        codes, values = np.fromiter(self._codes, np.intp), objects(self._values)
+        cells = self.literals.cells(Entries(owners, codes, values, [*self._code_of]))
         features = Features(self._lines, cells, self._shapes)
         rows, ids = list(self._file_ids), objects(self._file_ids.values())
-        file_ids, _ = as_cells(Entries.of(rows, ["id"] * len(rows), ids))
+        file_ids = Literals().cells(Entries.of(rows, ["id"] * len(rows), ids))
         features.file_ids[rows] = objects(map(str, file_ids.values.tolist()))
         features.names[list(self._names)] = objects(self._names.values())
         features.shows_plan[self._plan_rows] = True
-        return features, literal_columns
+        self._parts.append(features)
+        self._begin_batch()
 
     def _mend_saved_place(self, row: int, first_point: int, location: Any) -> None:
         """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
@@ -163,24 +175,26 @@ class _Collector:
             self._shapes.add_unused(row, "unlocated place")
 
     def _add_geometry(self, row: int, geometry: Any, is_above_ground: bool, depth: int) -> None:
-        NESTING.check(depth)
         shapes, members = self._shapes, geometry if isinstance(geometry, dict) else {}
-        match members.get("type"), members.get("coordinates", _ABSENT):
-            case "Point" | "MultiPoint" | "Polygon" | "MultiPolygon", [] | None:
-                pass  # an empty geometry, which the standard lets stand for none
-            case "Point", position if position is not _ABSENT:
-                shapes.points.append((row, *_point(position), is_above_ground))
-            case "MultiPoint", positions if positions is not _ABSENT:
-                ROWS.check(len(_listed(positions)))
-                shapes.points += [(row, *_point(each), is_above_ground) for each in positions]
-            case "Polygon", rings if rings is not _ABSENT:
-                self._add_polygons(row, [rings])
-            case "MultiPolygon", polygons if polygons is not _ABSENT:
-                self._add_polygons(row, _listed(polygons))
-            case "LineString" | "MultiLineString", _:
+        kind, coordinates = members.get("type"), members.get("coordinates", _ABSENT)
+        match kind:
+            case "LineString" | "MultiLineString":
                 shapes.add_unused(row, "line")
-            case "GeometryCollection", _ if "geometries" in members:
+            case "Point" | "MultiPoint" | "Polygon" | "MultiPolygon" if coordinates in (None, []):
+                pass  # an empty geometry, which the standard lets stand for none
+            case "Point" if coordinates is not _ABSENT:
+                x, y, height = _point(coordinates)
+                shapes.points.append((row, x, y, height, is_above_ground))
+            case "MultiPoint" if coordinates is not _ABSENT:
+                ROWS.check(len(_listed(coordinates)))
+                shapes.points += [(row, *_point(each), is_above_ground) for each in coordinates]
+            case "Polygon" | "MultiPolygon" if coordinates is not _ABSENT:
+                self._add_polygons(
+                    row, [coordinates] if kind == "Polygon" else _listed(coordinates)
+                )
+            case "GeometryCollection" if "geometries" in members:
                 for part in _listed(members["geometries"]):
+                    NESTING.check(depth + 1)
                     self._add_geometry(row, part, is_above_ground, depth + 1)
             case _:
                 raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")

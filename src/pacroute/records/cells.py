@@ -197,6 +197,6 @@ def _floats(cells: list[str], decimal_marks: str) -> Floats | None:
     if "," in joined:
         cells = joined.replace(",", ".").split("\n")
     try:
-        return np.fromiter(map(float, cells), float, len(cells))
+        return np.array(cells, float)
     except ValueError:
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pacroute.model.arrays import coded, objects
+from pacroute.model.arrays import Objects, coded, mapped, objects
 from pacroute.records.entries import Entries
 from pacroute.records.names import extra_name
 
@@ -23,35 +23,50 @@ _TEXT_OF: dict[type, Callable[[Any], str]] = {
     str: str.strip,
     JsonText: str,
     int: str,
-    bool: lambda flag: "true" if flag else "false",
     NoneType: lambda _: "",
 }
 
 
-def as_cells(properties: Entries) -> tuple[Entries, dict[str, Set[str]]]:
-    """The cells of some properties, and their `Source.literal_columns`.
+class Literals:
+    """Makes cells of a file's properties, and gathers `Source.literal_columns` on the way."""
 
-    A fraction stays a number. Other values become their JSON text, with every digit. The columns
-    are those that had other values than strings, each with its strings that look like such.
-    """
-    types, codes = coded(list(map(type, properties.values.tolist())))
-    values = properties.values.copy()
-    for code, kind in enumerate(types):
-        is_of_kind = codes == code
-        if kind is float:
-            values[np.flatnonzero(is_of_kind)[np.isnan(values[is_of_kind].astype(float))]] = ""
-        else:
-            own = values[is_of_kind].tolist()
-            values[is_of_kind] = objects(map(_TEXT_OF.get(kind, _as_json), own))
-    cells = properties._replace(values=values)
-    is_literal = np.array([kind not in (str, NoneType) for kind in types], bool)[codes]
-    has_literals = np.bincount(cells.codes[is_literal], minlength=len(cells.keys)) > 0
-    strings = {code: set[str]() for code in np.flatnonzero(has_literals).tolist()}
-    others = cells.where(~is_literal & has_literals[cells.codes])
-    for code, text in zip(others.codes.tolist(), others.values.tolist(), strict=True):
-        if text.startswith(_JSON_STARTS):
-            strings[code].add(text)
-    return cells, {extra_name(cells.keys[code]): texts for code, texts in strings.items()}
+    def __init__(self) -> None:
+        self._names: set[str] = set()
+        self._strings: list[Entries] = []
+
+    def cells(self, properties: Entries) -> Entries:
+        """A fraction stays a number. Other values become their JSON text, with every digit."""
+        types, codes = coded(list(map(type, properties.values.tolist())))
+        values = properties.values.copy()
+        for code, kind in enumerate(types):
+            own = properties.where(at := np.flatnonzero(codes == code))
+            values[at] = _cells_of(kind, own.values)
+            if kind is str:
+                self._strings.append(own._replace(values=values[at]))
+            elif kind is not NoneType:
+                self._names.update(own.keys[code] for code in set(own.codes.tolist()))
+        return properties._replace(values=values)
+
+    def columns(self) -> dict[str, Set[str]]:
+        """Each column that had other values than strings, with its strings that look like such."""
+        found = {name: set[str]() for name in sorted(self._names)}
+        for strings in self._strings:
+            own = strings.where(strings.have_key(*found))
+            for code, text in zip(own.codes.tolist(), own.values.tolist(), strict=True):
+                if text.startswith(_JSON_STARTS):
+                    found[own.keys[code]].add(text)
+        return {extra_name(name): texts for name, texts in found.items()}
+
+
+def _cells_of(kind: type, values: Objects) -> Objects:
+    """Equal texts become one object, which saves much memory."""
+    if kind is float:
+        return np.where(np.isnan(values.astype(float)), "", values)
+    return (
+        objects(map(_as_json, values))
+        if kind in (list, dict)
+        else mapped(_TEXT_OF.get(kind, _as_json), values)
+    )
 
 
 def _as_json(value: Any) -> str:

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
-from pacroute.files.stamping import decimal_texts
-from pacroute.geometry.geodesic import Floats
+from pacroute.files.stamping import number_texts
 from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.model.game import Game
 from pacroute.model.pieces import clean_text
@@ -27,7 +26,6 @@ from pacroute.settings.table import ReadOptions, chosen
 _PLACE_ROLES = ("lat", "lon", "north/south", "east/west")
 _FLOATS = (float, np.floating)
 _LARGEST_EXACT_WHOLE = 2**53
-_SHORT_DECIMALS, _NUMBERS_AT_ONCE = 9, 5000
 
 
 def game_from_keywords(records: Any, keywords: Mapping[str, Any]) -> Game:
@@ -157,17 +155,12 @@ def _cell_texts(values: Sequence[Any]) -> list[str]:
         with suppress(UnicodeEncodeError):
             "".join(values).encode()
             return list(map(str.strip, values))
-    if types == {float} and _are_short(numbers := np.fromiter(values, float)):
-        parts = np.array_split(numbers, len(numbers) // _NUMBERS_AT_ONCE + 1)
-        return list(chain.from_iterable(decimal_texts(part, _SHORT_DECIMALS) for part in parts))
+    if (
+        types == {float}
+        and (abs(numbers := np.fromiter(values, float)) < _LARGEST_EXACT_WHOLE).all()
+    ):
+        return list(map(str.removesuffix, number_texts(numbers), repeat(".0")))
     return list(map(cell_text, values))
-
-
-def _are_short(numbers: Floats) -> bool:
-    """Whether all have at most 15 digits, and `str` would give them no exponent and no `-0`."""
-    sizes, is_zero = np.abs(numbers), (numbers == 0) & ~np.signbit(numbers)
-    are_plain = (is_zero | ((sizes >= 1e-4) & (sizes < 1e6))).all()
-    return bool(are_plain and (numbers.round(_SHORT_DECIMALS) == numbers).all())
 
 
 def _clock_text(span: timedelta) -> str:

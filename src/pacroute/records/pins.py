@@ -228,9 +228,10 @@ class _Pins:
 
 def _chars(values: Objects, copies: Indices) -> int:
     """Only a text has any."""
-    copied = np.flatnonzero(copies)
-    lengths = [len(it) if type(it) is str else 0 for it in values[copied].tolist()]
-    return int(np.fromiter(lengths, np.intp) @ copies[copied])
+    if not copies.any():
+        return 0
+    lengths = [len(it) if type(it) is str else 0 for it in values.tolist()]
+    return int(np.fromiter(lengths, np.intp) @ copies)
 
 
 def _as_texts(values: Iterable[str | float]) -> Objects:

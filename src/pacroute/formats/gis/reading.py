@@ -19,7 +19,7 @@ from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.records.entries import Entries
 from pacroute.records.features import Features, Shapes, Vertex
-from pacroute.records.literals import as_cells
+from pacroute.records.literals import Literals
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
@@ -70,11 +70,11 @@ def _features(layer: Layer) -> tuple[Features, dict[str, Set[str]]]:
     properties = Entries.of(
         np.arange(count).repeat(len(columns)), [*columns] * count, objects(values)
     )
-    cells, literal_columns = as_cells(properties)
-    features = Features(np.arange(1, count + 1), cells, shapes)
+    literals = Literals()
+    features = Features(np.arange(1, count + 1), literals.cells(properties), shapes)
     if columns.keys() >= {"pacman_id", "kind"}:
         features.shows_plan[:] = [kind in ("route", "start") for kind in columns["kind"]]
-    return features, literal_columns
+    return features, literals.columns()
 
 
 def _add_shape(shapes: Shapes, row: int, shape: Any, is_above_ground: bool) -> None:
