@@ -3,7 +3,8 @@ import json
 import pytest
 
 import pacroute
-from pacroute.files import xml_nodes
+from pacroute.files import xml_nodes, xml_tags
+from pacroute.formats import geojson
 from pacroute.model.obstacles import Zone
 from pacroute.records import maps, pins
 from tests.support.maps import LAKE, read, refusal, ring, survey, warning_codes, written
@@ -121,3 +122,14 @@ def test_an_outline_round_the_pins_can_be_ignored_while_a_zones_file_counts(cli,
 @pytest.mark.parametrize("format", ["geojson", "kml", "kmz", "gpx"])
 def test_our_own_empty_game_opens(format):
     assert read(written(pacroute.Game(), format), format) == pacroute.Game()
+
+
+@pytest.mark.parametrize("format", ["geojson", "kml", "gpx"])
+def test_a_file_is_read_alike_in_pieces(format, monkeypatch):
+    data = written(survey(), format)
+    whole = read(data, format)
+    monkeypatch.setattr(xml_tags, "_CHUNK_CHARS", 50)
+    monkeypatch.setattr(geojson, "_FEATURES_AT_ONCE", 2)
+    pieced = read(data, format)
+    assert pieced == survey()
+    assert list(pieced.source.fruit_lines) == list(whole.source.fruit_lines)

@@ -1,6 +1,5 @@
 """From GeoJSON (RFC 7946) to a game, its zones or its streets."""
 
-import json
 import math
 import re
 from collections import defaultdict
@@ -22,13 +21,12 @@ from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.records.entries import Entries
 from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex
-from pacroute.records.literals import JsonText, Literals
+from pacroute.records.literals import Literals, as_json
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
 from pacroute.settings.table import ReadOptions
 
-_NESTED = frozenset({list, dict})
 _FEATURES_AT_ONCE = 2000
 _ABSENT = object()
 
@@ -90,7 +88,9 @@ def _features(
 ) -> tuple[Features, dict[str, Set[str]], str | None]:
     """The features, their literal columns, and their coordinate system if it is a foreign one."""
     found, systems = _Collector(), set[str | None]()
-    for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
+    for number, (line, item) in enumerate(
+        JsonScanner(decode_document(data, file, encoding)).objects(), 1
+    ):
         try:
             systems |= _named_systems(_typed(item))
             if item["type"] != "FeatureCollection":
@@ -99,6 +99,8 @@ def _features(
                 raise _not_geojson("This FeatureCollection has no list of features of its own.")
         except PacrouteError as error:
             raise error.at(line=line) from None
+        if number % _FEATURES_AT_ONCE == 0:
+            found.end_batch()
     return found.features(), found.literals.columns(), _only_system(systems)
 
 
@@ -132,10 +134,9 @@ class _Collector:
         self._lines.append(line)
         self._widths.append(len(properties))
         if "id" in item:
-            self._file_ids[row] = _flat(item["id"])
+            self._file_ids[row] = item["id"]
         self._codes += map(self._code_of.__getitem__, properties)
-        values = properties.values()
-        self._values += values if _NESTED.isdisjoint(map(type, values)) else map(_flat, values)
+        self._values += properties.values()
         if "pacman_id" in properties and properties.get("kind") in ("route", "start"):
             self._plan_rows.append(row)
         first_point = len(self._shapes.points)
@@ -144,22 +145,21 @@ class _Collector:
             self._add_geometry(row, geometry, is_above_ground, depth=1)
         if "google_maps_url" in properties:
             self._mend_saved_place(row, first_point, properties.get("location"))
-        self._count += 1
-        ROWS.check(self._count)
-        if row == _FEATURES_AT_ONCE:
-            self._end_batch()
 
     def features(self) -> Features:
-        self._end_batch()
+        self.end_batch()
         return Features.joined(self._parts)
 
-    def _end_batch(self) -> None:
+    def end_batch(self) -> None:
+        for line in self._lines[ROWS.most - self._count :][:1]:
+            raise ROWS.error(line)
+        self._count += len(self._lines)
         owners = np.arange(len(self._lines)).repeat(self._widths)
         codes, values = np.fromiter(self._codes, np.intp), objects(self._values)
-        cells = self.literals.cells(Entries(owners, codes, values, [*self._code_of]))
+        cells = self.literals.cells(Entries(owners, codes, values, [*self._code_of]), self._lines)
         features = Features(self._lines, cells, self._shapes)
         rows, ids = list(self._file_ids), objects(self._file_ids.values())
-        file_ids = Literals().cells(Entries.of(rows, ["id"] * len(rows), ids))
+        file_ids = Literals().cells(Entries.of(rows, ["id"] * len(rows), ids), self._lines)
         features.file_ids[rows] = objects(map(str, file_ids.values.tolist()))
         features.names[list(self._names)] = objects(self._names.values())
         features.shows_plan[self._plan_rows] = True
@@ -197,7 +197,7 @@ class _Collector:
                     NESTING.check(depth + 1)
                     self._add_geometry(row, part, is_above_ground, depth + 1)
             case _:
-                raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
+                raise _not_geojson(f"{quoted(as_json(geometry))} is no feature and no geometry.")
 
     def _add_polygons(self, row: int, polygons: list[Any]) -> None:
         """Their corners are counted first, which is far quicker than making them."""
@@ -219,24 +219,13 @@ def _only_system(systems: set[str | None]) -> str | None:
     return next(iter(systems), None)
 
 
-def _flat(value: Any) -> Any:
-    return JsonText(_as_json(value)) if type(value) in _NESTED else value
-
-
-def _check_nesting(value: Any, depth: int) -> None:
-    if isinstance(value, list | dict):
-        NESTING.check(depth)
-        for part in value.values() if isinstance(value, dict) else value:
-            _check_nesting(part, depth + 1)
-
-
 def _rings(rings: Any) -> Rings:
     return [[_vertex(position) for position in _listed(ring)] for ring in _listed(rings)]
 
 
 def _listed(value: Any) -> list[Any]:
     if not isinstance(value, list):
-        message = f"{quoted(_as_json(value))} stands where a list belongs. Check the brackets."
+        message = f"{quoted(as_json(value))} stands where a list belongs. Check the brackets."
         raise PacrouteError("bad-geometry", message)
     return value
 
@@ -273,7 +262,7 @@ def _vertex(position: Any) -> Vertex:
     if len(numbers) == 3 and position[2] is None:
         numbers.pop()
     if len(numbers) < 2 or not all(map(math.isfinite, numbers)):
-        message = f"{quoted(_as_json(position))} is no position. Give [longitude, latitude]."
+        message = f"{quoted(as_json(position))} is no position. Give [longitude, latitude]."
         raise PacrouteError("bad-geometry", message)
     return Vertex(numbers[0], numbers[1], sum(numbers[2:]))
 
@@ -285,11 +274,6 @@ def _number(value: Any) -> float:
         return math.nan
 
 
-def _as_json(value: Any) -> str:
-    _check_nesting(value, depth=1)
-    return json.dumps(value, ensure_ascii=False)
-
-
 def _not_geojson(fault: str) -> PacrouteError:
     return PacrouteError("bad-geojson", f"{fault} Give GeoJSON, as QGIS or geojson.io saves it.")
 
@@ -299,19 +283,21 @@ def _named_systems(item: dict[str, Any]) -> set[str | None]:
 
     The member `crs` left the standard in 2016, but QGIS and PostGIS still write it.
     """
-    systems: set[str | None] = set()
-    for holder in (item, item.get("geometry")):
-        if not (isinstance(holder, dict) and "crs" in holder):
-            continue
-        match holder["crs"]:
-            case {"properties": {"name": str(name)}} | str(name):
-                systems.add(None if name.upper().endswith(_WGS84_ENDINGS) else name)
-            case {"type": "EPSG", "properties": {"code": code}}:
-                systems.add(f"EPSG:{code}")
-            case crs if crs:
-                message = f"The crs {quoted(crs)} has no name. Export the file in EPSG:4326."
-                raise PacrouteError("bad-crs", message)
-    return systems
+    geometry = item.get("geometry")
+    own, inner = item.get("crs"), geometry.get("crs") if isinstance(geometry, dict) else None
+    if own is None and inner is None:
+        return set()
+    return {_system_name(crs) for crs in (own, inner) if crs or crs == ""}
+
+
+def _system_name(crs: Any) -> str | None:
+    match crs:
+        case {"properties": {"name": str(name)}} | str(name):
+            return None if name.upper().endswith(_WGS84_ENDINGS) else name
+        case {"type": "EPSG", "properties": {"code": code}}:
+            return f"EPSG:{code}"
+    message = f"The crs {quoted(crs)} has no name. Export the file in EPSG:4326."
+    raise PacrouteError("bad-crs", message)
 
 
 def _checked_system(name: str | None) -> str | None:

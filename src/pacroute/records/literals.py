@@ -1,30 +1,19 @@
 """Cells hold text. GeoJSON's numbers, booleans, lists and objects get their types back here."""
 
 import json
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from types import NoneType
 from typing import Any
 
 import numpy as np
 
+from pacroute.files.limits import NESTING
 from pacroute.model.arrays import Objects, coded, mapped, objects
 from pacroute.records.entries import Entries
 from pacroute.records.names import extra_name
 
-
-class JsonText(str):
-    """The JSON of a list or an object, which takes far less memory than they do."""
-
-    __slots__ = ()
-
-
 _JSON_STARTS = (*"-0123456789[{", "true", "false")
-_TEXT_OF: dict[type, Callable[[Any], str]] = {
-    str: str.strip,
-    JsonText: str,
-    int: str,
-    NoneType: lambda _: "",
-}
+_TEXT_OF: dict[type, Callable[[Any], str]] = {str: str.strip, int: str, NoneType: lambda _: ""}
 
 
 class Literals:
@@ -34,13 +23,13 @@ class Literals:
         self._names: set[str] = set()
         self._strings: list[Entries] = []
 
-    def cells(self, properties: Entries) -> Entries:
+    def cells(self, properties: Entries, lines: Sequence[int]) -> Entries:
         """A fraction stays a number. Other values become their JSON text, with every digit."""
         types, codes = coded(list(map(type, properties.values.tolist())))
         values = properties.values.copy()
         for code, kind in enumerate(types):
             own = properties.where(at := np.flatnonzero(codes == code))
-            values[at] = _cells_of(kind, own.values)
+            values[at] = _cells_of(kind, own, lines)
             if kind is str:
                 self._strings.append(own._replace(values=values[at]))
             elif kind is not NoneType:
@@ -58,19 +47,26 @@ class Literals:
         return {extra_name(name): texts for name, texts in found.items()}
 
 
-def _cells_of(kind: type, values: Objects) -> Objects:
+def _cells_of(kind: type, own: Entries, lines: Sequence[int]) -> Objects:
     """Equal texts become one object, which saves much memory."""
     if kind is float:
-        return np.where(np.isnan(values.astype(float)), "", values)
-    return (
-        objects(map(_as_json, values))
-        if kind in (list, dict)
-        else mapped(_TEXT_OF.get(kind, _as_json), values)
-    )
+        return np.where(np.isnan(own.values.astype(float)), "", own.values)
+    if kind in (list, dict):
+        return objects(map(as_json, own.values, [lines[row] for row in own.rows.tolist()]))
+    return mapped(_TEXT_OF.get(kind, as_json), own.values)
 
 
-def _as_json(value: Any) -> str:
+def as_json(value: Any, line: int | None = None) -> str:
+    """Its text, unless it is nested too deeply."""
+    _check_nesting(value, 1, line)
     return json.dumps(value, ensure_ascii=False)
+
+
+def _check_nesting(value: Any, depth: int, line: int | None) -> None:
+    if isinstance(value, list | dict):
+        NESTING.check(depth, line)
+        for part in value.values() if isinstance(value, dict) else value:
+            _check_nesting(part, depth + 1, line)
 
 
 def with_literals(cells: Mapping[str, Any], columns: Mapping[str, Set[str]]) -> Mapping[str, Any]:

@@ -70,8 +70,8 @@ def _features(layer: Layer) -> tuple[Features, dict[str, Set[str]]]:
     properties = Entries.of(
         np.arange(count).repeat(len(columns)), [*columns] * count, objects(values)
     )
-    literals = Literals()
-    features = Features(np.arange(1, count + 1), literals.cells(properties), shapes)
+    literals, lines = Literals(), range(1, count + 1)
+    features = Features(lines, literals.cells(properties, lines), shapes)
     if columns.keys() >= {"pacman_id", "kind"}:
         features.shows_plan[:] = [kind in ("route", "start") for kind in columns["kind"]]
     return features, literals.columns()
