@@ -177,6 +177,7 @@ def read_nodes(
     def sorted_out() -> ElementTable:
         table = ElementTable(text, Tags.joined(parts))
         _require_root(table, roots)
+        table.check_depth()
         table.skip(skipped)
         table.want(wanted)
         if are_wanted_too and len(others := table.outside_wanted()):

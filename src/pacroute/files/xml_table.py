@@ -40,13 +40,13 @@ class ElementTable:
         self._work_out_tree(np.sort(ends, kind="stable"))
 
     def _work_out_tree(self, ends: Indices) -> None:
+        """Elements that are still open count as ending after all the others."""
         count, ends_before = len(self), ends.searchsorted(self.starts, "right")
         self.depths = np.arange(count) - ends_before
         # At each depth, the elements end in the order in which they begin.
         starts_before = np.bincount(ends_before, minlength=count)[:count].cumsum()
-        by_depth, ends_by_depth = map(
-            _by_depth, (self.depths, starts_before - np.arange(count) - 1)
-        )
+        by_depth = _by_depth(self.depths)
+        ends_by_depth = _by_depth(starts_before - np.arange(count) - 1)
         self._end_order = np.empty(count, np.intp)
         self._end_order[by_depth] = ends_by_depth
         self.has_ended = self._end_order < len(ends)
@@ -70,10 +70,13 @@ class ElementTable:
         """The elements with one of these tags."""
         return np.flatnonzero(self.among(self.tags, tags, slice(None)))
 
-    def skip(self, tags: Collection[str]) -> None:
-        """Pass over the elements with these tags, and all that is within them."""
+    def check_depth(self) -> None:
+        """Raise past the limit, beyond which the tree is not sound."""
         for at in np.flatnonzero(self.depths >= NESTING.most)[:1]:
             raise NESTING.error(int(self.lines[at]))
+
+    def skip(self, tags: Collection[str]) -> None:
+        """Pass over the elements with these tags, and all that is within them."""
         at = self.tagged(tags)
         self._is_skipped = _covered(at, self.stops[at], len(self))
         self.holders[self._is_skipped] = NONE
@@ -109,10 +112,8 @@ class ElementTable:
 
     def unfinished(self) -> Tags:
         """The tags that the next table needs: no skipped or wanted element's that has ended."""
-        is_done = (self._is_wanted & self.has_ended)[self._tops] | (
-            self._is_skipped & self.has_ended
-        )
-        kept = np.flatnonzero(~is_done)
+        is_finished = self._is_wanted & self.has_ended
+        kept = np.flatnonzero(~(is_finished[self._tops] | (self._is_skipped & self.has_ended)))
         ends = self._text_stops[kept[self.has_ended[kept] & ~self._is_one_tag[kept]]]
         heads = self._heads[self._head_codes[kept]].tolist()
         return Tags(heads, self.starts[kept], self.lines[kept], np.sort(ends))
@@ -132,12 +133,8 @@ class ElementTable:
 
     def texts(self, at: Indices | list[int]) -> list[str]:
         """All the text within each of some elements, without padding."""
-        text, starts, stops = (
-            self._text,
-            self._text_starts[at].tolist(),
-            self._text_stops[at].tolist(),
-        )
-        contents = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+        spans = zip(self._text_starts[at].tolist(), self._text_stops[at].tolist(), strict=True)
+        contents = [self._text[start:stop] for start, stop in spans]
         texts = list(map(str.strip, texts_in(contents, self._dropped_tags)))
         return list(map(from_xml_safe, texts)) if "_x" in "".join(texts) else texts
 

@@ -17,7 +17,7 @@ import numpy as np
 from pacroute.errors import PacrouteError
 from pacroute.model.arrays import Indices
 
-_CHUNK_CHARS = 1 << 19
+_CHUNK_CHARS = 1 << 20
 _START_TAG = re.compile(r"""<([^/][^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+)>""")
 # A comment, a CDATA section, an instruction or a DOCTYPE: only within these is a `<` no tag.
 _ASIDE = re.compile(r"<(?:!--|!\[|\?|!)")

@@ -125,6 +125,7 @@ class _Collector:
         self._shapes = Shapes()
 
     def add(self, item: dict[str, Any], line: int) -> None:
+        """A feature, or a bare geometry."""
         row = len(self._lines)
         if item["type"] != "Feature":
             item = {"geometry": item}
@@ -189,9 +190,8 @@ class _Collector:
                 ROWS.check(len(_listed(coordinates)))
                 shapes.points += [(row, *_point(each), is_above_ground) for each in coordinates]
             case "Polygon" | "MultiPolygon" if coordinates is not _ABSENT:
-                self._add_polygons(
-                    row, [coordinates] if kind == "Polygon" else _listed(coordinates)
-                )
+                polygons = [coordinates] if kind == "Polygon" else _listed(coordinates)
+                self._add_polygons(row, polygons)
             case "GeometryCollection" if "geometries" in members:
                 for part in _listed(members["geometries"]):
                     NESTING.check(depth + 1)

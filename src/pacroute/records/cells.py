@@ -183,6 +183,8 @@ def plain_numbers(texts: Texts, decimal_marks: str) -> Floats | None:
         part = slice(start, start + _CELLS_AT_ONCE)
         cells, is_filled = texts[part], texts[part].astype(bool)
         filled = cells if is_filled.all() else cells[is_filled]
+        if (filled == filled[:1]).all():  # as altitudes and weights mostly are
+            filled = filled[:1]
         if (numbers := _floats(filled.tolist(), decimal_marks)) is None:
             return None
         values[part][is_filled] = numbers

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.units import squashed, words
+from pacroute.model.arrays import coded
 from pacroute.records.incomplete import warn_of_skipped, without_position
 from pacroute.records.layout import CHOSEN, Layout
 from pacroute.records.names import EXACT
@@ -109,12 +110,11 @@ class Kinds:
 
     def _read_types(self) -> None:
         for column in self._layout.candidates("type"):
-            cells = self._table.column(column.at).tolist()
-            distinct = set(cells) - {""}
-            words = set(map(squashed, distinct))
+            distinct, codes = coded(self._table.column(column.at).tolist())
+            words = {squashed(cell) for cell in distinct if cell}
             if column.rank == CHOSEN or self._are_row_types(words, column.rank):
-                kinds = {"": Kind.UNSAID} | {cell: kind_of(cell) for cell in distinct}
-                self._kinds = np.fromiter(map(kinds.get, cells), np.int8, len(cells))
+                kinds = [kind_of(cell) if cell else Kind.UNSAID for cell in distinct]
+                self._kinds = np.array(kinds, np.int8)[codes]
                 self.column = column.at
                 return
 

@@ -33,7 +33,9 @@ class Literals:
             if kind is str:
                 self._strings.append(own._replace(values=values[at]))
             elif kind is not NoneType:
-                self._names.update(own.keys[code] for code in set(own.codes.tolist()))
+                self._names.update(
+                    own.keys[code] for code in np.flatnonzero(np.bincount(own.codes))
+                )
         return properties._replace(values=values)
 
     def columns(self) -> dict[str, Set[str]]:

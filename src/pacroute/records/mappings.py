@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -159,7 +159,8 @@ def _cell_texts(values: Sequence[Any]) -> list[str]:
         types == {float}
         and (abs(numbers := np.fromiter(values, float)) < _LARGEST_EXACT_WHOLE).all()
     ):
-        return list(map(str.removesuffix, number_texts(numbers), repeat(".0")))
+        texts = number_texts(numbers)
+        return [text.removesuffix(".0") for text in texts] if (numbers % 1 == 0).any() else texts
     return list(map(cell_text, values))
 
 

@@ -244,6 +244,8 @@ def _mover_in(folder: str) -> str:
 
 def _decimals(values: Objects) -> Floats:
     """NaN for what is no number."""
+    if set(map(type, values)) == {float}:
+        return np.where(np.isinf(floats := values.astype(float)), np.nan, floats)
     texts = values.astype(TEXT)
     numbers = plain_numbers(texts, ".,")
     return np.fromiter(map(parse_decimal, texts.tolist()), float) if numbers is None else numbers
