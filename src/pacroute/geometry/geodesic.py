@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyproj import Geod
 
-from pacroute.geometry.points import Position
+from pacroute.geometry.points import Position, trusted_position
 
 Floats = NDArray[np.float64]
 
@@ -59,7 +59,7 @@ def along(a: Position, b: Position, share: float) -> Position:
         return b
     azimuth_deg, _, ground_m = WGS84.inv(a.lon, a.lat, b.lon, b.lat)
     lon, lat, _ = WGS84.fwd(a.lon, a.lat, azimuth_deg, ground_m * share)
-    return Position(lat=lat, lon=lon, alt=a.alt + (b.alt - a.alt) * share)
+    return trusted_position(lat, lon, float(a.alt + (b.alt - a.alt) * share))
 
 
 def wrapped_deg(angle_deg: Floats) -> Floats:

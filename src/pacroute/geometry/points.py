@@ -8,7 +8,7 @@ from pacroute.errors import PacrouteError
 from pacroute.geometry.ranges import ALTITUDE, LATITUDE, LONGITUDE
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, init=False)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Position:
     """WGS84 latitude and longitude in degrees, and altitude in metres. It is always valid."""
 
@@ -16,10 +16,22 @@ class Position:
     lon: float
     alt: float = 0.0
 
-    def __init__(self, *, lat: float, lon: float, alt: float = 0.0) -> None:
-        object.__setattr__(self, "lat", LATITUDE.checked(lat))
-        object.__setattr__(self, "lon", LONGITUDE.checked(lon))
-        object.__setattr__(self, "alt", ALTITUDE.checked(alt))
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lat", LATITUDE.checked(self.lat))
+        object.__setattr__(self, "lon", LONGITUDE.checked(self.lon))
+        object.__setattr__(self, "alt", ALTITUDE.checked(self.alt))
+
+
+_set_lat, _set_lon, _set_alt = (vars(Position)[name].__set__ for name in ("lat", "lon", "alt"))
+
+
+def trusted_position(lat: float, lon: float, alt: float) -> Position:
+    """From floats that are known to be valid. Checking them again would take five times as long."""
+    position = object.__new__(Position)
+    _set_lat(position, lat)
+    _set_lon(position, lon)
+    _set_alt(position, alt)
+    return position
 
 
 def is_valid_position(*, lat: float, lon: float, alt: float = 0.0) -> bool:

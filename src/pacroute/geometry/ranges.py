@@ -29,7 +29,7 @@ class Range:
             number = float(value)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
-        if self.lowest <= number <= self.highest and math.isfinite(number):
+        if self.holds(number):
             return number
         raise self.error(value if math.isnan(number) else number)
 

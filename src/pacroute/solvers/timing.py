@@ -23,7 +23,8 @@ from pacroute.terrain.ground import Terrain
 
 def walk_m(pacman: Pacman, way_m: float, last_corner_m: float) -> float:
     """It stops one radius short of a fruit, but never before the way's last corner."""
-    return max(way_m - pacman.radius, last_corner_m)
+    short_m = way_m - pacman.radius
+    return last_corner_m if last_corner_m > short_m else short_m
 
 
 class Itinerary:
@@ -52,11 +53,12 @@ class Itinerary:
         stop = self.here
         if (walked_m := walk_m(self.pacman, way_m, last_corner_m)) > 0:
             target = fruits.position(fruit)
-            way = [stop, *terrain.corners(stop, target)]
-            if (past_corner_m := walked_m - last_corner_m) > 0:
-                way.append(along(way[-1], target, past_corner_m / (way_m - last_corner_m)))
-            self.turn_at(way[1:-1])
-            stop = way[-1]
+            corners, past_corner_m = terrain.corners(stop, target), walked_m - last_corner_m
+            if corners:
+                self.turn_at(corners if past_corner_m > 0 else corners[:-1])
+                stop = corners[-1]
+            if past_corner_m > 0:
+                stop = along(stop, target, past_corner_m / (way_m - last_corner_m))
         self.eat_from(stop, fruit)
 
     def end_at_home(self) -> None:
@@ -74,7 +76,7 @@ class Itinerary:
 
     def _add(self, position: Position, event: Event, fruit: int = NO_FRUIT) -> None:
         self.here = position
-        self._coordinates.extend((position.lat, position.lon, position.alt))
+        self._coordinates.fromlist([position.lat, position.lon, position.alt])
         self._events.append(event)
         self._fruits.append(fruit)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pacroute.geometry.frames import ground_ecef, ground_ecef_point
+from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import WGS84, Floats, distances_m
 from pacroute.geometry.points import Position
 from pacroute.model.arrays import Bools
@@ -99,14 +99,18 @@ class Blocks:
 
 
 def point_of(place: Position) -> Point:
-    """Where it is, for chords."""
-    return (*ground_ecef_point(place), place.alt)
+    """Where it is, for chords. Every meal asks, and pyproj takes twice as long for one point."""
+    lat, lon = math.radians(place.lat), math.radians(place.lon)
+    sin_lat = math.sin(lat)
+    normal_m = WGS84.a / math.sqrt(1 - WGS84.es * sin_lat * sin_lat)
+    out_m, up_m = normal_m * math.cos(lat), normal_m * (1 - WGS84.es) * sin_lat
+    return out_m * math.cos(lon), out_m * math.sin(lon), up_m, place.alt
 
 
 def origin_terms(origin: Position, centre: Point) -> tuple[float, ...]:
     """Their product with `target_terms` is the square of each chord, rounded down."""
-    x, y, z = ground_ecef_point(origin)
-    x, y, z, alt = x - centre[0], y - centre[1], z - centre[2], origin.alt - centre[3]
+    x, y, z, alt = point_of(origin)
+    x, y, z, alt = x - centre[0], y - centre[1], z - centre[2], alt - centre[3]
     return x, y, z, alt, 1.0, (x * x + y * y + z * z + alt * alt) * _SHAVED
 
 
@@ -123,7 +127,7 @@ def _halved(points: Floats) -> Indices:
     Rows are filled up with the index past the last spot, which counts as lying on that spot.
     """
     total = points.shape[1]
-    most_in_block = max(_SMALLEST_FULL_BLOCK, math.isqrt(total) // 5)
+    most_in_block = max(_SMALLEST_FULL_BLOCK, math.isqrt(total) // 3)
     levels = (max(total - 1, 0) // most_in_block).bit_length()
     spots = np.minimum(np.arange(-(-total >> levels) << levels), total)[None]
     for _ in range(levels):
