@@ -1,57 +1,57 @@
-"""GeoJSON (RFC 7946). It is written one feature a line, so that files diff well."""
+"""From GeoJSON (RFC 7946) to a game, its zones or its streets."""
 
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, BinaryIO
+from collections import defaultdict
+from itertools import count
+from typing import Any
 
+import numpy as np
 from pyproj.crs import is_wkt
 
 from pacroute.errors import PacrouteError, UsageError, quoted
 from pacroute.files.json_objects import JsonScanner
 from pacroute.files.limits import CORNERS, NESTING, ROWS
 from pacroute.files.text import decode_document
+from pacroute.model.arrays import objects
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
-from pacroute.model.plan import Plan, attribution_of
-from pacroute.records.features import AddLine, Feature, Rings, Vertex
-from pacroute.records.flatten import Json
-from pacroute.records.geo_interface import game_features, plan_features
-from pacroute.records.literals import Literals
+from pacroute.records.entries import Entries
+from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex
+from pacroute.records.literals import JsonText, as_cells
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
 from pacroute.records.projection import Projection
-from pacroute.settings.table import ReadOptions, WriteOptions
+from pacroute.settings.table import ReadOptions
 
-_PLAN_PROPERTIES = frozenset({"kind", "pacman_id"})
+_NESTED = frozenset({list, dict})
+_ABSENT = object()
 
 _WGS84_ENDINGS = ("CRS84", "CRS84H", ":4326", "/4326", ":4979")
 # Only WKT or a registered code is passed on: PROJ would match any other word to some system's name.
 _CODE = re.compile(r"\b(EPSG|ESRI|OGC)[:/](?:[0-9.]*[:/])?([0-9]+|CRS[0-9]+)\b")
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
-
 
 def read_game(data: bytes, file: str, options: ReadOptions) -> Game:
     """The game in a text. `--crs` outranks the system that the text names."""
-    literals = Literals()
-    features, crs = _features(data, file, options.encoding, literals)
+    features, literal_columns, crs = _features(data, file, options.encoding)
     options = replace(options, crs=options.crs or _checked_system(crs))
     if _is_in_degrees(options.crs) and not (options.swap_lat_lon or options.ignore_polygons):
         settle_long_edges(features, file)
-    game = game_from_features(features, file, options, may_be_empty=True)
-    return game.with_source(replace(game.source, literal_columns=literals.columns()))
+    game = game_from_features([features], file, options, may_be_empty=True)
+    return game.with_source(replace(game.source, literal_columns=literal_columns))
 
 
 def read_zones(data: bytes, file: str) -> list[Zone]:
     """The polygons in a text."""
-    features, crs = _features(data, file, None, Literals())
+    features, _, crs = _features(data, file, None)
     if _is_in_degrees(crs := _checked_system(crs)):
         settle_long_edges(features, file)
-    return zones_from_features(features, file, crs)
+    return zones_from_features([features], file, crs)
 
 
 def read_lines(data: bytes, file: str, add: AddLine) -> str | None:
@@ -85,24 +85,110 @@ def _is_in_degrees(crs: str | None) -> bool:
 
 
 def _features(
-    data: bytes, file: str, encoding: str | None, literals: Literals
-) -> tuple[list[Feature], str | None]:
-    """The features, and the name of their coordinate system if the file gives a foreign one."""
-    features: list[Feature] = []
-    systems: set[str | None] = set()
-    corners = 0
+    data: bytes, file: str, encoding: str | None
+) -> tuple[Features, dict[str, Set[str]], str | None]:
+    """The features, their literal columns, and their coordinate system if it is a foreign one."""
+    found, systems = _Collector(), set[str | None]()
     for line, item in JsonScanner(decode_document(data, file, encoding)).objects():
         try:
             systems |= _named_systems(_typed(item))
             if item["type"] != "FeatureCollection":
-                CORNERS.check(corners := corners + _count_corners(item.get("geometry", item)))
-                features.append(_feature_of(item, line, literals))
+                found.add(item, line)
             elif item.get("features") != []:
                 raise _not_geojson("This FeatureCollection has no list of features of its own.")
-            ROWS.check(len(features))
         except PacrouteError as error:
             raise error.at(line=line) from None
-    return features, _only_system(systems)
+    return *found.features(), _only_system(systems)
+
+
+class _Collector:
+    """Takes each feature apart into columns, so that its objects can die young."""
+
+    def __init__(self) -> None:
+        self._lines: list[int] = []
+        self._widths: list[int] = []
+        self._code_of: dict[str, int] = defaultdict(count().__next__)
+        self._codes: list[int] = []
+        self._values: list[Any] = []
+        self._file_ids: dict[int, Any] = {}
+        self._names: dict[int, str] = {}
+        self._plan_rows: list[int] = []
+        self._shapes, self._corners = Shapes(), 0
+
+    def add(self, item: dict[str, Any], line: int) -> None:
+        row = len(self._lines)
+        if item["type"] != "Feature":
+            item = {"geometry": item}
+        properties = item.get("properties") or {}
+        if not isinstance(properties, dict):
+            raise _not_geojson(f"The properties {quoted(properties)} are no object.")
+        self._lines.append(line)
+        self._widths.append(len(properties))
+        if "id" in item:
+            self._file_ids[row] = _flat(item["id"])
+        self._codes += map(self._code_of.__getitem__, properties)
+        values = properties.values()
+        self._values += values if _NESTED.isdisjoint(map(type, values)) else map(_flat, values)
+        if "pacman_id" in properties and properties.get("kind") in ("route", "start"):
+            self._plan_rows.append(row)
+        first_point = len(self._shapes.points)
+        if (geometry := item.get("geometry")) is not None:
+            is_above_ground = properties.get("altitudeMode") == "relativeToGround"  # GDAL, from KML
+            self._add_geometry(row, geometry, is_above_ground, depth=1)
+        if "google_maps_url" in properties:
+            self._mend_saved_place(row, first_point, properties.get("location"))
+        ROWS.check(row + 1)
+
+    def features(self) -> tuple[Features, dict[str, Set[str]]]:
+        owners = np.arange(len(self._lines)).repeat(self._widths)
+        cells, literal_columns = as_cells(
+            Entries(owners, np.fromiter(self._codes, np.intp), objects(self._values), [*self._code_of])
+        )
+        features = Features(self._lines, cells, self._shapes)
+        rows, ids = list(self._file_ids), objects(self._file_ids.values())
+        file_ids, _ = as_cells(Entries.of(rows, ["id"] * len(rows), ids))
+        features.file_ids[rows] = objects(map(str, file_ids.values.tolist()))
+        features.names[list(self._names)] = objects(self._names.values())
+        features.shows_plan[self._plan_rows] = True
+        return features, literal_columns
+
+    def _mend_saved_place(self, row: int, first_point: int, location: Any) -> None:
+        """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
+        if isinstance(location, dict) and isinstance(name := location.get("name"), str):
+            self._names[row] = name.strip()
+        if self._shapes.points[first_point:] == [(row, 0, 0, 0, False)]:
+            self._shapes.points.pop()
+            self._shapes.add_unused(row, "unlocated place")
+
+    def _add_geometry(self, row: int, geometry: Any, is_above_ground: bool, depth: int) -> None:
+        NESTING.check(depth)
+        shapes, members = self._shapes, geometry if isinstance(geometry, dict) else {}
+        match members.get("type"), members.get("coordinates", _ABSENT):
+            case "Point" | "MultiPoint" | "Polygon" | "MultiPolygon", [] | None:
+                pass  # an empty geometry, which the standard lets stand for none
+            case "Point", position if position is not _ABSENT:
+                shapes.points.append((row, *_point(position), is_above_ground))
+            case "MultiPoint", positions if positions is not _ABSENT:
+                ROWS.check(len(_listed(positions)))
+                shapes.points += [(row, *_point(each), is_above_ground) for each in positions]
+            case "Polygon", rings if rings is not _ABSENT:
+                self._add_polygons(row, [rings])
+            case "MultiPolygon", polygons if polygons is not _ABSENT:
+                self._add_polygons(row, _listed(polygons))
+            case "LineString" | "MultiLineString", _:
+                shapes.add_unused(row, "line")
+            case "GeometryCollection", _ if "geometries" in members:
+                for part in _listed(members["geometries"]):
+                    self._add_geometry(row, part, is_above_ground, depth + 1)
+            case _:
+                raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
+
+    def _add_polygons(self, row: int, polygons: list[Any]) -> None:
+        """Their corners are counted first, which is far quicker than making them."""
+        rings = (ring for each in polygons if isinstance(each, list) for ring in each)
+        self._corners += sum(len(ring) for ring in rings if isinstance(ring, list))
+        CORNERS.check(self._corners)
+        self._shapes.add_polygons(row, filter(any, map(_rings, polygons)))
 
 
 def _typed(item: Any) -> dict[str, Any]:
@@ -117,54 +203,8 @@ def _only_system(systems: set[str | None]) -> str | None:
     return next(iter(systems), None)
 
 
-def _count_corners(geometry: Any) -> int:
-    """Counting is far quicker than making them."""
-    match geometry:
-        case {"type": "Polygon", "coordinates": list(rings)}:
-            return sum(len(ring) for ring in rings if isinstance(ring, list))
-        case {"type": "MultiPolygon", "coordinates": list(parts)}:
-            return sum(_count_corners({"type": "Polygon", "coordinates": each}) for each in parts)
-    return 0
-
-
-def _feature_of(item: dict[str, Any], line: int, literals: Literals) -> Feature:
-    if item["type"] != "Feature":
-        item = {"geometry": item}
-    properties = item.get("properties") or {}
-    if not isinstance(properties, dict):
-        raise _not_geojson(f"The properties {quoted(properties)} are no object.")
-    literals.add(properties)
-    feature = Feature(
-        line=line,
-        file_id=str(_cell(item.get("id"))),
-        cells={name: _cell(value) for name, value in properties.items()},
-        is_plan=properties.keys() >= _PLAN_PROPERTIES and properties["kind"] in ("route", "start"),
-    )
-    if item.get("geometry") is not None:
-        _add_geometry(feature, item["geometry"], depth=1)
-    if properties.get("altitudeMode") == "relativeToGround":  # GDAL, coming from KML
-        feature.points = [point._replace(is_above_ground=True) for point in feature.points]
-    if "google_maps_url" in properties:
-        _mend_saved_place(feature, properties.get("location"))
-    return feature
-
-
-def _mend_saved_place(feature: Feature, location: Any) -> None:
-    """Google Maps' export nests a place's name, and puts one with no coordinates at 0, 0."""
-    if isinstance(location, dict) and isinstance(name := location.get("name"), str):
-        feature.name = name.strip()
-    if feature.points == [_vertex([0, 0])]:
-        feature.points = []
-        feature.unused.append("unlocated place")
-
-
-def _cell(value: Any) -> str | float:
-    """A fraction stays a number. Other values become their JSON text, with every digit."""
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    return value if isinstance(value, float) else _as_json(value)
+def _flat(value: Any) -> Any:
+    return JsonText(_as_json(value)) if type(value) in _NESTED else value
 
 
 def _check_nesting(value: Any, depth: int) -> None:
@@ -172,33 +212,6 @@ def _check_nesting(value: Any, depth: int) -> None:
         NESTING.check(depth)
         for part in value.values() if isinstance(value, dict) else value:
             _check_nesting(part, depth + 1)
-
-
-def _add_geometry(feature: Feature, geometry: Any, depth: int) -> None:
-    NESTING.check(depth)
-    match geometry:
-        case {
-            "type": "Point" | "MultiPoint" | "Polygon" | "MultiPolygon",
-            "coordinates": [] | None,
-        }:
-            pass  # an empty geometry, which the standard lets stand for none
-        case {"type": "Point", "coordinates": position}:
-            feature.add_point(_point(position))
-        case {"type": "MultiPoint", "coordinates": positions}:
-            ROWS.check(len(_listed(positions)))
-            for position in positions:
-                feature.add_point(_point(position))
-        case {"type": "Polygon", "coordinates": rings}:
-            feature.polygons += filter(any, [_rings(rings)])
-        case {"type": "MultiPolygon", "coordinates": polygons}:
-            feature.polygons += filter(any, map(_rings, _listed(polygons)))
-        case {"type": "LineString" | "MultiLineString"}:
-            feature.unused.append("line")
-        case {"type": "GeometryCollection", "geometries": parts}:
-            for part in _listed(parts):
-                _add_geometry(feature, part, depth + 1)
-        case _:
-            raise _not_geojson(f"{quoted(_as_json(geometry))} is no feature and no geometry.")
 
 
 def _rings(rings: Any) -> Rings:
@@ -212,9 +225,15 @@ def _listed(value: Any) -> list[Any]:
     return value
 
 
-def _point(position: Any) -> Vertex:
+def _point(position: Any) -> tuple[float, float, float]:
     """With NaN for a coordinate that it lacks, as where a table's cell was empty."""
     match position:
+        case [x, y] if type(x) is type(y) is float and math.isfinite(x + y):
+            return x, y, 0.0
+        case [x, y, height] if type(x) is type(y) is type(height) is float and math.isfinite(
+            x + y + height
+        ):
+            return x, y, height
         case []:
             return Vertex(math.nan, math.nan)
         case [x, y, *_] if _is_lacking(x) or _is_lacking(y):
@@ -266,12 +285,14 @@ def _named_systems(item: dict[str, Any]) -> set[str | None]:
     """
     systems: set[str | None] = set()
     for holder in (item, item.get("geometry")):
-        match holder:
-            case {"crs": {"properties": {"name": str(name)}} | str(name)}:
+        if not (isinstance(holder, dict) and "crs" in holder):
+            continue
+        match holder["crs"]:
+            case {"properties": {"name": str(name)}} | str(name):
                 systems.add(None if name.upper().endswith(_WGS84_ENDINGS) else name)
-            case {"crs": {"type": "EPSG", "properties": {"code": code}}}:
+            case {"type": "EPSG", "properties": {"code": code}}:
                 systems.add(f"EPSG:{code}")
-            case {"crs": crs} if crs:
+            case crs if crs:
                 message = f"The crs {quoted(crs)} has no name. Export the file in EPSG:4326."
                 raise PacrouteError("bad-crs", message)
     return systems
@@ -288,21 +309,3 @@ def _checked_system(name: str | None) -> str | None:
             return system
     message = f"The crs {quoted(name)} is unknown. Export the file in EPSG:4326."
     raise PacrouteError("bad-crs", message)
-
-
-def write_game(game: Game, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write the pins and the obstacles, with every digit and every extra cell."""
-    _write(game_features(game), stream)
-
-
-def write_plan(plan: Plan, stream: BinaryIO, options: WriteOptions) -> None:
-    """Write the routes with their times, the fruits and the obstacles."""
-    _write(plan_features(plan, options), stream, attribution_of(plan.game))
-
-
-def _write(features: Iterable[Json], stream: BinaryIO, members: Mapping[str, str] = {}) -> None:
-    stream.write(b'{"type":"FeatureCollection","features":[')
-    for index, feature in enumerate(features):
-        stream.write(f"{',' if index else ''}\n{_encode(feature)}".encode())
-    others = "".join(f",{_encode(name)}:{_encode(text)}" for name, text in members.items())
-    stream.write(f"\n]{others}}}\n".encode())

@@ -1,7 +1,7 @@
 """One Pacman's part of a plan: its timed points, held as columns, and the legs between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -32,6 +32,9 @@ class Event(IntEnum):
     END = 6
 
 
+EVENT_NAMES = [event.name.lower() for event in Event]
+
+
 class Waypoint(NamedTuple):
     """One row of a route. Time counts from the plan's start, and distance from the route's."""
 
@@ -60,12 +63,25 @@ class Waypoints(LazySequence[Waypoint]):
             position=Position(lat=self.lat[index], lon=self.lon[index], alt=self.alt[index]),
             elapsed_s=float(self.elapsed_s[index]),
             distance_m=float(self.distance_m[index]),
-            event=Event(self.event[index]).name.lower(),
+            event=EVENT_NAMES[self.event[index]],
             fruit_index=None if fruit == NO_FRUIT else fruit,
         )
 
     def __len__(self) -> int:
         return len(self.lat)
+
+    @classmethod
+    def joined(cls, runs: Sequence["Waypoints"]) -> "Waypoints":
+        """One run after another. Work on their columns then costs nothing for each run."""
+        types = {"event": np.int8, "fruit_index": np.int64}
+        return cls(
+            **{
+                name: np.concatenate(
+                    [np.zeros(0, types.get(name)), *(vars(run)[name] for run in runs)]
+                )
+                for name in (each.name for each in fields(cls))
+            }
+        )
 
     def between(self, first: int, past: int) -> "Waypoints":
         """A run of them, which shares these arrays."""
