@@ -89,10 +89,8 @@ class Crowd:
         """A Pacman that is no member has walked, and eaten."""
         self._places[rank], self._clocks_s[rank] = (place.lat, place.lon, place.alt), clock_s
         self._terms[rank] = origin_terms(place, self._centre)
-        ways_m, chords_m = (
-            self._ways_m[:, rank],
-            _chords_m(self._terms[rank].dot(self._front_terms)),
-        )
+        chords_m = _chords_m(self._terms[rank].dot(self._front_terms))
+        ways_m = self._ways_m[:, rank]
         np.maximum(ways_m - (walked_m + _DRIFT_M), chords_m, out=ways_m)
 
     def clear(self, spot: int) -> None:

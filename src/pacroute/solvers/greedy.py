@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from heapq import heappop, heappush
 
 import numpy as np
@@ -18,12 +19,12 @@ from pacroute.terrain.ground import Terrain
 
 _FRUITS_PER_REPORT = 512
 
-# Work is counted in the index's steps. These only choose between two ways to the same plan.
+# Work is counted in the index's steps. These decide when there is a crowd, never the plan.
 _PAIRS_PER_STEP = 1000
 _USUAL_STEPS_PER_MEAL = 4
 _USUAL_SPOTS_PER_MEAL = 15
 _COST_OF_CROWDED_STEP = 4
-_LEAST_PATIENCE = 100
+_LEAST_PATIENCE, _PATIENCE_PER_PAIR = 100, 0.25 / _PAIRS_PER_STEP
 
 
 def greedy(
@@ -64,6 +65,7 @@ class _Auction:
 
     Losing a fruit to a rival usually raises a Pacman's offer, so the old one can stand until it is
     the lowest. Only one that includes a corner or a long dwell may fall, and is renewed at once.
+    While there is a crowd, a Pacman waits in it instead, and offers only when it is called.
     """
 
     def __init__(self, game: Game, terrain: Terrain, dwell_s: Floats) -> None:
@@ -75,12 +77,16 @@ class _Auction:
         self._offers: list[tuple[float, int, int]] = []
         self._may_fall: defaultdict[int, list[_Bidder]] = defaultdict(list)
         self._crowd: Crowd | None = None
-        self._patience = (
-            _LEAST_PATIENCE + len(game.pacmans) * len(game.fruits) / _PAIRS_PER_STEP / 4
-        )
+        all_pairs = len(game.pacmans) * len(game.fruits)
+        self._patience = _LEAST_PATIENCE + _PATIENCE_PER_PAIR * all_pairs
+        self._open(game.pacmans)
+        self._waste, self._index.steps = 0.0, 0
+
+    def _open(self, pacmans: Sequence[Pacman]) -> None:
+        """Those on one place share a lookout. A twin would tie, and lose, so it makes no offer."""
         lookouts: dict[Position, Lookout] = {}
         last_twins: dict[tuple[Position, float, float], _Bidder] = {}
-        for rank, pacman in enumerate(game.pacmans):
+        for rank, pacman in enumerate(pacmans):
             if (home := pacman.position) not in lookouts:
                 lookouts[home] = Lookout(self._index, home)
             self.bidders.append(bidder := _Bidder(rank, pacman, lookouts[home]))
@@ -89,7 +95,6 @@ class _Auction:
             else:
                 self._offer(bidder)
             last_twins[kind] = bidder
-        self._waste, self._index.steps = 0.0, 0
 
     def lowest_bidder(self) -> _Bidder | None:
         """Who eats next, or None when no fruit can be reached."""
@@ -98,7 +103,10 @@ class _Auction:
             if crowd := self._crowd:
                 lowest, member = offers[0][:2] if offers else (math.inf, 0), crowd.first()
                 if min(lowest, member)[0] >= crowd.horizon_s:
-                    crowd.advance() if not has_advanced else self._disperse(crowd)
+                    if has_advanced:  # in vain: its floors are too far below the true offers
+                        self._disperse(crowd)
+                    else:
+                        crowd.advance()
                     has_advanced = True
                     continue
                 if member < lowest:
@@ -138,7 +146,7 @@ class _Auction:
         self._weigh_work()
 
     def _weigh_work(self) -> None:
-        """Gather a crowd, or disperse it, once not doing so has wasted as much as it costs."""
+        """Gather a crowd, or disperse it, once enough work has been wasted by not doing so."""
         index, crowd = self._index, self._crowd
         waste: float = index.steps - _USUAL_STEPS_PER_MEAL
         if crowd:
