@@ -64,12 +64,8 @@ def against_scattered(game: Path, released: list[object]) -> None:
         for fruits in (1_000, 10_000):
             scattered = solved(write_game(game, 1_000, fruits, kind, is_scattered=True))
             cost = solved(write_game(game, 1_000, fruits, kind))
-            # The release takes up to half a minute for each.
-            then = solved(game, install=released, repeats=1) if kind == ALIKE else None
-            ratios = (
-                f"{cost.seconds / other.seconds:.2f}" if other else ""
-                for other in (scattered, then)
-            )
+            then = solved(game, install=released, repeats=1)
+            ratios = (f"{cost.seconds / other.seconds:.2f}" for other in (scattered, then))
             rows.append((kind, f"{fruits:,}", *cells(cost), *ratios))
     header = "1,000 Pacmans", "Fruits", "Seconds", "Peak MB"
     print_table((*header, "Of a scattered team's time", "Of the release's"), rows)
