@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.geometry.points import Position
+from pacroute.geometry.points import Position, trusted_position
 from pacroute.model.arrays import TEXT, LazySequence, Texts, frozen
 from pacroute.model.pieces import Fruit, quantities
 from pacroute.model.rule_values import rules_of
@@ -95,7 +95,7 @@ class Fruits(LazySequence[Fruit]):
 
     def position(self, index: int) -> Position:
         """Where one fruit is."""
-        return Position(lat=self.lat[index], lon=self.lon[index], alt=self.alt[index])
+        return trusted_position(self.lat.item(index), self.lon.item(index), self.alt.item(index))
 
     @property
     def shown_names(self) -> Texts:

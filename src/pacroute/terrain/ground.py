@@ -23,19 +23,23 @@ Detours = Callable[[Places], Floats]
 """A row for each target: metres that the way from each origin is no shorter than, if only 0."""
 
 
+Seen = tuple[NDArray[np.intp], Floats]
+"""The corners that a place sees, and the metres to each."""
+
+
 class Barriers(NamedTuple):
     """Walls between which ways run straight, from corner to corner.
 
     edges: each wall's two ends, as unit vectors from the Earth's centre.
     between_m: the shortest way from each of the `corners` to each.
-    sight: from a latitude and longitude to the corners that it sees, and the metres to each.
+    sights: from latitudes and longitudes to what each of those places sees.
     outside: the same latitudes and longitudes, but for those that rounding put behind a wall.
     """
 
     edges: Floats
     corners: Places
     between_m: Floats
-    sight: Callable[[float, float], tuple[NDArray[np.intp], Floats]]
+    sights: Callable[[Floats, Floats], Iterable[Seen]]
     outside: Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 
@@ -139,6 +143,11 @@ class OpenGround(Terrain):
 
     def are_clear(self, starts: Places, ends: Places) -> Bools:
         return np.ones(len(starts), bool)
+
+
+def one_by_one(sight: Callable[[float, float], Seen]) -> Callable[[Floats, Floats], Iterable[Seen]]:
+    """`Barriers.sights`, from what one latitude and longitude sees."""
+    return lambda lat, lon: map(sight, lat.tolist(), lon.tolist())
 
 
 def with_climbs_m(ground_m: Floats, origins: Places, targets: Places) -> Floats:

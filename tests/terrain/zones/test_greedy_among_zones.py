@@ -83,6 +83,19 @@ def test_detours_are_as_long_as_the_ways_that_turn_and_no_longer(field):
     assert detours_m[turns] == pytest.approx(ways_m[turns], abs=1e-3)
 
 
+@pytest.mark.parametrize("field", [Field(32, 35), Field(-17, 179.999), Field(78, 15)])
+def test_many_places_at_once_see_what_each_sees_alone(field, monkeypatch):
+    game, _ = random_game(field, np.random.default_rng(2), side_m=300, fruits=60)
+    barriers = terrain_for(game).barriers()
+    lat, lon, _ = np.vstack((game.fruits.places, barriers.corners)).T
+    monkeypatch.setattr("pacroute.terrain.zones.MOST_SHADING_WALLS", 0)
+    at_once, alone = (
+        [(corners.tolist(), metres.tolist()) for corners, metres in each.sights(lat, lon)]
+        for each in (barriers, terrain_for(game).barriers())
+    )
+    assert at_once == alone
+
+
 def assert_literal(seed):
     field = [Field(32, 35), Field(-17, 179.999), Field(0, 0)][seed % 3]
     game, judge = random_game(field, np.random.default_rng(seed), side_m=300, fruits=14)

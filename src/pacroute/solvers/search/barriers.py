@@ -40,7 +40,7 @@ def lay_zones(barriers: Barriers, sites: Any, lat: Floats, lon: Floats) -> Zones
     place(corners, points_at(*barriers.corners.T))
     sites["clear_m"] = _clearances_m(edges, points_of(sites)[:, :3])
 
-    seen = [barriers.sight(*spot) for spot in zip(lat.tolist(), lon.tolist(), strict=True)]
+    seen = list(barriers.sights(lat, lon))
     sites["end_sight"] = np.cumsum([len(indices) for indices, _ in seen])
     sites["first_sight"][1:] = sites["end_sight"][:-1]
     sights = records(Sight, sites["end_sight"][-1])

@@ -20,7 +20,7 @@ from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
 from pacroute.terrain.fruit_index import Ruler
-from pacroute.terrain.ground import Barriers, Detours, Places, places_of, with_climbs_m
+from pacroute.terrain.ground import Barriers, Detours, Places, one_by_one, places_of, with_climbs_m
 from pacroute.terrain.zones.area import Area
 from pacroute.terrain.zones.clearance import all_grown
 from pacroute.terrain.zones.crossings import fewest_crossings
@@ -90,8 +90,9 @@ class ZonedGround(GroundWithZones):
         return CornerGraph(self._walls)
 
     @cached_property
-    def _shadows(self) -> Shadows:
-        return Shadows(self._walls, self._graph)
+    def _shadows(self) -> Shadows | None:
+        is_few = len(self._walls.points) <= MOST_SHADING_WALLS
+        return Shadows(self._walls, self._graph) if is_few else None
 
     def corners(self, origin: Position, target: Position) -> Sequence[Position]:
         if self._is_in_the_open(origin.lat, origin.lon, target.lat, target.lon):
@@ -109,7 +110,7 @@ class ZonedGround(GroundWithZones):
         return measure
 
     def detours_from(self, origins: Places) -> Detours | None:
-        if len(self._walls.points) > MOST_SHADING_WALLS or self._area.has_seams:
+        if self._area.has_seams or not self._shadows:
             return None
         return self._shadows.detours_from(origins)
 
@@ -142,7 +143,7 @@ class ZonedGround(GroundWithZones):
             edges=np.stack((starts, starts[walls.following]), axis=1),
             corners=np.column_stack((graph.lat, graph.lon, np.zeros(len(graph.lat)))),
             between_m=graph.metres,
-            sight=self._sight,
+            sights=self._shadows.sights if self._shadows else one_by_one(self._sight),
             outside=outside,
         )
 

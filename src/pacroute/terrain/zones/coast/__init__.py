@@ -20,7 +20,7 @@ from pacroute.geometry.sphere import direction, lat_lon, unit
 from pacroute.model.arrays import Bools
 from pacroute.model.obstacles import Zones
 from pacroute.settings.table import named
-from pacroute.terrain.ground import Barriers, Places, with_climbs_m
+from pacroute.terrain.ground import Barriers, Places, one_by_one, with_climbs_m
 from pacroute.terrain.zones.coast.chart import Chart
 from pacroute.terrain.zones.coast.flaws import Flaws
 from pacroute.terrain.zones.coast.passages import Passages
@@ -116,7 +116,7 @@ class CoastalGround(GroundWithZones):
             edges=np.stack([unit(window.directions(at)) for at in Edges.of(chart.core)[:2]], 1),
             corners=np.column_stack((passages.lat[corners], passages.lon[corners], 0 * corners)),
             between_m=passages.between_m(corners, np.array(sorted(passed), dtype=np.intp)),
-            sight=sight,
+            sights=one_by_one(sight),
             outside=outside,
         )
 
