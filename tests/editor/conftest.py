@@ -4,7 +4,7 @@ from pacroute import Game
 from pacroute.editor import editor_app
 from pacroute.settings.table import JobOptions, chosen
 from tests.support.editor import served
-from tests.support.pages import watched_page
+from tests.support.pages import DESKTOP, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +15,16 @@ def port():
         yield number
 
 
-@pytest.fixture
-def page(browser, port):
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all of a file's tests, since a new tab costs more than the editor's loading."""
     with watched_page(browser) as watched:
-        watched.goto(f"http://127.0.0.1:{port}/")
         yield watched
+
+
+@pytest.fixture
+def page(tab, port):
+    tab.set_viewport_size(DESKTOP)
+    tab.goto(f"http://127.0.0.1:{port}/")
+    yield tab
+    tab.unroute_all()

@@ -5,17 +5,23 @@ from playwright.sync_api import expect
 
 from pacroute import Position
 from tests.support import pages
-from tests.support.editor import click_map, saved_game
+from tests.support.editor import asks_before_leaving, click_map, saved_game
 from tests.support.pages import button, pixel_of
 
-_PHONE = {"viewport": pages.PHONE, "has_touch": True, "is_mobile": True}
+
+@pytest.fixture(scope="module")
+def phone_tab(browser):
+    with pages.watched_page(browser, pages.PHONE, has_touch=True, is_mobile=True) as tab:
+        yield tab
 
 
-@pytest.fixture(params=[{}, _PHONE], ids=["desktop", "phone"])
-def any_page(browser, port, request):
-    with pages.watched_page(browser, **request.param) as page:
-        page.goto(f"http://127.0.0.1:{port}/")
-        yield page
+@pytest.fixture(params=["desktop", "phone"])
+def any_page(port, request):
+    if request.param == "desktop":
+        return request.getfixturevalue("page")
+    tab = request.getfixturevalue("phone_tab")
+    tab.goto(f"http://127.0.0.1:{port}/")
+    return tab
 
 
 def field(page, name):
@@ -52,10 +58,6 @@ def stroke(page, *pixels):
     page.mouse.up()
 
 
-def warns_of_leaving(page):
-    return page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
-
-
 def test_a_typed_value_is_held_by_the_game_or_shown_as_refused(any_page, tmp_path):
     page, error = any_page, any_page.locator("#field-error")
     add(page, "Add Pacman", (100, 300), (250, 300))
@@ -67,10 +69,10 @@ def test_a_typed_value_is_held_by_the_game_or_shown_as_refused(any_page, tmp_pat
     expect(field(page, "speed")).to_have_value("2.5")
     assert saved_game(page, tmp_path).pacmans[1].speed == 2.5
     expect(page.locator("#unsaved")).to_be_hidden()
-    assert not warns_of_leaving(page)
+    assert not asks_before_leaving(page)
 
     field(page, "id").fill(" 0 ")
-    assert warns_of_leaving(page)
+    assert asks_before_leaving(page)
     stroke(page, (100, 300))
     expect(page.locator("#refused")).to_contain_text("Pacman 1")
     expect(field(page, "id")).to_have_value("0")
@@ -86,6 +88,11 @@ def test_a_typed_value_is_held_by_the_game_or_shown_as_refused(any_page, tmp_pat
     expect(field(page, "id")).to_have_value("1")
     expect(field(page, "speed")).to_have_value("2.5")
     expect(error).to_be_hidden()
+
+    field(page, "speed").fill("18 km/h")
+    stroke(page, (180, 200))
+    expect(field(page, "id")).to_have_value("2")
+    expect(field(page, "speed")).to_have_value("5")
 
 
 def test_solve_and_save_wait_for_a_refused_value(page):

@@ -111,11 +111,12 @@ def test_a_file_that_needs_options_is_explained_and_tried_again(page, cli, tmp_p
 def test_unsaved_work_is_not_lost_without_a_question(page):
     button(page, "Add fruit").click()
     click_map(page, 200, 200)
-    page.on("dialog", lambda dialog: dialog.dismiss())
+    page.once("dialog", lambda dialog: dialog.dismiss())
     with page.expect_event("dialog") as opening:
         choose_file(page, SAMPLES / "tiny.csv")
+    page.once("dialog", lambda dialog: dialog.dismiss())
     with page.expect_event("dialog") as leaving:
-        page.close(run_before_unload=True)
+        page.evaluate("setTimeout(() => location.reload())")
     assert (opening.value.type, leaving.value.type) == ("confirm", "beforeunload")
     expect(page.locator("#counts")).to_have_text("1 fruit")
 

@@ -1,12 +1,13 @@
 """Changing a plan by hand, and a plan that is no longer for what the page shows."""
 
 import re
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import pages
-from tests.support.editor import choose_file, download, open_file, solve_in
+from tests.support.editor import asks_before_leaving, choose_file, download, open_file, solve_in
 from tests.support.pages import DESKTOP, PHONE, button, watched_page
 
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius"
@@ -111,6 +112,7 @@ def test_a_finger_moves_stops_on_a_phone(browser, port, game, cli, tmp_path):
         row(page, "a").locator(".go").tap()
         button(page, "Move a down").tap()
         expect_order(page, "bac", "xy")
+        expect(page.locator("#undo-move")).to_be_in_viewport(ratio=1)
 
         row(page, "a").evaluate("row => row.scrollIntoView({block: 'center'})")
         pages.settle(page)
@@ -135,8 +137,11 @@ def test_a_broken_rule_shows_at_once_and_stops_the_download(page, game, cli, tmp
     open_lists(page)
     expect_order(page, "abc", "xy")
     row(page, "c").locator(".go").click()
+    row(page, "c").evaluate("row => row.scrollIntoView({block: 'end'})")
     button(page, "Move c up").click()
     expect(page.locator("#broken")).to_contain_text("load of 3, past its capacity of 2")
+    moved, bar = row(page, "c").bounding_box(), page.locator("#by-hand").bounding_box()
+    assert moved["y"] + moved["height"] <= bar["y"] + 1
     expect(button(page, "Download plan")).to_be_disabled()
     button(page, "Move c up").click()
     expect_order(page, "acb", "xy")
@@ -151,6 +156,10 @@ def test_a_broken_rule_shows_at_once_and_stops_the_download(page, game, cli, tmp
     expect(page.locator(".unserved")).to_contain_text("1 fruit left out")
     button(page, "Take back the last change").click()
     expect(button(page, "Download plan")).to_be_enabled()
+    button(page, "Redo").click()
+    button(page, "Accept the gap").click()
+    partial = exported(cli, tmp_path, {"Ana": "a b", "Bo": "xy"}, "--partial")
+    assert downloaded(page, tmp_path) == partial
 
 
 def test_any_change_makes_a_plan_stale_and_a_hand_order_is_not_lost(page, game, cli, tmp_path):
@@ -171,11 +180,47 @@ def test_any_change_makes_a_plan_stale_and_a_hand_order_is_not_lost(page, game, 
     button(page, "Or keep your order of stops").click()
     by_hand = exported(cli, tmp_path, {"Ana": "abc", "Bo": "yx"}, "--dwell", 60)
     assert downloaded(page, tmp_path) == by_hand
+    page.get_by_text("More rules").click()
     button(page, "Solve").click()
     expect(page.locator("#by-hand")).to_be_hidden()
+    expect(page.locator("#greedy")).to_be_in_viewport()
+    expect(page.locator(".message.warning")).to_contain_text("Undo brings that back")
     page.locator("#undo").click()
     expect(page.locator("#by-hand")).to_be_visible()
     assert downloaded(page, tmp_path) == by_hand
+
+
+def test_a_hand_order_is_saved_and_outlives_a_change_of_pieces(page, game, cli, tmp_path):
+    open_file(page, game)
+    solve_in(page)
+    open_lists(page)
+    row(page, "y").locator(".go").press("Alt+ArrowUp")
+    expect_order(page, "abc", "yx")
+    by_hand = downloaded(page, tmp_path)
+    expect(page.locator("#unsaved")).to_be_visible()
+    ZipFile(download(page, "Save", tmp_path)).extractall("saved")
+    expect(page.locator("#unsaved")).to_be_hidden()
+    assert cli("export", "saved/game.csv", "saved/game.stops.csv", "-o", "-").raw == by_hand
+
+    page.locator("#map").focus()
+    page.keyboard.type("]]]]")  # past the three Pacmans, to fruit a
+    page.keyboard.press("Delete")
+    expect(page.locator("#counts")).to_contain_text("4 fruits")
+    page.keyboard.type("f\n")
+    expect(page.locator("#counts")).to_contain_text("5 fruits")
+    download(page, "Save", tmp_path)
+    expect(page.locator(".message.warning")).to_contain_text("order of stops is stale")
+    button(page, "Or keep your order of stops").click()
+    expect(page.locator("#broken")).to_contain_text("Nobody eats fruit '4'")
+    assert asks_before_leaving(page)
+
+    saved = download(page, "Save", tmp_path)
+    page.reload()
+    choose_file(page, saved)
+    expect(page.locator("#broken")).to_contain_text("Nobody eats fruit '4'")
+    open_lists(page)
+    expect_order(page, "bc", "yx", "")
+    assert not asks_before_leaving(page)
 
 
 def test_a_list_of_stops_opens_as_the_plan_that_export_makes(page, game, cli, tmp_path):

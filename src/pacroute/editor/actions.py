@@ -86,7 +86,8 @@ class Workshop:
     def save(self, request: Json) -> Json:
         """The game's file, and whether reading that gives the whole game back.
 
-        With settings, or with files beside it, it comes in a zip file with its pacroute.toml.
+        With settings, with files beside it or with an `order`, it comes in a zip file with its
+        pacroute.toml.
         """
         game, format_name = game_of(request["game"], request["file"]), request["format"]
         values = typed_in(JobOptions, _of_page(request.get("rules", {})))
@@ -103,11 +104,15 @@ class Workshop:
             warn("settings-dropped", message, given.file)
         is_whole = _holds(data, format_name, game)
         ending = f".{format_name}"
-        if values or files or self._is_own_background(request):
+        if values or files or "order" in request or self._is_own_background(request):
             background = self._background_in(request)
             values |= _keys_of(background)
             files += [("image", background.image)] if background.image else []
-            saved = InputFile(PurePath(request["file"]).stem + ending, data)
+            stem = PurePath(request["file"]).stem
+            saved = {stem + ending: data}
+            if "order" in request:
+                ending, stops = plan_file(self.plans.draft_in(request).plan, "stops", JobOptions())
+                saved[stem + ending] = stops
             ending, data = ".zip", project_zip(saved, values, files)
         return {"data": encoded(data), "ending": ending, "is_whole": is_whole}
 

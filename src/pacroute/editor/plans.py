@@ -19,7 +19,7 @@ from pacroute.records.flatten import Json
 from pacroute.run.job import run_job
 from pacroute.services import Progress
 from pacroute.settings.table import JobOptions, WriteOptions
-from pacroute.solvers.orders import Drafter, Visit
+from pacroute.solvers.orders import Draft, Drafter, Visit
 
 _MOST_PLANS = 8
 _PARTS_OF_A_JOB = ("game", "file", "rules", "beside")
@@ -38,11 +38,15 @@ class Plans:
     def named_in(self, request: Json) -> Plan:
         """The plan to hand out. An order names its own, so it outlives the server."""
         if "order" in request:
-            with self._drafter_for(request) as drafter:
-                return drafter.draft(_visits(drafter.play.game, request)).sound_plan()
+            return self.draft_in(request).sound_plan()
         if (plan := self._plans.get(request["plan"])) is None:
             raise PacrouteError("no-plan", "The server no longer has this plan. Solve again.")
         return plan
+
+    def draft_in(self, request: Json) -> Draft:
+        """The plan of a request's order, whatever rules it breaks."""
+        with self._drafter_for(request) as drafter:
+            return drafter.draft(_visits(drafter.play.game, request))
 
     def solve(self, request: Json, progress: Progress) -> Json:
         """Solve the game, and keep the plan for downloads."""

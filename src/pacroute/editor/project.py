@@ -20,10 +20,13 @@ _BESIDE = "beside"  # the folder of a file whose name is taken
 
 
 def project_zip(
-    game: InputFile, values: Mapping[str, Any], files: Sequence[tuple[str, InputFile]]
+    game: Mapping[str, bytes], values: Mapping[str, Any], files: Sequence[tuple[str, InputFile]]
 ) -> bytes:
-    """`values` are by setting's name, as typed. Each of the `files` has the setting that it is."""
-    members, keys = {game.file: game.data, FILE_NAME: b""}, dict(values)
+    """`game` has its file and any list of its stops, by name.
+
+    `values` are by setting's name, as typed. Each of the `files` has the setting that it is.
+    """
+    members, keys = {**game, FILE_NAME: b""}, dict(values)
     for name, given in files:
         path = name_of(given)
         if path.lower().endswith(".shp") and given.data.startswith(ZIP_START):

@@ -5,30 +5,28 @@ import { download, formatOption } from "editor/downloads.js";
 import { ask, failure } from "editor/server.js";
 
 const LEFTOVERS = "leftovers-";
-
-/** By their `request`. No saved game holds an order that was made by hand. */
-export const downloadedPlans = new WeakSet();
+const STOP_LISTS = ["stops", "stops-xlsx"];
 
 export function runExporting({ store, display, messages, settings }) {
   const chooser = byId("plan-format");
 
   async function downloadPlan() {
     if (!(await store.whenSettled()) || !display.isFresh) return;
-    const { request, file } = display.plan;
+    const { plan } = display;
     const format = chooser.value.replace(LEFTOVERS, "");
     const subject =
       format === chooser.value
         ? settings.forExporting()
         : { leftovers: true, game: store.game, ...settings.forSolving() };
-    const answer = await ask("export", { ...request, format, ...subject });
-    if (!display.isFresh || display.plan.request !== request) {
+    const answer = await ask("export", { ...plan.request, format, ...subject });
+    if (!display.isFresh || display.plan !== plan) {
       messages.show(failure("The plan changed while its file was written. Download it again."));
       return;
     }
     messages.show(answer);
     if (answer.data === undefined) return;
-    download(answer, file);
-    if (!subject.leftovers) downloadedPlans.add(request);
+    download(answer, plan.file);
+    if (STOP_LISTS.includes(format)) store.markOrderSaved(plan);
   }
 
   const leftovers = pageData.formats.game.map(formatOption);

@@ -1,5 +1,6 @@
 // A plan's order: for each Pacman its trips, each a list of fruits' indices. None is changed in place.
 // A spot in it is {pacman, trip, at}, all indices.
+import { originOf } from "editor/store.js";
 
 const RADIANS = Math.PI / 180;
 
@@ -9,6 +10,18 @@ export function orderOf({ routes }) {
     stops.fruit.forEach((fruit, place) => (trips[stops.trip[place]] ??= []).push(fruit));
     return trips.filter(Boolean);
   });
+}
+
+/** A plan's order for a later version of its game, without the pieces that are gone. */
+export function carriedOver(plan, game) {
+  const numbered = (pieces) => new Map(pieces.map((piece, index) => [originOf(piece), index]));
+  const [pacmansThen, fruitsNow] = [numbered(plan.game.pacman), numbered(game.fruit)];
+  const stopsNow = (fruits) =>
+    fruits.flatMap((fruit) => fruitsNow.get(originOf(plan.game.fruit[fruit])) ?? []);
+  const order = orderOf(plan.scene);
+  return game.pacman.map((pacman) =>
+    (order[pacmansThen.get(originOf(pacman))] ?? []).map(stopsNow).filter(({ length }) => length),
+  );
 }
 
 /** Null for a fruit that is left out. */

@@ -2,11 +2,18 @@
 import { byId, element, icon } from "player/dom.js";
 import { clock } from "player/units.js";
 import { listenToDrags, scrollerOf } from "editor/dragging.js";
-import { downloadedPlans } from "editor/exporting.js";
-import { moved, nearestSpot, orderOf, spotBeside, spotOf } from "editor/order.js";
+import { carriedOver, moved, nearestSpot, orderOf, spotBeside, spotOf } from "editor/order.js";
 import { ask } from "editor/server.js";
 
 const STEPS = { ArrowUp: -1, ArrowDown: 1 };
+
+/** The bar lies over the list, and grows with each broken rule. */
+function liftAboveBar(row) {
+  const bar = byId("by-hand");
+  if (bar.hidden) return;
+  const covered_px = row.getBoundingClientRect().bottom - bar.getBoundingClientRect().top;
+  if (covered_px > 0) scrollerOf(bar).scrollBy(0, Math.ceil(covered_px));
+}
 
 export class Reordering {
   #movesUnderWay = 0;
@@ -21,10 +28,13 @@ export class Reordering {
     for (const type of ["pointerdown", "focusin"]) list.addEventListener(type, () => this.#ready());
   }
 
-  /** Time the plan's order for the game and the rules as they are now. */
+  /** Time the plan's order for the game and the rules as they are now. New fruits are left out. */
   async keepOrder() {
     if (!(await this.store.whenSettled())) return;
-    await this.store.inTurn(() => this.#take({ order: orderOf(this.display.plan.scene) }));
+    const { store, display } = this;
+    await store.inTurn(
+      () => display.isCurrent || this.#take({ order: carriedOver(display.plan, store.game) }),
+    );
   }
 
   /** Take the order of a stop list, which is {file, data}. The `warnings` stay on show. */
@@ -33,7 +43,7 @@ export class Reordering {
     const { order, errors } = await ask("order", { game, file, ...this.settings.forSolving(), stops });
     if (!order) this.messages.show({ errors, warnings }, game);
     else if (await this.#take({ order })) {
-      downloadedPlans.add(this.display.plan.request);
+      this.store.markOrderSaved(this.display.plan);
       this.messages.show({ warnings });
     }
   }
@@ -51,7 +61,9 @@ export class Reordering {
   reveal(fruit, block) {
     const pacman = this.display.plan.scene.fruits.eater[fruit];
     this.legend.mark({ fruit, pacman: pacman < 0 ? undefined : pacman });
-    return this.legend.reveal(fruit, block);
+    const row = this.legend.reveal(fruit, block);
+    liftAboveBar(row);
+    return row;
   }
 
   #controls({ fruit, name, pacman }) {
@@ -84,6 +96,7 @@ export class Reordering {
     if (!(await this.#move(fruit, choose, isRepeat))) return;
     this.#focus(fruit, move);
     scrollerOf(byId("legend")).scrollBy(0, top() - before_px);
+    liftAboveBar(this.#control(fruit, move).closest(".entry"));
   }
 
   #offer(fruit) {

@@ -1,4 +1,4 @@
-// Saving the game, with its settings if it has any.
+// Saving the game, with any settings and any order that was made by hand.
 import { byId, pageData } from "player/dom.js";
 import { onSlowClick } from "editor/busy.js";
 import { download, formatOption } from "editor/downloads.js";
@@ -6,9 +6,10 @@ import { ask } from "editor/server.js";
 
 const HOLDS_EVERYTHING = "geojson";
 const NOT_WHOLE = "That file does not give the whole game back, so the game still counts as unsaved.";
+const NO_ORDER = "Your order of stops is stale, so it is not in that file. Keep it, and save again.";
 const TABLES = ["csv", "tsv", "xlsx"];
 
-export function runSaving({ store, messages, settings }) {
+export function runSaving({ store, display, messages, settings }) {
   const chooser = byId("game-format");
   const formats = pageData.formats.game;
   let isChosenByUser = false;
@@ -27,10 +28,15 @@ export function runSaving({ store, messages, settings }) {
     if (!(await store.whenSettled())) return;
     const { game, file } = store;
     const { state } = settings;
-    const answer = await ask("save", { game, file, format: chooser.value, ...settings.forSaving() });
+    const isByHand = display.plan?.isByHand;
+    const plan = isByHand && display.isCurrent ? display.plan : null;
+    const request = { game, file, format: chooser.value, order: plan?.request.order };
+    const answer = await ask("save", { ...request, ...settings.forSaving() });
     if (answer.data !== undefined) {
       download(answer, file);
       settings.markSaved(state);
+      if (plan) store.markOrderSaved(plan);
+      else if (isByHand) answer.warnings.push({ text: NO_ORDER });
       if (!answer.is_whole) answer.warnings.push({ text: NOT_WHOLE });
       else if (store.file === file) store.markSaved(game);
     }

@@ -2,6 +2,8 @@
 import { byId } from "player/dom.js";
 import { askToSolve } from "editor/server.js";
 
+const REPLACED = "This plan replaces the order that you made by hand. Undo brings that back.";
+
 export function runSolving({ store, display, tools, messages, settings }) {
   let running = null;
   let optimised = null;
@@ -41,6 +43,7 @@ export function runSolving({ store, display, tools, messages, settings }) {
     if (!answer) return;
     const { plan, scene, summary, errors } = answer;
     if (plan) {
+      if (store.hasUnsavedOrder) answer.warnings.push({ text: REPLACED });
       const makespans = compared(game, terms, summary);
       take({ game, file, terms, request: { plan }, scene, makespans, broken: [] });
     }
@@ -56,7 +59,8 @@ export function runSolving({ store, display, tools, messages, settings }) {
     tools.choose("select");
     store.select(null);
     display.frameDetours();
-    // At phone width the map may be scrolled away.
+    // Open rules may push the result off the screen, and at phone width the map is above both.
+    byId("makespans").scrollIntoView({ block: "nearest" });
     document.querySelector("main").scrollIntoView({ block: "nearest" });
   }
 

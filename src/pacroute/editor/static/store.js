@@ -18,7 +18,7 @@ export const isEmpty = (game) => KINDS.every((kind) => !game[kind].length);
 export class Store extends EventTarget {
   /** {kind, index} or null. */
   selection = null;
-  /** A plan's order of stops, or null. The history holds it, and never looks inside. */
+  /** A plan's order of stops, or null. The history holds it. */
   order = null;
   /** Whether a field shows typed text that the game does not hold. */
   hasDraft = false;
@@ -28,6 +28,7 @@ export class Store extends EventTarget {
   #future = [];
   #committed;
   #saved;
+  #savedOrders = new WeakSet();
   #gesture;
   #edits = Promise.resolve();
 
@@ -37,6 +38,11 @@ export class Store extends EventTarget {
 
   get isUnsaved() {
     return this.#committed !== this.#saved;
+  }
+
+  /** A solver can make its own order again. */
+  get hasUnsavedOrder() {
+    return Boolean(this.order?.isByHand) && !this.#savedOrders.has(this.order);
   }
 
   get canUndo() {
@@ -104,6 +110,11 @@ export class Store extends EventTarget {
 
   markSaved(game) {
     this.#saved = game;
+    this.#announce("saved");
+  }
+
+  markOrderSaved(order) {
+    this.#savedOrders.add(order);
     this.#announce("saved");
   }
 

@@ -98,6 +98,7 @@ export class Tools {
     if (current === "select" || target?.kind === current) {
       return store.select(target && { kind: target.kind, index: target.index });
     }
+    store.drafts.send(); // a new Pacman takes after the last, and a tap has not left its field yet
     return store.inTurn(() => store.add(current, [newPiece(current, place, store.game)]));
   }
 

@@ -1,6 +1,5 @@
 // Work that is not saved: its badge, and the question before it is lost.
 import { byId } from "player/dom.js";
-import { downloadedPlans } from "editor/exporting.js";
 import { isEmpty } from "editor/store.js";
 
 export class UnsavedWork {
@@ -13,7 +12,8 @@ export class UnsavedWork {
     const { store, settings } = parts;
     store.on("game", () => (this.#wasEdited ||= store.isUnsaved && !isEmpty(store.game)));
     for (const topic of ["load", "saved"]) store.on(topic, () => (this.#wasEdited = false));
-    for (const topic of ["game", "load", "saved", "draft"]) store.on(topic, () => this.#show());
+    for (const topic of ["game", "load", "saved", "draft", "order"])
+      store.on(topic, () => this.#show());
     for (const topic of ["change", "saved"]) settings.on(topic, () => this.#show());
     addEventListener("beforeunload", (event) => {
       if (this.isGameAtRisk || settings.isUnsaved) event.preventDefault();
@@ -23,13 +23,12 @@ export class UnsavedWork {
   get isGameAtRisk() {
     const { store, display } = this.#parts;
     const isChanged = store.isUnsaved && (this.#wasEdited || !isEmpty(store.game));
-    const isOrderAtRisk = store.order?.isByHand && !downloadedPlans.has(store.order.request);
-    return isChanged || isOrderAtRisk || store.hasDraft || Boolean(display.sketch);
+    return isChanged || store.hasUnsavedOrder || store.hasDraft || Boolean(display.sketch);
   }
 
   #show() {
     const { store, settings } = this.#parts;
-    const isUnsaved = store.isUnsaved || settings.isUnsaved;
+    const isUnsaved = store.isUnsaved || store.hasUnsavedOrder || settings.isUnsaved;
     byId("unsaved").hidden = !isUnsaved;
     document.title = `${isUnsaved ? "• " : ""}${store.file} – pacroute editor`;
   }

@@ -3,7 +3,7 @@ import { byId, element } from "player/dom.js";
 import { clock, counted, seconds } from "player/units.js";
 import { withWholeFlags } from "editor/messages.js";
 
-export function runVerdict({ store, display, reordering }) {
+export function runVerdict({ store, display, reordering, settings }) {
   let shown = null;
 
   function show() {
@@ -11,7 +11,8 @@ export function runVerdict({ store, display, reordering }) {
     byId("plan").hidden = !plan;
     byId("plan").classList.toggle("stale", !isCurrent);
     byId("stale").hidden = !plan || isCurrent;
-    byId("keep-order").hidden = isCurrent || !plan?.isByHand || !hasSamePieces(plan.game, store.game);
+    const isPlayable = store.game.pacman.length && store.game.fruit.length;
+    byId("keep-order").hidden = isCurrent || !plan?.isByHand || !isPlayable;
     byId("how-to-move").hidden = !isCurrent;
     byId("by-hand").hidden = !isCurrent || !plan.isByHand;
     showStopLink();
@@ -39,9 +40,15 @@ export function runVerdict({ store, display, reordering }) {
     const addLink = (label, onclick) =>
       item.append(" ", element("button", { className: "link", onclick }, label));
     if (culprit?.kind === "fruit") addLink("Show", () => showStop(culprit.index));
+    if (text.includes("--partial")) addLink("Accept the gap", acceptGaps);
     if (may_recut)
       addLink("Divide its trips anew", () => reordering.recut(scene.fruits.eater[culprit.index]));
     return item;
+  }
+
+  function acceptGaps() {
+    settings.turnOn("partial");
+    reordering.keepOrder();
   }
 
   function showStop(fruit) {
@@ -53,14 +60,6 @@ export function runVerdict({ store, display, reordering }) {
   byId("find-stop").addEventListener("click", () => showStop(store.selection.index));
   byId("keep-order").addEventListener("click", () => reordering.keepOrder());
   byId("undo-move").addEventListener("click", () => byId("undo").click());
-}
-
-function hasSamePieces(game, other) {
-  return ["pacman", "fruit"].every(
-    (kind) =>
-      game[kind].length === other[kind].length &&
-      game[kind].every(({ id }, index) => id === other[kind][index].id),
-  );
 }
 
 function difference(makespan_s, solved_s) {
