@@ -92,6 +92,39 @@ def test_what_is_saved_gives_the_pages_bytes_in_the_command_and_opened_again(
     expect(page.locator("#unsaved")).to_be_visible()
 
 
+def test_undo_takes_back_a_setting_and_not_an_earlier_edit(page, tmp_path):
+    put_ground(tmp_path)
+    drop_files(page, tmp_path / "game.csv", tmp_path / "town.osm")
+    expect(page.locator("#ground")).to_contain_text("town.osm")
+    expect(button(page, "Undo")).to_be_disabled()
+    page.locator("#map").focus()
+    page.keyboard.type("f\n")
+    solve_in(page)
+    counts = page.locator("#counts").inner_text()
+    dwell, home = page.get_by_label("Dwell (s)", exact=True), page.get_by_label("Return home")
+    dwell.press_sequentially("90")
+    home.check()
+    page.get_by_label("Optimised").check()
+    button(page, "Remove town.osm").click()
+    for _ in range(4):
+        expect(button(page, "Download plan")).to_be_disabled()
+        button(page, "Undo").click()
+    expect(button(page, "Download plan")).to_be_enabled()
+    expect(page.locator("#counts")).to_have_text(counts)
+    expect(page.locator("#ground")).to_contain_text("town.osm")
+    for _ in range(2):
+        button(page, "Redo").click()
+    expect(dwell).to_have_value("90")
+    expect(home).to_be_checked()
+
+    # The browser would fill the fields in again, behind the page's back.
+    page.goto("about:blank")
+    page.go_back()
+    open_file(page, SAMPLES / "tiny.csv")
+    expect(home).not_to_be_checked()
+    solve_in(page)
+
+
 def test_stop_lists_leftovers_and_split_files_are_the_commands(page, cli, tmp_path):
     game = SAMPLES / "campus.csv"
     open_file(page, game)

@@ -17,6 +17,20 @@ export const filledIn = (form) =>
       .filter(([, value]) => value),
   );
 
+/** All that some fields show, for `restore`. */
+export const snapshotOf = (fields) =>
+  fields.map((field) => ({ field, value: field.value, checked: field.checked }));
+
+/** Those that change are unfolded, and say so as if the user had left them. */
+export function restore(snapshot) {
+  for (const { field, value, checked } of snapshot) {
+    if (field.value === value && field.checked === checked) continue;
+    Object.assign(field, { value, checked });
+    field.closest("details")?.setAttribute("open", "");
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
+
 /** Show the values that this form has a field for, and unfold what would hide them. */
 export function fillIn(form, values) {
   for (const [name, value] of Object.entries(values)) {

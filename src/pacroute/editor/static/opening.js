@@ -67,7 +67,7 @@ export function runOpening(parts) {
     if (answer.background) background.adopt(answer);
     if (answer.game) store.load(answer.file, unpacked(answer.game));
     for (const addition of answer.beside) answer.warnings.push(...add(addition, attempt));
-    if (answer.game) store.markSaved(store.game);
+    if (answer.game) store.markOpened();
     if (answer.settings) settings.markSaved(settings.state);
     for (const { name } of kept.filter((file) => settings.files.includes(file)))
       answer.warnings.push({ text: `This game too is solved with ${name}, until you remove it.` });

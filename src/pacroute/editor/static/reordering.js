@@ -25,6 +25,11 @@ export class Reordering {
     listenToDrags((fruit, target) => this.#drop(fruit, target));
     const list = byId("legend");
     list.addEventListener("keydown", (event) => this.#onKey(event));
+    // A chosen stop grows by its buttons.
+    list.addEventListener("click", ({ target }) => {
+      const fruit = target.closest(".go")?.closest("[data-fruit]")?.dataset.fruit;
+      if (fruit) this.reveal(Number(fruit));
+    });
     for (const type of ["pointerdown", "focusin"]) list.addEventListener(type, () => this.#ready());
   }
 

@@ -1,6 +1,6 @@
 // The fields of the settings, and the files that the server keeps beside the game.
 import { byId, element, pageData } from "player/dom.js";
-import { fillIn, filledIn } from "editor/forms.js";
+import { fillIn, filledIn, restore, snapshotOf } from "editor/forms.js";
 import { withWholeFlags } from "editor/messages.js";
 import { ask } from "editor/server.js";
 
@@ -15,15 +15,26 @@ export class Settings extends EventTarget {
   #background = null;
   #saved;
   #checks = 0;
+  #store;
+  /** The store's `settings` that the fields show. */
+  #shown;
+  /** Stands for one visit to a field, however much is typed. */
+  #visit = {};
 
-  constructor() {
+  constructor({ store }) {
     super();
+    this.#store = store;
     this.#fillIn(pageData.rules);
     this.#announce("change");
     this.#saved = this.state;
+    store.settings = this.#shown = this.#snapshot();
+    store.on("settings", () => store.settings !== this.#shown && this.#restore(store.settings));
     for (const form of FORMS.map(byId)) {
-      form.addEventListener("input", () => this.#announce("change"));
-      form.addEventListener("change", () => this.#check());
+      form.addEventListener("input", () => this.#enter(this.#visit));
+      form.addEventListener("change", () => {
+        this.#visit = {};
+        this.#check();
+      });
       if (form.id !== "rules") form.addEventListener("submit", (event) => event.preventDefault());
     }
     // A message goes as soon as its cause does, and not only when the field is left.
@@ -73,7 +84,7 @@ export class Settings extends EventTarget {
   /** Turn a switch on, and show it. */
   turnOn(name) {
     for (const id of FORMS) fillIn(byId(id), { [name]: true });
-    this.#announce("change");
+    this.#enter();
   }
 
   /** Take a settings file's values in place of all others. */
@@ -86,12 +97,29 @@ export class Settings extends EventTarget {
 
   setFiles(files) {
     this.files = files;
-    this.#announce("change");
+    this.#enter();
   }
 
   /** What the server needs to put it into a replay; null for that of the command line. */
   setBackground(background) {
     this.#background = background;
+    this.#announce("change");
+  }
+
+  #snapshot() {
+    return { fields: snapshotOf(FORMS.flatMap((id) => [...byId(id).elements])), files: this.files };
+  }
+
+  /** Make a change a step of the history, or Undo would take back an earlier edit in its place. */
+  #enter(gesture) {
+    this.#shown = this.#snapshot();
+    this.#store.setSettings(this.#shown, gesture);
+    this.#announce("change");
+  }
+
+  #restore(snapshot) {
+    [this.#shown, this.files] = [snapshot, snapshot.files];
+    restore(snapshot.fields);
     this.#announce("change");
   }
 

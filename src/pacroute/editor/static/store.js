@@ -20,6 +20,8 @@ export class Store extends EventTarget {
   selection = null;
   /** A plan's order of stops, or null. The history holds it. */
   order = null;
+  /** What the settings' fields show, and their files. The history holds it, and never looks inside. */
+  settings;
   /** Whether a field shows typed text that the game does not hold. */
   hasDraft = false;
   /** The inspector's, to `send()` what is typed, `show()` what is left, or `takeBack()` the last. */
@@ -61,7 +63,7 @@ export class Store extends EventTarget {
   }
 
   /**
-   * `topic` is "load", "game", "edit", "order", "selection", "draft" or "saved".
+   * `topic` is "load", "game", "edit", "order", "settings", "selection", "draft" or "saved".
    * "edit" is a change of the game that is no mere preview.
    */
   on(topic, listener) {
@@ -101,11 +103,24 @@ export class Store extends EventTarget {
     this.#announce("order");
   }
 
+  /** As one step of the history, which a `gesture` shares as in `change`. */
+  setSettings(settings, gesture = null) {
+    if (!gesture || gesture !== this.#gesture) this.#remember();
+    [this.settings, this.#gesture] = [settings, gesture];
+    this.#announce("settings");
+  }
+
   load(file, game) {
     this.file = file;
     [this.#past, this.#future, this.#saved] = [[], [], game];
     this.#settle(game, null, null);
     this.#announce("load");
+  }
+
+  /** What came with the opened game is no edit of it, to save or to undo. */
+  markOpened() {
+    [this.#past, this.#future] = [[], []];
+    this.markSaved(this.game);
   }
 
   markSaved(game) {
@@ -189,12 +204,15 @@ export class Store extends EventTarget {
   #travel(from, to) {
     if (!from.length) return;
     to.push(this.#state);
-    const { game, selection, order } = from.pop();
+    const { game, selection, order, settings } = from.pop();
+    this.settings = settings;
     this.#settle(game, selection, order);
+    this.#announce("settings");
   }
 
   get #state() {
-    return { game: this.#committed, selection: this.selection, order: this.order };
+    const { selection, order, settings } = this;
+    return { game: this.#committed, selection, order, settings };
   }
 
   #remember() {

@@ -40,7 +40,7 @@ export class Tools {
     byId("finish-zone").addEventListener("click", () => this.finishZone());
     byId("undo").addEventListener("click", () => this.undo());
     byId("redo").addEventListener("click", () => this.redo());
-    for (const topic of ["game", "order", "selection", "draft"])
+    for (const topic of ["game", "order", "settings", "selection", "draft", "saved"])
       store.on(topic, () => this.#showState());
     store.on("load", () => this.choose("select"));
   }
