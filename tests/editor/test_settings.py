@@ -85,6 +85,7 @@ def test_what_is_saved_gives_the_pages_bytes_in_the_command_and_opened_again(
     expect(page.locator("#ground li")).to_have_count(3)
     expect(page.locator("#counts")).to_have_text("2 Pacmans · 1 fruit")
     expect(page.locator("#unsaved")).to_be_hidden()
+    expect(page.locator("#messages")).not_to_contain_text("run straight")
     solve_in(page)
     assert download(page, "Download plan", tmp_path).read_bytes() == plan
     button(page, "Remove town.osm").click()

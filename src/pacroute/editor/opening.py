@@ -128,7 +128,9 @@ class _Opening:
                 values[row.name] = files[0]
                 self._beside += [(row.name, each) for each in files if row.name != "image"]
         typed = {key: value for key, value in self._given.items() if value}
-        self._given = typed_in(ReadOptions, values) | typed
+        # Those with a field are for the streets, which are read apart from the game.
+        of_game = {key: value for key, value in values.items() if key not in PAGE_SETTINGS}
+        self._given = typed_in(ReadOptions, of_game) | typed
         self._rules = {key: value for key, value in values.items() if key in PAGE_SETTINGS}
         used = _USED if self._files else _USED - _ONLY_FOR_A_GAMES_FILE
         if unused := [SETTINGS[key].key for key in values if key not in used]:
