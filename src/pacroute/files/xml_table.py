@@ -40,13 +40,13 @@ class ElementTable:
         self._work_out_tree(np.sort(ends, kind="stable"))
 
     def _work_out_tree(self, ends: Indices) -> None:
+        """Elements that are still open count as ending after all the others."""
         count, ends_before = len(self), ends.searchsorted(self.starts, "right")
         self.depths = np.arange(count) - ends_before
         # At each depth, the elements end in the order in which they begin.
         starts_before = np.bincount(ends_before, minlength=count)[:count].cumsum()
-        by_depth, ends_by_depth = map(
-            _by_depth, (self.depths, starts_before - np.arange(count) - 1)
-        )
+        by_depth = _by_depth(self.depths)
+        ends_by_depth = _by_depth(starts_before - np.arange(count) - 1)
         self._end_order = np.empty(count, np.intp)
         self._end_order[by_depth] = ends_by_depth
         self.has_ended = self._end_order < len(ends)
@@ -64,27 +64,34 @@ class ElementTable:
 
     def among(self, words: Sequence[str], chosen: Collection[str], at: Indices | slice) -> Bools:
         """Which elements have one of the chosen `tags`, or `prefixes`."""
-        return np.array([word in chosen for word in words], bool)[self.codes[at]]
+        return np.array([word in chosen for word in words], bool).take(self.codes[at])
+
+    def tagged(self, tags: Collection[str]) -> Indices:
+        """The elements with one of these tags."""
+        return np.flatnonzero(self.among(self.tags, tags, slice(None)))
+
+    def check_depth(self) -> None:
+        """Raise past the limit, beyond which the tree is not sound."""
+        for at in np.flatnonzero(self.depths >= NESTING.most)[:1]:
+            raise NESTING.error(int(self.lines[at]))
 
     def skip(self, tags: Collection[str]) -> None:
         """Pass over the elements with these tags, and all that is within them."""
-        for at in np.flatnonzero(self.depths >= NESTING.most)[:1]:
-            raise NESTING.error(int(self.lines[at]))
-        at = np.flatnonzero(self.among(self.tags, tags, slice(None)))
+        at = self.tagged(tags)
         self._is_skipped = _covered(at, self.stops[at], len(self))
         self.holders[self._is_skipped] = NONE
         self._dropped_tags.update(tags)
 
     def want(self, tags: Collection[str]) -> None:
         """Take the elements with these tags from their parents."""
-        is_named = self.among(self.tags, tags, slice(None))
+        at = self.tagged(tags)
         self._dropped_tags.update(tags)
-        self.want_too(np.flatnonzero(is_named & ~self._is_skipped))
+        self.want_too(at[~self._is_skipped[at]])
 
     def want_too(self, at: Indices) -> None:
         """Take these from their parents."""
         self._is_wanted[at], self.holders[at] = True, NONE
-        for derived in ("has_children", "_tops"):
+        for derived in ("has_children", "_tops") if len(at) else ():
             vars(self).pop(derived, None)
 
     def outside_wanted(self) -> Indices:
@@ -105,10 +112,8 @@ class ElementTable:
 
     def unfinished(self) -> Tags:
         """The tags that the next table needs: no skipped or wanted element's that has ended."""
-        is_done = (self._is_wanted & self.has_ended)[self._tops] | (
-            self._is_skipped & self.has_ended
-        )
-        kept = np.flatnonzero(~is_done)
+        is_finished = self._is_wanted & self.has_ended
+        kept = np.flatnonzero(~(is_finished[self._tops] | (self._is_skipped & self.has_ended)))
         ends = self._text_stops[kept[self.has_ended[kept] & ~self._is_one_tag[kept]]]
         heads = self._heads[self._head_codes[kept]].tolist()
         return Tags(heads, self.starts[kept], self.lines[kept], np.sort(ends))
@@ -128,12 +133,8 @@ class ElementTable:
 
     def texts(self, at: Indices | list[int]) -> list[str]:
         """All the text within each of some elements, without padding."""
-        text, starts, stops = (
-            self._text,
-            self._text_starts[at].tolist(),
-            self._text_stops[at].tolist(),
-        )
-        contents = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+        spans = zip(self._text_starts[at].tolist(), self._text_stops[at].tolist(), strict=True)
+        contents = [self._text[start:stop] for start, stop in spans]
         texts = list(map(str.strip, texts_in(contents, self._dropped_tags)))
         return list(map(from_xml_safe, texts)) if "_x" in "".join(texts) else texts
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted
+from pacroute.files.stamping import number_texts
 from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.model.game import Game
 from pacroute.model.pieces import clean_text
@@ -154,8 +155,12 @@ def _cell_texts(values: Sequence[Any]) -> list[str]:
         with suppress(UnicodeEncodeError):
             "".join(values).encode()
             return list(map(str.strip, values))
-    if types == {float} and (np.abs(values) < _LARGEST_EXACT_WHOLE).all():
-        return [text.removesuffix(".0") for text in map(repr, values)]
+    if (
+        types == {float}
+        and (abs(numbers := np.fromiter(values, float)) < _LARGEST_EXACT_WHOLE).all()
+    ):
+        texts = number_texts(numbers)
+        return [text.removesuffix(".0") for text in texts] if (numbers % 1 == 0).any() else texts
     return list(map(cell_text, values))
 
 

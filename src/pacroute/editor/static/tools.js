@@ -40,7 +40,7 @@ export class Tools {
     byId("finish-zone").addEventListener("click", () => this.finishZone());
     byId("undo").addEventListener("click", () => this.undo());
     byId("redo").addEventListener("click", () => this.redo());
-    for (const topic of ["game", "order", "selection", "draft"])
+    for (const topic of ["game", "order", "settings", "selection", "draft", "saved"])
       store.on(topic, () => this.#showState());
     store.on("load", () => this.choose("select"));
   }
@@ -98,6 +98,7 @@ export class Tools {
     if (current === "select" || target?.kind === current) {
       return store.select(target && { kind: target.kind, index: target.index });
     }
+    store.drafts.send(); // a new Pacman takes after the last, and a tap has not left its field yet
     return store.inTurn(() => store.add(current, [newPiece(current, place, store.game)]));
   }
 
