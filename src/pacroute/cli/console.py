@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -24,9 +24,6 @@ from pacroute.errors import (
 )
 from pacroute.services import Progress, counted, no_progress
 from pacroute.settings.table import ReportOptions, Strictness
-
-if TYPE_CHECKING:
-    from rich.table import Table
 
 EXIT_BAD_INPUT, EXIT_USAGE, EXIT_OUR_FAULT, EXIT_INTERRUPTED = 1, 2, 3, 130
 
@@ -135,14 +132,6 @@ def print_failure(error: PacrouteError) -> None:
 def sizes(figures: Mapping[str, Any]) -> str:
     """`2 Pacmans, 1 fruit`."""
     return f"{counted(figures['pacmans'], 'Pacman')}, {counted(figures['fruits'], 'fruit')}"
-
-
-def table(show_footer: bool = False) -> "Table":
-    """An empty table, in the look that all commands share."""
-    from rich import box
-    from rich.table import Table
-
-    return Table(box=box.SIMPLE, show_edge=False, pad_edge=False, show_footer=show_footer)
 
 
 def print_json(result: dict[str, Any]) -> None:

@@ -110,6 +110,7 @@ def compare(paths: Sequence[str], to: str | None, as_json: bool, **walks: Any) -
     """Count the moves of the shortest path and of the three walkers, on the same random mazes."""
     from rich.console import Console
 
+    from pacroute.cli.tables import print_table
     from pacroute.maze.comparison import STATISTICS, compare_walkers
     from pacroute.run.mazes import choose_comparison_outputs, save_comparison
 
@@ -122,14 +123,9 @@ def compare(paths: Sequence[str], to: str | None, as_json: bool, **walks: Any) -
     if as_json:
         console.print_json(comparison.summary())
     elif not is_piped:
-        table = console.table()
-        table.add_column("Walker")
-        for name in STATISTICS:
-            table.add_column(name.capitalize(), justify="right", no_wrap=True)
-        for cells in comparison.rows():
-            table.add_row(*(cell or "-" for cell in cells))
         print(comparison.title)
-        Console(highlight=False).print(table)
+        rows = [[cell or "-" for cell in cells] for cells in comparison.rows()]
+        print_table(Console(), ["Walker", *map(str.capitalize, STATISTICS)], rows)
         if any(comparison.failed.values()):
             print("Min, max and mean leave out the failed walks.")
         for path in outputs:

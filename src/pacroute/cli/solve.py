@@ -96,29 +96,25 @@ def _write_plan(game: str, routes: str | None, settings: "Settings") -> None:
 
 def _print_summary(plan: "Plan", summary: dict[str, Any], written: Sequence[str]) -> None:
     from rich.console import Console
-    from rich.text import Text
 
+    from pacroute.cli.tables import SWATCH, print_table
     from pacroute.records.briefing import overview
     from pacroute.records.trips import trip_lines
 
     facts = overview(plan)
     screen = Console(highlight=False, markup=False, emoji=False)
     routes, makespan_s = summary["routes"], summary["makespan_s"]
-    table = console.table(show_footer=len(routes) > 1)
-    table.add_column("Pacman", "All", overflow="fold")
-    table.add_column("Colour", no_wrap=True)
-    table.add_column("Fruits", f"{sum(route['fruits'] for route in routes):,}", justify="right")
-    table.add_column("Time (s)", f"{makespan_s:,.1f}", justify="right", no_wrap=True)
-    table.add_column("Distance (m)", f"{summary['distance_m']:,.1f}", justify="right", no_wrap=True)
-    for route, planned in zip(routes, plan.routes, strict=True):
-        table.add_row(
-            Text(printable(planned.pacman.shown_name)),
-            Text.assemble(("██ " if screen.is_terminal else "", route["color"]), route["color"]),
-            f"{route['fruits']:,}",
-            f"{route['time_s']:,.1f}",
-            f"{route['distance_m']:,.1f}",
+    header = "Pacman", "Colour", "Fruits", "Time (s)", "Distance (m)"
+    rows = [
+        (
+            printable(planned.pacman.shown_name),
+            SWATCH * screen.is_terminal + route["color"],
+            *_figures(route["fruits"], route["time_s"], route["distance_m"]),
         )
-    screen.print(table)
+        for route, planned in zip(routes, plan.routes, strict=True)
+    ]
+    totals = _figures(sum(route["fruits"] for route in routes), makespan_s, summary["distance_m"])
+    print_table(screen, header, rows, ("All", "", *totals) * (len(rows) > 1), text_columns=2)
     in_words = f" ({duration(makespan_s)})" if makespan_s >= 60 else ""
     lines = list(map(printable, trip_lines(plan, _MOST_LISTED_TRIPS)))
     lines += [f"Makespan: {makespan_s:.3f} s{in_words}", *_search_lines(summary)]
@@ -128,6 +124,10 @@ def _print_summary(plan: "Plan", summary: dict[str, Any], written: Sequence[str]
         lines += [*_leftover_lines(plan), f"Weight eaten: {summary['eaten_weight']:,.10g}"]
     lines += [f"Wrote {printable(path)}" for path in written]
     screen.print("\n".join(lines), soft_wrap=True)
+
+
+def _figures(fruit_count: int, time_s: float, distance_m: float) -> tuple[str, ...]:
+    return f"{fruit_count:,}", f"{time_s:,.1f}", f"{distance_m:,.1f}"
 
 
 def _leftover_lines(plan: "Plan") -> list[str]:
