@@ -22,9 +22,9 @@ atexit.register(_assembling.acquire, timeout=60)
 class Program:
     """Machine code, linked into this process for as long as this object lives."""
 
-    def __init__(self, code: bytes, integer_count: int) -> None:
+    def __init__(self, object_file: bytes, integer_count: int) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
         self._engine.finalize_object()
         arguments = [ctypes.c_void_p] * 3 + [ctypes.c_int64] * integer_count
         prototype = ctypes.CFUNCTYPE(ctypes.c_int, *arguments)
