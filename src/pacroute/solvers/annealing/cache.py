@@ -52,8 +52,8 @@ def _path(key: str) -> Path:
     return folder.expanduser() / f"{key}.kernel"  # raises rather than make a folder named ~
 
 
-def _sealed(key: str, code: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + code).digest() + code
+def _sealed(key: str, machine_code: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + machine_code).digest() + machine_code
 
 
 def _store(path: Path, content: bytes) -> None:
