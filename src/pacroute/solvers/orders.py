@@ -13,14 +13,14 @@ import numpy as np
 from pacroute.errors import PacrouteError, recorded_warnings
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
-from pacroute.model.route import Event, Route
+from pacroute.model.route import Event, Route, Waypoints
 from pacroute.settings.table import PlanOptions
 from pacroute.solvers.given import not_in_game
 from pacroute.solvers.leftovers import with_leftovers
 from pacroute.solvers.play import Play, playable
 from pacroute.solvers.terms import LOAD_SLACK, Shift
-from pacroute.solvers.timetable import Timing, begin_trip, plan_of_trips, timed_trip
-from pacroute.solvers.timing import Itinerary
+from pacroute.solvers.timetable import Timing, begin_trip, timed_trip, way_of_trips
+from pacroute.solvers.timing import Itinerary, plan_of
 from pacroute.solvers.verify import broken_rules, uneaten
 from pacroute.solvers.verify.trail import Trail
 
@@ -65,26 +65,34 @@ def plan_of_visits(game: Game, visits: Iterable[Visit], options: PlanOptions) ->
 
 
 class Drafter:
-    """Times one order of visits after another. The ground is made ready once for all."""
+    """Times one order of visits after another. A Pacman whose own are as before costs little."""
 
     def __init__(self, game: Game, options: PlanOptions) -> None:
         with recorded_warnings() as warnings:
             self.play = playable(game, options)
         self._options, self._warnings = options, tuple(warnings)
+        self._latest: dict[str, tuple[list[Visit], Waypoints]] = {}
 
     def draft(self, visits: Iterable[Visit]) -> Draft:
         """Raises only if the visits cannot be made at all."""
-        game, _, terrain, terms = play = self.play
+        game, _, _, terms = play = self.play
         orders = _checked_orders(game, visits)
-        trips = [_Planner(play, shift, orders[shift.pacman.id]).trips() for shift in terms.shifts]
-        plan = plan_of_trips(game, terrain, terms, trips, self._options)
-        if terms.is_plain and all(len(own) <= 1 for own in trips):
+        ways = [self._way(shift, orders[shift.pacman.id]) for shift in terms.shifts]
+        plan = plan_of(game, ways, self._options)
+        if terms.is_plain and all(len(route.trips) == 1 for route in plan.routes):
             problems = list(uneaten(play, plan.skipped_fruits))
         else:
             trails = [_trail(route, orders[route.pacman.id]) for route in plan.routes]
             strict = play._replace(terms=replace(terms, is_plain=False))
             problems = list(broken_rules(strict, trails))
         return Draft(with_leftovers(replace(plan, warnings=self._warnings), play), problems)
+
+    def _way(self, shift: Shift, visits: dict[int, Visit]) -> Waypoints:
+        own, name = list(visits.values()), shift.pacman.id
+        if name not in self._latest or self._latest[name][0] != own:
+            trips = _Planner(self.play, shift, visits).trips()
+            self._latest[name] = own, way_of_trips(shift, trips, self.play.terrain, self.play.terms)
+        return self._latest[name][1]
 
 
 def _checked_orders(game: Game, visits: Iterable[Visit]) -> dict[str, dict[int, Visit]]:
