@@ -3,10 +3,11 @@
 from html import escape
 from typing import BinaryIO
 
+from pacroute.model.arrays import Indices
 from pacroute.model.plan import Plan, clock_of
 from pacroute.model.scenery import WIDE, Scenery
 from pacroute.player import PLAYER, render_page
-from pacroute.player.scene import Indices, backdrop_of, scene_of, scenery_of, shown_fruits
+from pacroute.player.scene import backdrop_of, scene_of, scenery_of, shown_fruits
 from pacroute.records.briefing import names_of, title_of
 from pacroute.records.rule_words import rule_label, rule_text
 from pacroute.settings.table import WriteOptions

@@ -6,11 +6,11 @@ from datetime import UTC, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats, wrapped_deg
 from pacroute.geometry.map import Map
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.colors import FRUIT_COLOR
 from pacroute.model.game import zones_of
 from pacroute.model.obstacles import Obstacles, Outline
@@ -37,7 +37,6 @@ from pacroute.settings.table import Background, WriteOptions
 if TYPE_CHECKING:
     from shapely import MultiPolygon, Polygon
 
-Indices = NDArray[np.int64]
 
 _DEGREE_DECIMALS = 8  # about a millimetre
 _SCENERY_DECIMALS = 6

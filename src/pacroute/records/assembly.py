@@ -10,7 +10,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, warn
 from pacroute.geometry.ranges import Range
-from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.model.fruits import Fruits, Values
 from pacroute.model.game import Game, Source
 from pacroute.model.obstacles import Zone, Zones
@@ -35,7 +35,7 @@ from pacroute.records.projection import Projection
 from pacroute.records.rivals import choose_position, warn_of_rival
 from pacroute.records.rules import RuleCells
 from pacroute.records.shifts import check_shifts, named_width
-from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
+from pacroute.records.table import MOST_LISTED, Problems, Table, selection
 from pacroute.records.titles import warn_of_units_in_titles
 from pacroute.settings.table import ReadOptions, named
 

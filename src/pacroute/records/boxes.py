@@ -5,12 +5,13 @@ import numpy as np
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.obstacles import Zone
 from pacroute.records.cells import Cells, or_default
 from pacroute.records.columns import COLUMNS_BY_ROLE
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.positions import Positions
-from pacroute.records.table import MOST_LISTED, Indices
+from pacroute.records.table import MOST_LISTED
 from pacroute.settings.table import named
 
 _ID, _CORNER, _OPPOSITE, _WEIGHT = 1, 2, 5, 8  # counted from the B

@@ -9,14 +9,14 @@ import numpy as np
 from pacroute.errors import PacrouteError, quoted
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import Range
-from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.model.game import distinct_ids
 from pacroute.model.rule_values import NOTHING
 from pacroute.records.columns import MEASURE_ROLES, UNITS_OF_ROLE, Column
 from pacroute.records.layout import Claim, Layout
 from pacroute.records.names import FAINT, extra_name, is_unnamed
 from pacroute.records.numbers import Notation, decimal_marks, parse_degrees
-from pacroute.records.table import MOST_LISTED, Indices, Problems, Table, selection
+from pacroute.records.table import MOST_LISTED, Problems, Table, selection
 from pacroute.settings.table import named
 
 FAULTY = math.inf

@@ -14,8 +14,8 @@ from pacroute.geometry.frames import middle_and_reach
 from pacroute.geometry.geodesic import WGS84, Floats, distance
 from pacroute.geometry.map import pixels_of
 from pacroute.geometry.sphere import RADIUS_M, direction, dots
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.game import Game
-from pacroute.records.table import Indices, Mask
 from pacroute.settings.table import Background, named
 
 _FAR_M = 100_000
@@ -63,7 +63,7 @@ def warn_of_image_elsewhere(game: Game, background: Background) -> None:
         warn("image-elsewhere", message, background.image.file)
 
 
-def at_a_far_origin(lat: Floats, lon: Floats, is_origin: Mask) -> Indices:
+def at_a_far_origin(lat: Floats, lon: Floats, is_origin: Bools) -> Indices:
     """Those at the 0, 0 of another coordinate system, if it is far from all the rest."""
     found = np.flatnonzero(is_origin & ((lat != 0) | (lon != 0)))  # else the whole game tells
     if not len(found) or is_origin.all():
@@ -131,7 +131,7 @@ def _warn_of_altitudes(places: _Places) -> None:
         )
 
 
-def _warn_of_zeros(places: _Places, points: Floats, is_zero: Mask) -> None:
+def _warn_of_zeros(places: _Places, points: Floats, is_zero: Bools) -> None:
     if not is_zero.any():
         return
     others = points[~is_zero]

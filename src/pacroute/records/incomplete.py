@@ -8,11 +8,11 @@ import re
 import numpy as np
 
 from pacroute.errors import quoted, warn
-from pacroute.model.arrays import Texts
+from pacroute.model.arrays import Bools, Indices, Texts
 from pacroute.records.labels import label_rank
 from pacroute.records.layout import Layout
 from pacroute.records.pairs import halves, position_of
-from pacroute.records.table import Indices, Mask, Table
+from pacroute.records.table import Table
 from pacroute.services import counted
 from pacroute.settings.table import named
 
@@ -52,7 +52,7 @@ def skipping_remedy() -> str:
     return f"To leave out all that have no position, use {named('skip_incomplete')}."
 
 
-def _has_number(texts: Texts) -> Mask:
+def _has_number(texts: Texts) -> Bools:
     return np.fromiter(map(bool, map(_NUMBER.match, texts.tolist())), bool, len(texts))
 
 

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.units import squashed, words
-from pacroute.model.arrays import coded
+from pacroute.model.arrays import Bools, Indices, coded
 from pacroute.records.incomplete import warn_of_skipped, without_position
 from pacroute.records.layout import CHOSEN, Layout
 from pacroute.records.names import EXACT
 from pacroute.records.numbers import parse_decimal
-from pacroute.records.table import MOST_LISTED, Indices, Mask, Problems, Table
+from pacroute.records.table import MOST_LISTED, Problems, Table
 from pacroute.settings.table import ReadOptions, named
 
 _MEANS = {"average", "mean"}
@@ -55,7 +55,7 @@ def kind_of(word: str) -> Kind:
 
 
 @cache
-def _are_among(kinds: tuple[Kind, ...]) -> Mask:
+def _are_among(kinds: tuple[Kind, ...]) -> Bools:
     return np.array([kind in kinds for kind in Kind])
 
 
@@ -84,7 +84,7 @@ class Kinds:
         elif self.column is not None:
             self._settle_doubts(self.column, problems, file)
 
-    def mask(self, *kinds: Kind) -> Mask:
+    def mask(self, *kinds: Kind) -> Bools:
         """Which rows are of these kinds."""
         return _are_among(kinds).take(self._kinds)
 
@@ -161,8 +161,8 @@ class Kinds:
 
 
 def _rows_without_data(
-    table: Table, layout: Layout, type_column: int | None, is_typed: Mask, file: str | None
-) -> Mask:
+    table: Table, layout: Layout, type_column: int | None, is_typed: Bools, file: str | None
+) -> Bools:
     """Which rows to pass over. `is_typed` marks those with a known type, which all count."""
     places = [column.at for column in layout.coordinates]
     is_placed = np.any([table.filled(index) for index in places], axis=0)
@@ -176,7 +176,7 @@ def _rows_without_data(
     elif 0 not in (*places, type_column):
         _warn_of_commented_out(table, is_comment, is_placed, file)
         is_comment &= ~is_placed & ~is_typed  # `#1` is a name
-    is_filler: Mask = is_blank | is_comment | _repeats_header(table, layout)
+    is_filler: Bools = is_blank | is_comment | _repeats_header(table, layout)
     data = np.flatnonzero(~is_filler)
     if len(data) > 1 and table.header_line and not is_typed[last := data[-1]]:
         label = table.column(0)[last]
@@ -189,7 +189,9 @@ def _rows_without_data(
     return is_filler
 
 
-def _warn_of_commented_out(table: Table, has_mark: Mask, is_placed: Mask, file: str | None) -> None:
+def _warn_of_commented_out(
+    table: Table, has_mark: Bools, is_placed: Bools, file: str | None
+) -> None:
     """`#` is part of a name where all have it, and in `#1` unless the others are numbers too."""
     marked = np.flatnonzero(has_mark & is_placed)
     if not (len(marked) and table.header_line):
@@ -209,7 +211,7 @@ def _warn_of_commented_out(table: Table, has_mark: Mask, is_placed: Mask, file: 
             return
 
 
-def _repeats_header(table: Table, layout: Layout) -> Mask:
+def _repeats_header(table: Table, layout: Layout) -> Bools:
     """As where files were joined. A header with other units is no repeat."""
     is_header = np.ones(len(table), bool)
     for column in layout.coordinates + layout.candidates("alt", "speed", "speed/weight", "radius"):

@@ -7,8 +7,8 @@ import numpy as np
 from pacroute.errors import warn
 from pacroute.geometry.geodesic import Floats, wrapped_deg
 from pacroute.geometry.sphere import RADIUS_M
+from pacroute.model.arrays import Indices
 from pacroute.records.projection import Projection
-from pacroute.records.table import Indices
 from pacroute.terrain.zones.edges import ALLOWED_DEPTH_DEG, MOST_CORNERS, Edges, left_of_line
 
 _SAG_DEG = 4e-8  # what the 5 cm of the rules leave beside the depth that a plan may go

@@ -9,12 +9,12 @@ import numpy as np
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import TEXT, Bools, Indices, Texts
 from pacroute.model.rule_values import NOTHING
 from pacroute.records.cells import plain_numbers
 from pacroute.records.layout import Layout, Pair
 from pacroute.records.numbers import parse_coordinate
-from pacroute.records.table import Indices, Mask, Table
+from pacroute.records.table import Table
 
 WKT_POINT = re.compile(
     r"(?:SRID=\d+;)?(?:MULTI)?POINT *Z?M? *\(\(? *(\S++) +([^\s),]++)[^),]*+\)\)?", re.IGNORECASE
@@ -45,7 +45,7 @@ def halves(texts: Texts, role: str) -> list[Texts]:
     return [np.array(both[start::2], TEXT) for start in (0, 1)]
 
 
-def have_heights(texts: Texts) -> Mask:
+def have_heights(texts: Texts) -> Bools:
     """Which cells hold more numbers than the two. WKT's are not counted."""
     if len(texts) and WKT_POINT.fullmatch(texts[0]):
         return np.zeros(len(texts), bool)

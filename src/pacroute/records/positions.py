@@ -11,7 +11,7 @@ from pacroute.errors import PacrouteError, quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.ranges import LATITUDE, LONGITUDE, Range
 from pacroute.geometry.units import squashed, words
-from pacroute.model.arrays import TEXT, Texts
+from pacroute.model.arrays import TEXT, Indices, Texts
 from pacroute.records.cells import FAULTY, Cells
 from pacroute.records.doubts import PLACEHOLDER_REMEDY, at_a_far_origin
 from pacroute.records.hemispheres import may_say_minus, side_letter, side_words
@@ -20,7 +20,7 @@ from pacroute.records.names import explains_sign, factor_in
 from pacroute.records.numbers import plain_signs
 from pacroute.records.pairs import count_pairs, halves, have_heights, position_of
 from pacroute.records.projection import Projection
-from pacroute.records.table import MOST_LISTED, Indices, Table
+from pacroute.records.table import MOST_LISTED, Table
 from pacroute.settings.table import named
 
 Item = TypeVar("Item")

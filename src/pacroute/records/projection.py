@@ -9,7 +9,7 @@ from pyproj.exceptions import ProjError
 
 from pacroute.errors import warn
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
-from pacroute.records.table import Indices, Mask
+from pacroute.model.arrays import Bools, Indices
 from pacroute.settings.table import SETTINGS, named
 
 _MARGIN_DEG = 5  # a system is often used a little beyond its official area
@@ -69,7 +69,7 @@ class Projection:
             self._warned.add(code)
             warn(code, message, file, int(line) or None)
 
-    def _lacks_shift(self, north: Floats, east: Floats) -> Mask:
+    def _lacks_shift(self, north: Floats, east: Floats) -> Bools:
         """PROJ does not tell where it guessed; but forbidden to, it answers otherwise there."""
         if self._transformer.accuracy >= 0:  # one known way serves everywhere
             return np.zeros(len(north), bool)
@@ -109,7 +109,7 @@ class Projection:
             return np.maximum(north, east), np.minimum(north, east)
         return east, north
 
-    def is_far_outside(self, *, lat: Floats, lon: Floats) -> Mask:
+    def is_far_outside(self, *, lat: Floats, lon: Floats) -> Bools:
         """Which places this system is not meant for."""
         if (area := self._crs.area_of_use) is None:
             return np.zeros(len(lat), bool)

@@ -7,11 +7,12 @@ import numpy as np
 from pacroute.errors import quoted, warn
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.units import words
+from pacroute.model.arrays import Bools, Indices
 from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import Claim, Layout, Pair
 from pacroute.records.names import FAINT, VERSION_WORDS, qualifiers
 from pacroute.records.pairs import WKT_POINT, numbers_in, position_of
-from pacroute.records.table import Indices, Mask, Table
+from pacroute.records.table import Table
 from pacroute.services import counted, length
 from pacroute.settings.table import named
 
@@ -131,7 +132,7 @@ def _sample(table: Table, pairs: list[Pair]) -> Indices:
     return np.unique(np.concatenate([np.empty(0, np.intp), *some]))
 
 
-def _could_be_degrees(numbers: Floats) -> Mask:
+def _could_be_degrees(numbers: Floats) -> Bools:
     """In either order, and with longitudes that run on to 360."""
     sizes = np.abs(numbers)
     return np.asarray((sizes.min(axis=1) <= 90) & (sizes.max(axis=1) <= 360))

@@ -13,7 +13,7 @@ import numpy as np
 
 from pacroute.errors import PacrouteError, note, quoted, warn
 from pacroute.geometry.units import words as words_in
-from pacroute.model.arrays import Texts
+from pacroute.model.arrays import Bools, Indices, Texts
 from pacroute.model.fruits import Values
 from pacroute.model.pieces import Fruit, Pacman, check_end, check_window
 from pacroute.model.rule_values import NOTHING, Rule, rules_of
@@ -24,7 +24,7 @@ from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import CHOSEN, Claim, Layout
 from pacroute.records.names import HOURS_AND_MINUTES, meaning, unit_in_brackets
 from pacroute.records.numbers import parse_decimal, parse_degrees, plain_signs
-from pacroute.records.table import MOST_LISTED, Indices, Mask
+from pacroute.records.table import MOST_LISTED
 from pacroute.settings.table import named
 
 _OWNERS = {Pacman: (Kind.PACMAN, Kind.PLAYER), Fruit: (Kind.FRUIT,)}
@@ -232,6 +232,6 @@ def _is_words(rule: Rule) -> bool:
     return rule.unset is not None
 
 
-def _is_sound(values: Values) -> Mask:
+def _is_sound(values: Values) -> Bools:
     sound = (value is not None and value is not _FAULTY for value in values)
     return np.fromiter(sound, bool, len(values))

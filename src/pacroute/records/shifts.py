@@ -7,14 +7,14 @@ from itertools import chain
 import numpy as np
 
 from pacroute.errors import PacrouteError, quoted, warn
-from pacroute.model.arrays import Texts
+from pacroute.model.arrays import Bools, Texts
 from pacroute.model.rule_values import NOTHING
 from pacroute.records.cells import Cells
 from pacroute.records.kinds import Kind, Kinds
 from pacroute.records.layout import Layout
 from pacroute.records.names import is_unnamed
 from pacroute.records.numbers import parse_decimal
-from pacroute.records.table import MOST_LISTED, Mask, Table
+from pacroute.records.table import MOST_LISTED, Table
 
 _POINTS = ((Kind.PACMAN, Kind.PLAYER), (Kind.FRUIT,), (Kind.GHOST,))
 _SAMPLED_ROWS = 1000
@@ -31,7 +31,7 @@ def named_width(table: Table) -> int:
     return max(named, default=-1) + 1
 
 
-def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -> Mask:
+def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -> Bools:
     """Report and return the rows that have slipped, and warn of one that may have."""
     has_stray_radius = _fruits_with_radius(cells, layout, kinds)
     is_reported = np.zeros(len(cells.table), bool)
@@ -51,7 +51,7 @@ def check_shifts(cells: Cells, layout: Layout, kinds: Kinds, file: str | None) -
     return is_reported
 
 
-def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
+def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Bools:
     found = np.zeros(len(cells.table), bool)
     for column in layout.best("radius")[:1] if kinds.column is not None else ():
         rows = np.flatnonzero(kinds.mask(Kind.FRUIT) & cells.table.filled(column.at))
@@ -60,7 +60,7 @@ def _fruits_with_radius(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
     return found
 
 
-def _report_decimal_commas(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
+def _report_decimal_commas(cells: Cells, layout: Layout, kinds: Kinds) -> Bools:
     """`48,51,11,21`, where the row has cells to spare or its position cannot be one."""
     table = cells.table
     first = min(layout.lat[0].at, layout.lon[0].at)
@@ -92,7 +92,7 @@ def _report_decimal_commas(cells: Cells, layout: Layout, kinds: Kinds) -> Mask:
     return is_split
 
 
-def _report_cells_beyond_header(cells: Cells, kinds: Kinds, is_known: Mask) -> Mask:
+def _report_cells_beyond_header(cells: Cells, kinds: Kinds, is_known: Bools) -> Bools:
     table = cells.table
     is_point = kinds.mask(*chain(*_POINTS))
     # A spreadsheet pads the header too, when a column has cells but no name.
@@ -116,8 +116,8 @@ def _report_cells_beyond_header(cells: Cells, kinds: Kinds, is_known: Mask) -> M
 
 
 def _report_split_numbers(
-    cells: Cells, layout: Layout, kinds: Kinds, has_stray_radius: Mask, is_reported: Mask
-) -> Mask:
+    cells: Cells, layout: Layout, kinds: Kinds, has_stray_radius: Bools, is_reported: Bools
+) -> Bools:
     """Look at the rows that have whole degrees where others have decimals."""
     table = cells.table
     first, last = sorted((layout.lat[0].at, layout.lon[0].at))

@@ -6,17 +6,14 @@ from itertools import islice, zip_longest
 from typing import SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
-from pacroute.model.arrays import TEXT, Texts
-from pacroute.model.arrays import Indices as Indices
+from pacroute.model.arrays import TEXT, Bools, Indices, Texts
 from pacroute.settings.row import names_flags
 
 Row = tuple[int, Sequence[str]]
 """A line's number, or 0 where there is none, and its cells."""
 
-Mask = NDArray[np.bool_]
 
 _LINES_NAMED = 5
 _ROWS_AT_ONCE = 250  # so few die young, and the garbage collector has little to walk
@@ -74,7 +71,7 @@ class Table:
             return self.columns[index]
         return np.broadcast_to(np.array("", TEXT), len(self))
 
-    def filled(self, index: int) -> Mask:
+    def filled(self, index: int) -> Bools:
         """Which rows have something in a column."""
         return self.column(index).astype(bool)
 

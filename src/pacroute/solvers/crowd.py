@@ -14,8 +14,9 @@ import numpy as np
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.pieces import Pacman
-from pacroute.terrain.blocks import Indices, least, origin_terms, point_of, target_terms
+from pacroute.terrain.blocks import least, origin_terms, point_of, target_terms
 from pacroute.terrain.fruit_index import ROUNDING_M, FruitIndex, Lookout
 from pacroute.terrain.ground import Detours, Terrain, places_of
 

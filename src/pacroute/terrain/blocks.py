@@ -4,14 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import WGS84, Floats, distances_m
 from pacroute.geometry.points import Position
-from pacroute.model.arrays import Bools
-
-Indices = NDArray[np.intp]
+from pacroute.model.arrays import Bools, Indices
 
 _FIRST_BLOCKS = 12
 _SMALLEST_FULL_BLOCK = 64

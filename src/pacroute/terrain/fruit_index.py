@@ -8,8 +8,9 @@ import numpy as np
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.fruits import Fruits
-from pacroute.terrain.blocks import Blocks, Indices, Vicinity
+from pacroute.terrain.blocks import Blocks, Vicinity
 
 Ruler = Callable[[float, float, float], tuple[float, float]]
 """From a target's latitude, longitude and altitude to the metres of the way there, and of its part

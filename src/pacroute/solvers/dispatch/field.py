@@ -4,17 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.geometry.frames import ground_ecef, ground_ecef_point
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.fruits import Fruits
 from pacroute.model.wall_clock import DAY_S
 from pacroute.solvers.terms import SLACK_S, Terms
-
-Indices = NDArray[np.intp]
 
 _ONES = np.ones(4)
 _ROUNDING_M = 1e-7  # keeps every chord below the measured way

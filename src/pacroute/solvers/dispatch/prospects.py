@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.route import NO_FRUIT
-from pacroute.solvers.dispatch.field import Indices, Stock, Traits, lengths_m, point_of
+from pacroute.solvers.dispatch.field import Stock, Traits, lengths_m, point_of
 from pacroute.solvers.dispatch.stands import Stand, Way, Worker
 from pacroute.solvers.terms import SLACK_S
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.route import NO_FRUIT
-from pacroute.solvers.dispatch.field import Field, Indices, lengths_m
+from pacroute.solvers.dispatch.field import Field, lengths_m
 from pacroute.solvers.dispatch.stands import Stand, Work, Worker
 from pacroute.solvers.terms import SLACK_S
 

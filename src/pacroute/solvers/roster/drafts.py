@@ -12,10 +12,11 @@ from scipy.spatial import KDTree
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.game import Game
 from pacroute.model.plan import Plan
 from pacroute.model.route import NO_FRUIT, Event
-from pacroute.solvers.roster.ways import Indices, Orders
+from pacroute.solvers.roster.ways import Orders
 from pacroute.solvers.search.kernel.records import points_at
 from pacroute.solvers.search.kernel.space import FLAT_M
 from pacroute.solvers.search.polish import taut_points

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import Indices
 from pacroute.model.plan import Plan
 from pacroute.services import Progress, no_progress
 from pacroute.settings.table import SolveOptions
@@ -17,7 +18,7 @@ from pacroute.solvers.roster.kernel import anneal
 from pacroute.solvers.roster.lanes import Score
 from pacroute.solvers.roster.prospects import least_makespan_s, soonest_finishes_s
 from pacroute.solvers.roster.race import Race
-from pacroute.solvers.roster.ways import Indices, measure_ways
+from pacroute.solvers.roster.ways import measure_ways
 from pacroute.solvers.terms import Terms
 from pacroute.solvers.timetable import plan_of_trips
 from pacroute.terrain.ground import Terrain

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import Indices
 from pacroute.services import Progress
 from pacroute.solvers.terms import Shift
 from pacroute.terrain.ground import Places, Terrain
 
-Indices = NDArray[np.intp]
 Orders = list[list[list[int]]]
 """For each Pacman, its trips, each a list of fruits. With an end, the last trip goes there."""
 

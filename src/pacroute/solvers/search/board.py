@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import Indices
 from pacroute.model.pieces import Pacman
 from pacroute.model.plan import Plan
 from pacroute.model.route import Event
@@ -31,9 +32,6 @@ from pacroute.solvers.search.kernel.records import (
 from pacroute.terrain.ground import Barriers, places_of
 
 _EXTREME = 1e15  # a speed or radius beyond this changes no choice, and would overflow the costs
-
-
-Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.solvers.search.board import Board, Indices, walking_order
+from pacroute.model.arrays import Indices
+from pacroute.solvers.search.board import Board, walking_order
 from pacroute.solvers.search.kernel.records import points_of
 
 _FEWEST_FRUITS = 100

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import WGS84, Floats, along
 from pacroute.geometry.points import Position
+from pacroute.model.arrays import Indices
 from pacroute.model.game import Game
-from pacroute.solvers.search.board import Board, Indices, walking_order
+from pacroute.solvers.search.board import Board, walking_order
 from pacroute.solvers.search.kernel.records import points_of, positions_at
 from pacroute.solvers.search.kernel.space import FLAT_M
 from pacroute.solvers.search.polish import taut_points

@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 
 from pacroute.geometry.geodesic import Floats
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Obstacles, bounds_of
-from pacroute.terrain.streets.edges import Edges, Indices, Spots, courses, moved
+from pacroute.terrain.streets.edges import Edges, Spots, courses, moved
 from pacroute.terrain.zones import zoned_ground
 from pacroute.terrain.zones.ground import GroundWithZones
 

@@ -6,14 +6,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from pacroute.geometry.frames import ground_ecef
 from pacroute.geometry.geodesic import WGS84, Floats
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 
-Indices = NDArray[np.intp]
 Spots = Floats
 """A row of latitude and longitude for each of many."""
 

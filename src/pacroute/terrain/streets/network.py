@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from pacroute.errors import PacrouteError, note
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.streets import Streets
 from pacroute.services import length
 from pacroute.settings.table import named
-from pacroute.terrain.streets.edges import EdgeIndex, Edges, Feet, Indices, least_of_each
+from pacroute.terrain.streets.edges import EdgeIndex, Edges, Feet, least_of_each
 
 SAME_SPOT_M = 1e-3
 _STEPS_PER_DEG = 1e9  # vertices that differ only in their last digits are one

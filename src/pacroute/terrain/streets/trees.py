@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from pacroute.geometry.geodesic import Floats
+from pacroute.model.arrays import Indices
 from pacroute.terrain.streets.anchors import Gates
-from pacroute.terrain.streets.edges import Indices
 
 _MOST_NODES_KEPT = 8_000_000  # of 20 bytes each
 _NODES_PER_TREE = 50  # what an empty tree takes

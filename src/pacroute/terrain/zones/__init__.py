@@ -17,6 +17,7 @@ from pacroute.geometry.frames import ground_matrix_m
 from pacroute.geometry.geodesic import Floats, distance_to
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction, lat_lon, unit
+from pacroute.model.arrays import Indices
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zones
 from pacroute.terrain.fruit_index import Ruler
@@ -27,7 +28,6 @@ from pacroute.terrain.zones.crossings import fewest_crossings
 from pacroute.terrain.zones.edges import (
     MOST_CORNERS,
     MOST_WALLS,
-    Indices,
     TooManyCorners,
     require_few_corners,
 )

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from pacroute.errors import PacrouteError
 from pacroute.geometry.geodesic import WGS84, Floats
+from pacroute.model.arrays import Indices
 from pacroute.settings.table import named
 
 # Each must stay below the next. 1e-7 degrees are 1.1 cm at most, and the rules allow a leg 5 cm
@@ -23,8 +23,6 @@ MOST_WALLS = 4 * MOST_CORNERS
 MOST_CHARTED_CORNERS = 40_000  # the lines between them grow with the square of this
 MOST_CHARTED_POINTS = 2 * MOST_CHARTED_CORNERS  # with those at which no way turns
 METRES_PER_DEG = math.radians(WGS84.a)
-
-Indices = NDArray[np.intp]
 
 
 class TooManyCorners(PacrouteError):

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from pacroute.geometry.geodesic import Floats, ground_m
-from pacroute.terrain.zones.edges import Indices
+from pacroute.model.arrays import Indices
 from pacroute.terrain.zones.view import View
 from pacroute.terrain.zones.walls import Walls
 

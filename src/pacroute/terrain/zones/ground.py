@@ -11,13 +11,13 @@ import shapely
 from pacroute.geometry.geodesic import WGS84, Floats, wrapped_deg
 from pacroute.geometry.points import Position
 from pacroute.geometry.sphere import direction
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.fruits import Fruits
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.settings.table import named
 from pacroute.terrain.fruit_index import FruitIndex, Ruler
 from pacroute.terrain.ground import Places, Terrain
-from pacroute.terrain.zones.edges import TOUCHING_DEG, Indices
+from pacroute.terrain.zones.edges import TOUCHING_DEG
 from pacroute.terrain.zones.legs import Keepout, Spot, first_trespass, stays_out, turns_between
 
 IN_A_ZONE = -1

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.sphere import dots
-from pacroute.terrain.zones.edges import Indices, ranks_within
+from pacroute.model.arrays import Indices
+from pacroute.terrain.zones.edges import ranks_within
 from pacroute.terrain.zones.walls import INSET_M, Walls
 
 

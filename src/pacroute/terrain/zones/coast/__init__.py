@@ -17,7 +17,7 @@ from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.points import Position
 from pacroute.geometry.polygons import all_but
 from pacroute.geometry.sphere import direction, lat_lon, unit
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.model.obstacles import Zones
 from pacroute.settings.table import named
 from pacroute.terrain.ground import Barriers, Places, one_by_one, with_climbs_m
@@ -26,7 +26,7 @@ from pacroute.terrain.zones.coast.flaws import Flaws
 from pacroute.terrain.zones.coast.passages import Passages
 from pacroute.terrain.zones.coast.shore import Shore
 from pacroute.terrain.zones.coast.window import Window
-from pacroute.terrain.zones.edges import MOST_CORNERS, Edges, Indices, TooManyCorners
+from pacroute.terrain.zones.edges import MOST_CORNERS, Edges, TooManyCorners
 from pacroute.terrain.zones.graph import NO_CORNER, Sight
 from pacroute.terrain.zones.ground import IN_A_ZONE, GroundWithZones
 from pacroute.terrain.zones.legs import Spot

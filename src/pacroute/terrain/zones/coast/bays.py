@@ -9,12 +9,11 @@ import shapely
 
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.polygons import Shapes
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.terrain.zones.coast.shore import stretches_of
 from pacroute.terrain.zones.edges import (
     MOST_CHARTED_POINTS,
     PLANNED_DEPTH_DEG,
-    Indices,
     first_highest,
     left_of_line,
     ranks_within,

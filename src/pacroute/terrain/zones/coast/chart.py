@@ -13,7 +13,7 @@ import shapely
 from pacroute.geometry.geodesic import Floats
 from pacroute.geometry.polygons import Shapes, part_in_box, polygons_of
 from pacroute.geometry.sphere import direction
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.terrain.zones.area import DETAIL_DEG, narrow_gaps, plugs_for
 from pacroute.terrain.zones.coast.bays import filled
 from pacroute.terrain.zones.coast.margins import with_margin
@@ -23,7 +23,6 @@ from pacroute.terrain.zones.edges import (
     METRES_PER_DEG,
     MOST_CHARTED_CORNERS,
     MOST_CHARTED_POINTS,
-    Indices,
     require_few_corners,
 )
 

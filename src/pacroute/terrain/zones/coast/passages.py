@@ -12,12 +12,11 @@ from scipy.sparse.csgraph import dijkstra
 
 from pacroute.geometry.geodesic import Floats, ground_m
 from pacroute.geometry.sphere import direction, dots, lat_lon, unit
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.terrain.zones.coast.chart import INSET_DEG, Chart
 from pacroute.terrain.zones.edges import (
     MOST_CHARTED_CORNERS,
     Edges,
-    Indices,
     first_highest,
     left_of_line,
     require_few_corners,

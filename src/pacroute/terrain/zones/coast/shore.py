@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from pacroute.geometry.geodesic import Floats, ground_m
 from pacroute.geometry.polygons import Shapes, part_in_box, shifted
-from pacroute.model.arrays import Bools
+from pacroute.model.arrays import Bools, Indices
 from pacroute.terrain.zones.edges import (
     ALLOWED_DEPTH_DEG,
     METRES_PER_DEG,
     PLANNED_DEPTH_DEG,
-    Indices,
     ranks_within,
 )
 
