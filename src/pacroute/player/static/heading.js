@@ -38,6 +38,7 @@ export class RouteItem {
     this.#time.textContent = clock(time_s);
     this.#about.replaceChildren(cellsLine(cellsOf(scene.pacman_columns, this.index)));
     this.#controls.replaceChildren(...controls);
+    this.stops.element.hidden = !route.trips.length;
     this.button.title = `Highlight ${route.id}: ${seconds(time_s)}, ${distance(route.distance_m)}`;
     this.box.ariaLabel = `Show ${route.id}`;
     const { style } = this.element;

@@ -1,5 +1,5 @@
 // The list of routes, which hides or highlights them. Each Pacman, even an idle one, has a heading
-// with its stops under it, and the fruits left out have a list too. It is `player.legend`.
+// with any stops under it, and the fruits left out have a list too. It is `player.legend`.
 //
 // A page may set these before it shows a plan:
 //   controlsOfStop(entry)     Gives the nodes to add to a fruit's row. `entry` has `fruit` and `name`
