@@ -188,6 +188,14 @@ def test_a_piece_goes_exactly_where_the_typed_coordinates_say(page, tmp_path):
     assert (pacman.lat, pacman.lon) == (48.5, 11.2)
 
 
+def test_each_typed_place_gets_one_piece_even_on_or_beside_another(page, tmp_path):
+    for place in ("48.5, 11.2", "48.5, 11.2", "48.50001, 11.2"):
+        page.keyboard.type(f"g{place}\np\n")
+        pages.settle(page)
+        page.keyboard.press("Enter")
+    assert [each.lat for each in saved_game(page, tmp_path).pacmans] == [48.5, 48.5, 48.50001]
+
+
 def test_keys_lead_to_the_fields_and_back_to_the_map(page, tmp_path):
     page.keyboard.type("p\ne")
     page.keyboard.type("Ana")

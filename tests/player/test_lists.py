@@ -83,6 +83,7 @@ def test_the_lists_show_trips_waits_and_the_fruits_left_out(show, page):
 def test_a_stop_is_found_and_gone_to(screen):
     page = screen(SURVEYED)
     expect(page.locator("#legend .name")).to_have_text(["Åsa", "Ben", "Idle"])
+    expect(page.locator("#legend .route summary:visible")).to_have_count(2)
     expect(page.locator("#legend .name").first).to_be_in_viewport()
     press(page, page.locator("#legend .name").first)
     row, fruit = page.locator("#legend .stop").nth(1), SURVEY.fruits[0]

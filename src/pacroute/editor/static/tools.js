@@ -31,6 +31,7 @@ export class Tools {
   #undoneCorners = [];
   #released = null;
   #hasArrived = false;
+  #typedPlace = null;
   #buttons = document.querySelectorAll("[data-tool]");
 
   constructor({ store, player, display, messages }) {
@@ -69,6 +70,7 @@ export class Tools {
   /** The map has gone to a place, which nothing should cover. */
   arrive() {
     this.#hasArrived = true;
+    this.#typedPlace = this.player.stage.middle;
     this.letGo();
   }
 
@@ -95,9 +97,12 @@ export class Tools {
     const { store, current } = this;
     if (current === "zone") return this.#addCorner(pixel, reach, place);
     const target = targetAt(store, this.player, pixel, reach);
-    if (current === "select" || target?.kind === current) {
+    // A typed place is no slip, so it gets its piece even beside another, as at a depot.
+    const isTyped = place.lat === this.#typedPlace?.lat && place.lon === this.#typedPlace.lon;
+    if (current === "select" || (target?.kind === current && !isTyped)) {
       return store.select(target && { kind: target.kind, index: target.index });
     }
+    this.#typedPlace = null;
     store.drafts.send(); // a new Pacman takes after the last, and a tap has not left its field yet
     return store.inTurn(() => store.add(current, [newPiece(current, place, store.game)]));
   }
