@@ -1,6 +1,7 @@
 """Changing a plan by hand, and a plan that is no longer for what the page shows."""
 
 import re
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support import pages
 from tests.support.editor import asks_before_leaving, choose_file, download, open_file, solve_in
 from tests.support.pages import DESKTOP, PHONE, button, watched_page
 
+STORED_ZIP = Path(__file__).parents[1] / "stored/editor-1.zip"
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius"
 # Ana eats a, b and c to her east, and Bo x and y to his. Cy is too far off to get any.
 GAME = f"""{HEADER}
@@ -248,3 +250,13 @@ def test_a_stop_that_no_way_leads_to_stays_where_it_is(page, game):
     expect(page.locator(".message.error")).to_contain_text("No way leads Pacman 'Cy'")
     expect_order(page, "abc", "xy", "")
     expect(button(page, "Download plan")).to_be_enabled()
+
+
+def test_a_saved_zip_of_format_1_opens_with_its_rules_and_its_order(page, tmp_path):
+    choose_file(page, STORED_ZIP)
+    expect(page.locator("#hand-makespan")).to_have_text("38:13")
+    expect(page.get_by_label("Max time")).to_have_value("7min")
+    page.get_by_label("Plan format").select_option(label="Stops CSV")
+    with ZipFile(STORED_ZIP) as saved:
+        stops = saved.read("game.stops.csv")
+    assert download(page, "Download plan", tmp_path).read_bytes() == stops
