@@ -37,7 +37,7 @@ def row(page, name):
 
 
 def open_lists(page):
-    for summary in page.locator("#legend details:not([open]) > summary").element_handles():
+    for summary in page.locator("#legend details:not([open]) > summary:visible").element_handles():
         summary.click()
 
 
