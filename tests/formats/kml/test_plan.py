@@ -147,3 +147,15 @@ def test_a_balloon_shows_the_dwell_of_the_plan():
         valid_kml(Game2KML(plan).to_string()), "//k:Placemark[k:Point]/k:description/text()"
     )
     assert "Dwell: 45 s" in text
+
+
+@pytest.mark.parametrize("itinerary", [False, True])
+def test_columns_named_like_coordinates_keep_their_place_in_the_data(itinerary):
+    extra = {"note": "a", "lon": "b", "lat": "c"}
+    game = pacroute.Game(
+        pacmans=[pacroute.Pacman(id="Ann", lat=1, lon=1, speed=1, extra=extra)],
+        fruits=[pacroute.Fruit(lat=1, lon=1.001)],
+    )
+    root = valid_kml(Game2KML(pacroute.solve(game), itinerary=itinerary).to_string())
+    data = data_of(placemark(root, "Route of Ann"))
+    assert list(data.items())[-3:] == list(extra.items())

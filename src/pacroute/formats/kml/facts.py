@@ -171,6 +171,8 @@ def _eaters(routes: Sequence[Route]) -> Data:
 
 
 def _add_numbers(told: Told, column: Column, numbers: Field) -> None:
+    if not numbers.given.any():  # or it would hold a place for a user's column of its name
+        return
     told.data[column.role] = numbers.texts()
     if column.role != "alt":  # which shows in where a thing is
         told.facts.append((column.label, numbers.texts(of_other=column.text)))
