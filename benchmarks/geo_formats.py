@@ -8,11 +8,12 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 from measure import PACROUTE, Cost, measure, print_table
 
-FRUITS = 200_000
+FRUITS, ROUNDS = 200_000, 3
 # GDAL's driver for writing, where LIBKML would take minutes, and our layer of fruits.
 FORMATS = {"kml": ("KML", ["Fruits"]), "geojson": ("GeoJSON", []), "gpx": ("GPX", ["waypoints"])}
 AXES = ("-oo", "X_POSSIBLE_NAMES=Lon", "-oo", "Y_POSSIBLE_NAMES=Lat", "-a_srs", "EPSG:4326")
@@ -59,6 +60,13 @@ def races(fruits: int) -> Iterator[Race]:
             yield reading(f"GDAL's {driver} to CSV", theirs, layer if ending == "gpx" else [])
 
 
+def typical_races(fruits: int) -> list[Race]:
+    """Each side's median. Whole rounds take turns, so a slow minute falls on both."""
+    rounds = [list(races(fruits)) for _ in range(ROUNDS)]
+    by_task = (zip(*runs, strict=True) for runs in zip(*rounds, strict=True))
+    return [Race(tasks[0], median_low(ours), median_low(theirs)) for tasks, ours, theirs in by_task]
+
+
 def growth(small: Cost, large: Cost) -> str:
     return f"{large.seconds / small.seconds:.1f}, {large.peak_mb / small.peak_mb:.1f}"
 
@@ -73,7 +81,7 @@ def print_conversions() -> None:
             *(f"{ours.seconds / theirs.seconds:.2f}", growth(small.ours, ours)),
         )
         for small, (task, ours, theirs) in zip(
-            list(races(FRUITS // 10)), races(FRUITS), strict=True
+            typical_races(FRUITS // 10), typical_races(FRUITS), strict=True
         )
     ]
     header = (f"{FRUITS:,} fruits", "Seconds", "Peak MB", "ogr2ogr s", "ogr2ogr MB", "Time ratio")
