@@ -19,6 +19,7 @@ DEPOT = plan_from_orders(
     ),
     {NAMES[0]: ["lone", *(fruit.id for fruit in MAST)]},
 )
+BETWEEN_TAPS_MS = 250  # Leaflet zooms at any two within 200 ms, however far apart
 RECORD_LABELS = """() => {
     const { fillText } = CanvasRenderingContext2D.prototype;
     window.labels = {};
@@ -30,6 +31,7 @@ RECORD_LABELS = """() => {
 
 
 def press_on(page, place, off_px=0):
+    page.wait_for_timeout(BETWEEN_TAPS_MS)
     x, y = pixel_of(page, place)
     press(page, page.locator("#map"), position={"x": x - off_px, "y": y})
 
