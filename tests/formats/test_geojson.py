@@ -325,3 +325,11 @@ def test_gdal_reads_every_feature(make, tmp_path):
             shape(written_feature["geometry"]), 1e-9
         )
     assert AWKWARD_TEXT in [each["properties"].get("note") for each in theirs]
+
+
+def test_styling_changes_neither_the_name_nor_the_type_of_a_users_column(tmp_path):
+    cells = {"fill": "#fff", "pacroute_fill": "mine", "visibility": 1, "extra:visibility": "3"}
+    (tmp_path / "pin.geojson").write_text(collection(feature(**cells)))
+    game = pacroute.read_game(tmp_path / "pin.geojson")
+    assert dict(game.fruits[0].extra) == {"pacroute_fill": "mine", "visibility": "3"}
+    assert game.__geo_interface__["features"][0]["properties"]["extra:visibility"] == "3"

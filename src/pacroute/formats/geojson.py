@@ -20,8 +20,7 @@ from pacroute.model.arrays import objects
 from pacroute.model.game import Game
 from pacroute.model.obstacles import Zone
 from pacroute.records.entries import Entries
-from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex
-from pacroute.records.flatten import STYLE_NAMES
+from pacroute.records.features import AddLine, Features, Rings, Shapes, Vertex, without_idle_styling
 from pacroute.records.literals import Literals, as_json
 from pacroute.records.long_edges import settle_long_edges
 from pacroute.records.maps import game_from_features, zones_from_features
@@ -159,8 +158,7 @@ class _Collector:
         owners = np.arange(len(self._lines)).repeat(self._widths)
         codes, values = np.fromiter(self._codes, np.intp), objects(self._values)
         own = Entries(owners, codes, values, [*self._code_of])
-        # Styling would be dropped later, and is often a third of all cells.
-        cells = self.literals.cells(own.where(~own.have_key(*STYLE_NAMES)), self._lines)
+        cells = self.literals.cells(without_idle_styling(own), self._lines)
         features = Features(self._lines, cells, self._shapes)
         rows, ids = list(self._file_ids), objects(self._file_ids.values())
         file_ids = Literals().cells(Entries.of(rows, ["id"] * len(rows), ids), self._lines)

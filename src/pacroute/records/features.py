@@ -152,6 +152,12 @@ class Area(NamedTuple):
     polygons: list[Rings]
 
 
+def without_idle_styling(cells: Entries) -> Entries:
+    """An early saving. Styling stays if `without_programs_marks` needs it to settle a name."""
+    idle = (name for name in STYLE_NAMES if f"{GDAL_PREFIX}{name}" not in cells.keys)
+    return cells.where(~cells.have_key(*idle))
+
+
 def without_programs_marks(cells: Entries) -> Entries:
     """Without the styling, and with the names that they had before GDAL read them from our GPX."""
     keys, is_kept = cells.keys, ~cells.have_key(*STYLE_NAMES)
