@@ -1,7 +1,6 @@
 """Whatever a parser is given, the outcome is a game or a PacrouteError."""
 
 import io
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -9,11 +8,9 @@ import pytest
 from pacroute.maze.text import parse_maze
 from pacroute.run.settings import Settings
 from pacroute.settings.table import FILE_SETTINGS, GameOptions, MazeReadOptions
+from tests.support.command import SAMPLES, STORED
 from tests.support.fuzzing import fuzz
 from tests.support.maps import read, written
-
-STORED = Path(__file__).parent / "stored"
-SAMPLES = Path(__file__).parents[1] / "sample_games"
 
 COORDINATES = [
     "lat;lon\n33°51'36\"S;151 12 30 E\nN 48° 7,5';−11,25\n",

@@ -10,9 +10,9 @@ import pacroute
 from pacroute import Fruit, Game, Pacman, PacrouteWarning, Position
 from pacroute.model.obstacles import Zone, Zones
 from pacroute.model.pieces import Ghost
+from tests.support.command import STORED
 from tests.support.games import RULED_GAME
 
-STORED = Path(__file__).parent / "stored"
 POND = Zone.from_box(
     id="Pond", corner=Position(lat=48.5, lon=11.202), opposite=Position(lat=48.503, lon=11.203)
 )

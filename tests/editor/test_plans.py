@@ -1,17 +1,17 @@
 """Changing a plan by hand, and a plan that is no longer for what the page shows."""
 
 import re
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import pages
+from tests.support.command import STORED
 from tests.support.editor import asks_before_leaving, choose_file, download, open_file, solve_in
 from tests.support.pages import DESKTOP, PHONE, button, watched_page
 
-STORED_ZIP = Path(__file__).parents[1] / "stored/editor-1.zip"
+STORED_ZIP = STORED / "editor-1.zip"
 HEADER = "Type,id,Lat,Lon,Alt,Speed/Weight,Radius"
 # Ana eats a, b and c to her east, and Bo x and y to his. Cy is too far off to get any.
 GAME = f"""{HEADER}

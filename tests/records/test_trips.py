@@ -15,7 +15,7 @@ from PIL import Image
 import pacroute
 from pacroute.formats.picture import film
 from pacroute.records.briefing import overview
-from tests.support.command import PROJECT
+from tests.support.command import STORED
 from tests.support.kml import balloon_lines, data_of, find, placemark, valid_kml
 from tests.support.lines import line_game, lon_at
 from tests.support.maps import written
@@ -65,7 +65,7 @@ def test_the_stop_list_tells_when_each_trip_sets_off_and_is_back():
 
 
 def test_a_stored_stop_list_keeps_its_trips():
-    plan = pacroute.read_plan(GAME, PROJECT / "tests/stored/trips-1.stops.csv", partial=True)
+    plan = pacroute.read_plan(GAME, STORED / "trips-1.stops.csv", partial=True)
     assert plan.to_records() == two_trips().to_records()
 
 

@@ -12,6 +12,7 @@ from pacroute.cli.main import main
 
 PROJECT = Path(__file__).parents[2]
 SAMPLES = PROJECT / "sample_games"
+STORED = PROJECT / "tests" / "stored"
 PACROUTE = [sys.executable, "-m", "pacroute"]
 
 

@@ -12,13 +12,12 @@ from pacroute import Fruit, Game, Pacman, PacrouteError, PacrouteWarning
 from pacroute.errors import note_handler
 from pacroute.model.obstacles import Zones
 from tests.support.batches import HEADER, put, tree
-from tests.support.command import PROJECT, SAMPLES
+from tests.support.command import SAMPLES, STORED
 from tests.support.missions import LAND, SPEED, TAKE_OFF, WAYPOINT, load_mission
 from tests.support.zones import WGS84, Field
 
 FIELD = Field()
 WALL = FIELD.box(100, -80, 140, 120)
-STORED = PROJECT / "tests" / "stored"
 both_formats = pytest.mark.parametrize("ending", ["plan", "waypoints"])
 pytestmark = pytest.mark.usefixtures("cli")
 
